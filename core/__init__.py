@@ -1,0 +1,1 @@
+"""Planscope's private implementation. The public names are in the `planscope` module."""

@@ -1,0 +1,1 @@
+"""Results become plotly figures, through pure functions."""

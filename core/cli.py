@@ -1,0 +1,34 @@
+"""The `planscope` command. Each module in `core.commands` brings its verbs, and imports the engine only to run one."""
+
+import sys
+from importlib import import_module
+from pkgutil import iter_modules
+
+import typer
+
+from core import commands
+from core.commands._terminal import fail
+from core.errors import PlanscopeError
+
+
+def build() -> typer.Typer:
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+
+    @app.callback(invoke_without_command=True)
+    def planscope(context: typer.Context) -> None:
+        """Plan tasks, find tools and ask a graph. With no command, open the dashboard."""
+        if context.invoked_subcommand is None:
+            import_module("core.commands.serve").serve()
+
+    for module in iter_modules(commands.__path__):
+        if not module.name.startswith("_"):
+            app.add_typer(import_module(f"core.commands.{module.name}").app)
+    return app
+
+
+def main() -> None:
+    try:
+        build()(prog_name="planscope")
+    except PlanscopeError as error:
+        fail(str(error))
+        sys.exit(1)

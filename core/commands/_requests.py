@@ -1,0 +1,79 @@
+"""What plan, find, ask and query share: their options, batches, JSON output and the record in history."""
+
+import json
+from collections.abc import Callable
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+import typer
+
+from core.commands._terminal import say, warn
+from core.errors import InputError
+
+if TYPE_CHECKING:
+    from core.engine import Engine
+    from core.results import Result
+
+R = TypeVar("R", bound="Result")
+
+
+class Reasoner(StrEnum):
+    auto = "auto"
+    local = "local"
+    claude = "claude"
+
+
+TextArgument = Annotated[str | None, typer.Argument(help="The request, in plain words.", show_default=False)]
+CollectionOption = Annotated[str | None, typer.Option("--collection", "-c", help="The collection to use.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object a line, and nothing else.")]
+BatchOption = Annotated[Path | None, typer.Option(help='A file with one {"id", "query"} a line.')]
+ReasonerOption = Annotated[
+    Reasoner | None, typer.Option(case_sensitive=False, help="auto is Claude when a key is set.")
+]
+
+
+def open_engine(reasoner: Reasoner | None = None) -> "Engine":
+    from core.engine import Engine
+
+    return Engine(reasoner=reasoner.value) if reasoner else Engine()
+
+
+def answer_requests(
+    engine: "Engine",
+    text: str | None,
+    batch: Path | None,
+    as_json: bool,
+    run: Callable[[str], R],
+    show: Callable[[R], None],
+) -> None:
+    """Answer `text` or each line of `batch`. A single request goes into history; a batch would flood it."""
+    if batch is not None and text is None:
+        from core.readers.batch import read_batch
+
+        requests = [({"id": id}, query) for id, query in read_batch(batch)]
+    elif text is not None and batch is None:
+        requests = [({}, text)]
+    else:
+        raise InputError("Give a request in quotes, or --batch FILE, but not both.")
+    for label, query in requests:
+        result = run(query)
+        if as_json:
+            print(json.dumps(label | result.model_dump(mode="json")), flush=True)
+        else:
+            if label:
+                say(f"\n[{label['id']}] {query}", "bold underline")
+            show(result)
+            _show_footer(result)
+        if not label:
+            engine.history.record(result)
+
+
+def _show_footer(result: "Result") -> None:
+    for notice in result.notices:
+        warn(notice)
+    source, tokens = result.provenance, f" · {result.usage.tokens:,} Claude tokens" if result.usage.tokens else ""
+    say(
+        f"{result.elapsed_ms:.0f} ms · {source.reasoner} reasoner · {source.store} store · {source.collection}{tokens}",
+        "dim",
+    )

@@ -1,0 +1,138 @@
+"""The one door for pages, the command line and library users."""
+
+from collections.abc import Callable
+from functools import cached_property
+from os import PathLike
+from typing import TYPE_CHECKING, Any
+
+from core.services.workspace import Workspace
+from core.settings import ReasonerName, Settings, load_settings
+from core.store.base import Collection
+from core.trace import SpanListener
+
+if TYPE_CHECKING:
+    from core.discovery.types import Found
+    from core.graph.types import Answer
+    from core.planning.types import Plan
+    from core.routing import Route
+    from core.services.catalogue import Catalogue, ImportReport
+    from core.services.graph import GraphService
+    from core.services.history import History
+    from core.services.lab import Lab
+    from core.services.plans import PlanService
+    from core.services.tools import ToolService
+
+
+class Engine:
+    """Plans tasks, finds tools and answers questions. One engine serves many threads.
+
+    Keyword arguments are settings, such as `home` or `reasoner`, and win over the environment. The methods are
+    public. The properties serve the dashboard and the command line, and import their code when first used, so that
+    start-up stays quick.
+    """
+
+    def __init__(self, **settings: Any) -> None:
+        self.workspace = Workspace(load_settings(**settings))
+
+    def import_files(
+        self,
+        *paths: str | PathLike[str],
+        collection: str | None = None,
+        progress: Callable[[str, int, int], None] | None = None,
+    ) -> "ImportReport":
+        """Store the files, folders or zips in a collection, all at once or not at all."""
+        return self.catalogue.import_paths(paths, collection, progress=progress)
+
+    def collections(self) -> list[Collection]:
+        return self.workspace.store.collections()
+
+    def plan(
+        self,
+        task: str,
+        collection: str | None = None,
+        *,
+        reasoner: ReasonerName | None = None,
+        preset: str | None = None,
+        on_span: SpanListener | None = None,
+        **options: Any,
+    ) -> "Plan":
+        """A priced execution DAG. `options` are `PlanOptions` fields; they win over the collection's preset."""
+        return self.plans.plan(task, collection, reasoner=reasoner, preset=preset, on_span=on_span, **options)
+
+    def find(
+        self,
+        request: str,
+        collection: str | None = None,
+        *,
+        reasoner: ReasonerName | None = None,
+        on_span: SpanListener | None = None,
+        **options: Any,
+    ) -> "Found":
+        """Ranked tools that meet the request's constraints. `options` are `FindOptions` fields."""
+        return self.tools.find(request, collection, reasoner=reasoner, on_span=on_span, **options)
+
+    def ask(
+        self,
+        question: str,
+        collection: str | None = None,
+        *,
+        reasoner: ReasonerName | None = None,
+        on_span: SpanListener | None = None,
+        **options: Any,
+    ) -> "Answer":
+        """An exact value with its sources, or the reason why there is none. `options` are `AskOptions` fields."""
+        return self.graph.ask(question, collection, reasoner=reasoner, on_span=on_span, **options)
+
+    def route(self, text: str, collection: str | None = None) -> "Route":
+        """Which pipeline and collection a request belongs to, and why."""
+        from core.services.router import route
+
+        return route(self.workspace, text, collection)
+
+    def query(
+        self, text: str, collection: str | None = None, *, reasoner: ReasonerName | None = None
+    ) -> "Plan | Found | Answer":
+        """The answer of the pipeline that `route` picks."""
+        chosen = self.route(text, collection)
+        run: Callable[..., Plan | Found | Answer] = getattr(self, chosen.pipeline)
+        return run(text, chosen.collection, reasoner=reasoner)
+
+    @property
+    def settings(self) -> Settings:
+        return self.workspace.settings
+
+    @cached_property
+    def catalogue(self) -> "Catalogue":
+        from core.services.catalogue import Catalogue
+
+        return Catalogue(self.workspace)
+
+    @cached_property
+    def plans(self) -> "PlanService":
+        from core.services.plans import PlanService
+
+        return PlanService(self.workspace)
+
+    @cached_property
+    def tools(self) -> "ToolService":
+        from core.services.tools import ToolService
+
+        return ToolService(self.workspace)
+
+    @cached_property
+    def graph(self) -> "GraphService":
+        from core.services.graph import GraphService
+
+        return GraphService(self.workspace)
+
+    @cached_property
+    def history(self) -> "History":
+        from core.services.history import History
+
+        return History(self.settings)
+
+    @cached_property
+    def lab(self) -> "Lab":
+        from core.services.lab import Lab
+
+        return Lab(self.workspace, self.plans, self.history)

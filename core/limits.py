@@ -1,0 +1,22 @@
+"""Stated limits on what users bring. Input past one is refused before any work is done on it."""
+
+from core.errors import InputError
+
+MB = 1024 * 1024
+MAX_QUERY_CHARS = 4_000
+MAX_FILE_BYTES = 500 * MB
+MAX_UNPACKED_BYTES = 1024 * MB
+MAX_FILES = 50_000
+MAX_NESTING = 50
+MAX_YAML_ALIASES = 1_000
+
+
+def checked_query(text: str) -> str:
+    """The request with its white space tidied, or an error if it is empty or too long."""
+    if len(text) > MAX_QUERY_CHARS:
+        raise InputError(f"The request has {len(text):,} characters; the limit is {MAX_QUERY_CHARS:,}.")
+    lines = ("".join(c if c.isprintable() else " " for c in line).split() for line in text.splitlines())
+    tidy = "\n".join(" ".join(words) for words in lines if words)
+    if not tidy:
+        raise InputError("The request is empty. Type what you need.")
+    return tidy

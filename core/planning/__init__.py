@@ -1,0 +1,1 @@
+"""The plan pipeline: a task becomes a priced execution DAG."""

@@ -1,0 +1,1 @@
+"""Files become records, one module a format."""

@@ -1,0 +1,1 @@
+"""What a collection holds: workflows, tools and graph entities."""

@@ -1,0 +1,1 @@
+"""Embedding, indexing, hybrid search and fusion."""

@@ -1,0 +1,99 @@
+"""Documents go into a collection: only what changed is written, and only new text is embedded."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from core.errors import InputError
+from core.retrieval.embedders import Embedder
+from core.store.base import Change, Collection, Document, Index, Kind, Stale, Store, Vectors
+
+if TYPE_CHECKING:
+    from core.store.graph import GraphChange
+
+Progress = Callable[[str, int, int], None]
+"""Hears what is being done, how much is done, and how much there is."""
+
+CHUNK = 256
+
+
+@dataclass(frozen=True)
+class Update:
+    documents: Sequence[Document] = ()
+    removed: Sequence[str] = ()
+    graph: "GraphChange | None" = None
+
+
+@dataclass(frozen=True)
+class Indexed:
+    collection: Collection
+    added: int
+    replaced: int
+    unchanged: int
+    embedded: int
+
+
+def check_fit(collection: Collection, kind: Kind, embedder: Embedder) -> None:
+    if collection.kind != kind:
+        raise InputError(f"The collection {collection.name!r} holds {collection.kind}, not {kind}. Name another one.")
+    if collection.embedding_model != embedder.name:
+        raise InputError(
+            f"The collection {collection.name!r} was embedded with {collection.embedding_model}, but the settings "
+            f"name {embedder.name}. Set PLANSCOPE_EMBEDDING_MODEL back, or import into a new collection."
+        )
+
+
+def apply_update(
+    store: Store,
+    embedder: Embedder,
+    name: str,
+    kind: Kind,
+    prepare: Callable[[Index | None], Update],
+    progress: Progress | None = None,
+) -> Indexed:
+    """Commit what `prepare` makes of the current version, starting again if another writer commits first."""
+    vectors: dict[str, Vectors] = {}
+    embedded = 0
+    while True:
+        index = store.open(name)
+        old = index.collection if index else None
+        if old:
+            check_fit(old, kind, embedder)
+        update = prepare(index)
+        digests = index.digests() if index else {}
+        changed = [d for d in update.documents if d.id not in digests or digests[d.id] != d.digest()]
+        replaced = [d.id for d in changed if d.id in digests]
+        if index and replaced:
+            vectors |= {d.text: d.vector for d in index.get(replaced).values() if d.vector is not None}
+        vectors |= {d.text: d.vector for d in changed if d.vector is not None}
+        embedded += _embed_missing(embedder, changed, vectors, progress)
+        counts = len(changed) - len(replaced), len(replaced), len(update.documents) - len(changed), embedded
+        if old and not (changed or update.removed or update.graph):
+            return Indexed(old, *counts)
+        if not (old or changed):
+            raise InputError("There is nothing to import.")
+        dimensions = old.dimensions if old else len(vectors[changed[0].text])
+        if any(len(vector) != dimensions for vector in vectors.values()):
+            raise InputError(f"{embedder.name} no longer gives the {dimensions} dimensions that {name!r} holds.")
+        documents = [replace(d, vector=vectors[d.text]) for d in changed]
+        version = old.version if old else None
+        try:
+            change = Change(kind, embedder.name, dimensions, version, documents, update.removed, update.graph)
+            return Indexed(store.commit(name, change), *counts)
+        except Stale:
+            continue
+
+
+def _embed_missing(
+    embedder: Embedder, documents: Sequence[Document], vectors: dict[str, Vectors], progress: Progress | None
+) -> int:
+    # Texts of like length go together, so that batches need little padding.
+    texts = sorted(dict.fromkeys(d.text for d in documents if d.text not in vectors), key=len)
+    for start in range(0, len(texts), CHUNK):
+        if progress:
+            progress("Embedding", start, len(texts))
+        chunk = texts[start : start + CHUNK]
+        vectors.update(zip(chunk, embedder.embed(chunk, "document"), strict=True))
+    if progress and texts:
+        progress("Embedding", len(texts), len(texts))
+    return len(texts)

@@ -1,0 +1,1 @@
+"""Where collections live: small protocols, embedded or on Elasticsearch."""

@@ -1,0 +1,170 @@
+"""The search protocol that every store implements, and the values that cross it."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.errors import InputError
+
+if TYPE_CHECKING:
+    from core.store.graph import GraphChange, GraphView
+
+Kind = Literal["workflows", "tools", "graph"]
+Vectors = NDArray[np.float32]
+"""One unit-length vector, or a matrix with one a row."""
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A searchable record: `text` is embedded, `terms` are matched by BM25, and `payload` is kept as it is.
+
+    `keywords` (spelt by `text.keyword`) and `numbers` are what filters see. `children`, such as a workflow's steps,
+    are searched only within their parent, and are filled in only on the way into a store and by `Index.scan`.
+    """
+
+    id: str
+    text: str
+    terms: tuple[str, ...]
+    payload: Mapping[str, Any]
+    keywords: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    numbers: Mapping[str, float] = field(default_factory=dict)
+    children: tuple["Document", ...] = ()
+    vector: Vectors | None = field(default=None, compare=False)
+
+    def digest(self) -> str:
+        """Changes whenever anything but a vector does."""
+        own = [self.text, self.terms, self.payload, self.keywords, self.numbers]
+        children = [[child.id, child.text, child.payload] for child in self.children]
+        return hashlib.blake2b(json.dumps([own, children]).encode(), digest_size=12).hexdigest()
+
+
+@dataclass(frozen=True, slots=True)
+class Filter:
+    """Keeps documents whose keyword `field` has one of `any_of` or, without that, whose number is within the bounds.
+
+    The field "id" is the document's id. A missing value never passes. `exclude` keeps all the others instead.
+    """
+
+    field: str
+    any_of: frozenset[str] | None = None
+    at_least: float | None = None
+    at_most: float | None = None
+    exclude: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Probe:
+    """One query, for both legs."""
+
+    terms: tuple[str, ...]
+    vector: Vectors
+
+
+@dataclass(frozen=True, slots=True)
+class Pool:
+    """The union of each leg's best documents, in order of id, every one with both raw scores."""
+
+    ids: tuple[str, ...]
+    cosine: Vectors
+    bm25: Vectors
+
+
+@dataclass(frozen=True, slots=True)
+class Collection:
+    """`version` is new after every change, even a deletion and a new import; `revision` counts changes for people."""
+
+    name: str
+    kind: Kind
+    count: int
+    children: int
+    embedding_model: str
+    dimensions: int
+    version: str
+    revision: int
+    updated: str
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """One all-or-nothing write. `documents` carry vectors and replace those of the same id, children and all.
+
+    `base_version` is the version that it was worked out against, or None for a new collection.
+    """
+
+    kind: Kind
+    embedding_model: str
+    dimensions: int
+    base_version: str | None
+    documents: Sequence[Document] = ()
+    removed: Sequence[str] = ()
+    graph: "GraphChange | None" = None
+
+
+class Stale(Exception):
+    """Another writer committed first: work the change out again."""
+
+
+class Index(Protocol):
+    """One version of a collection. Later imports don't show in it."""
+
+    @property
+    def collection(self) -> Collection: ...
+
+    def pools(self, probes: Sequence[Probe], filters: Sequence[Filter], size: int) -> list[Pool]:
+        """For each probe, the best `size` by cosine and by BM25 among the documents that pass every filter."""
+
+    def get(self, ids: Sequence[str]) -> dict[str, Document]:
+        """Those of the documents that exist, with vectors."""
+
+    def children(self, parent_id: str) -> list[Document]:
+        """In order. A child's vector is None if the store leaves it to be made on first use."""
+
+    def ids(self, filters: Sequence[Filter] = ()) -> list[str]:
+        """Every id that passes, sorted."""
+
+    def scan(self) -> Iterator[Document]:
+        """Every document by id, with its vector and children."""
+
+    def digests(self) -> dict[str, str]:
+        """`Document.digest` by id."""
+
+    def facets(self, field: str) -> dict[str, int]:
+        """How many documents have each value of a keyword field."""
+
+    def frequencies(self, terms: Sequence[str]) -> list[int]:
+        """How many documents hold each term."""
+
+    def graph(self) -> "GraphView":
+        """The entities, edges and series of a graph collection."""
+
+
+class Store(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def collections(self) -> list[Collection]: ...
+
+    def open(self, name: str) -> Index | None:
+        """The newest version, or None if there is no such collection. Cheap while it is unchanged."""
+
+    def commit(self, name: str, change: Change) -> Collection:
+        """Raises `Stale` if the collection is no longer at `change.base_version`."""
+
+    def delete(self, name: str) -> None: ...
+
+
+def collection_name(name: str) -> str:
+    """The name as it is stored. The alphabet is safe in a path, a URL and an Elasticsearch index name."""
+    tidy = "-".join(name.lower().split())
+    if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,63}", tidy):
+        raise InputError(
+            f"{name[:80]!r} can't name a collection. Use up to 64 of a-z, 0-9, '-' and '_', "
+            "starting with a letter or digit."
+        )
+    return tidy
