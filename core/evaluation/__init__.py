@@ -1,0 +1,1 @@
+"""Labelled queries, metrics, sweeps and the search for the best settings."""

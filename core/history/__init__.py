@@ -1,0 +1,1 @@
+"""What stays on the local disk with either store: runs, feedback and presets."""

@@ -1,0 +1,157 @@
+"""Submitted requests, each with its whole result, so that it reopens as it was whatever has changed since."""
+
+import json
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from importlib import import_module
+from typing import Any
+
+from core.errors import InputError, StoreError
+from core.history.database import timestamp
+from core.history.visitor import OWNER, Visitor
+from core.limits import checked_query
+from core.results import Frozen, Pipeline, Result
+from core.store.database import Database
+from core.text import fold
+
+TOTAL = "whole request"
+_RESULT_TYPES = {
+    "plan": ("core.planning.types", "Plan"),
+    "find": ("core.discovery.types", "Found"),
+    "ask": ("core.graph.types", "Answer"),
+}
+_JOINED = "runs LEFT JOIN (SELECT run_id, verdict FROM feedback) ON run_id = id"
+_LONGEST_DAYS = 365_000  # Further back than this overflows a date.
+
+
+class Run(Frozen):
+    """What a list shows of a run. `verdict` is its feedback's."""
+
+    id: int
+    created: datetime
+    pipeline: Pipeline
+    collection: str
+    revision: int
+    reasoner: str
+    query: str
+    answer: str
+    confidence: float
+    elapsed_ms: float
+    tokens: int
+    verdict: str | None
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Which runs. Every word of `text` must be in the request or the answer; `waiting` keeps the review queue."""
+
+    text: str = ""
+    pipeline: str | None = None
+    collection: str | None = None
+    ids: tuple[int, ...] | None = None
+    waiting: bool = False
+
+
+class Runs:
+    """A visitor who is not trusted finds only their own runs, by any method."""
+
+    def __init__(self, database: Database, keep_days: int, review_below: float) -> None:
+        self._database = database
+        self._keep_days = min(keep_days, _LONGEST_DAYS)
+        self._review_below = review_below
+
+    def add(self, result: Result, owner: str) -> int:
+        row = {
+            "created": timestamp(),
+            "owner": owner,
+            "pipeline": result.pipeline,
+            "collection": result.provenance.collection,
+            "revision": result.provenance.collection_revision,
+            "reasoner": result.provenance.reasoner,
+            "query": result.query,
+            "answer": result.answer,
+            "confidence": result.confidence,
+            "elapsed_ms": result.elapsed_ms,
+            "tokens": result.usage.tokens,
+            "searched": fold(f"{result.query}\n{result.answer}"),
+            "stages": json.dumps(stage_times(result)),
+            "result": zlib.compress(result.model_dump_json().encode()),
+        }
+        with self._database.write(durable=False) as db:
+            db.execute("DELETE FROM runs WHERE created < ?", [self._oldest()])
+            insert = f"INSERT INTO runs ({', '.join(row)}) VALUES ({', '.join('?' * len(row))}) RETURNING id"
+            return int(db.execute(insert, list(row.values())).fetchall()[0][0])
+
+    def search(self, selection: Selection, visitor: Visitor = OWNER, limit: int = -1) -> list[Run]:
+        """Newest first."""
+        rows = self._select(", ".join(Run.model_fields), selection, visitor, limit)
+        return [Run(**dict(zip(Run.model_fields, row, strict=True))) for row in rows]
+
+    def count(self, selection: Selection, visitor: Visitor = OWNER) -> int:
+        return int(self._select("count(*)", selection, visitor)[0][0])
+
+    def collections(self, visitor: Visitor = OWNER) -> list[str]:
+        return sorted(name for (name,) in self._select("DISTINCT collection", Selection(), visitor))
+
+    def stages(self, selection: Selection, visitor: Visitor = OWNER) -> Iterator[tuple[str, dict[str, float]]]:
+        """Each run's pipeline and `stage_times`."""
+        return ((pipeline, json.loads(ms)) for pipeline, ms in self._select("pipeline, stages", selection, visitor))
+
+    def open(self, id: int, visitor: Visitor = OWNER) -> Result:
+        rows = self._select("pipeline, result", Selection(ids=(id,)), visitor)
+        if not rows:
+            raise InputError(f"There is no run {id} in your history. It may have been deleted, or have expired.")
+        try:
+            module, name = _RESULT_TYPES[rows[0][0]]
+            kind: type[Result] = getattr(import_module(module), name)
+            return kind.model_validate_json(zlib.decompress(rows[0][1]))
+        except (KeyError, ValueError, zlib.error):
+            raise StoreError(f"Run {id} is damaged, or was stored by a newer Planscope.") from None
+
+    def delete(self, selection: Selection, visitor: Visitor = OWNER) -> int:
+        """How many went. Their feedback stays."""
+        visitor.must_be_trusted("delete runs")
+        ids = self._select("id", selection, visitor)
+        with self._database.write() as db:
+            db.execute("PRAGMA secure_delete = ON")
+            db.executemany("DELETE FROM runs WHERE id = ?", ids)
+        return len(ids)
+
+    def dismiss(self, ids: Sequence[int], visitor: Visitor = OWNER) -> None:
+        """Take runs out of the review queue with no verdict."""
+        visitor.must_be_trusted("review runs")
+        with self._database.write() as db:
+            db.executemany("UPDATE runs SET dismissed = 1 WHERE id = ?", [(id,) for id in ids])
+
+    def _oldest(self) -> str:
+        return timestamp(self._keep_days) if self._keep_days else ""
+
+    def _select(self, columns: str, selection: Selection, visitor: Visitor, limit: int = -1) -> list[Any]:
+        words = fold(checked_query(selection.text)).split() if selection.text.strip() else []
+        tests: dict[str, object] = {
+            "created >= ?": self._oldest(),
+            "owner = ?": None if visitor.trusted else visitor.id,
+            "pipeline = ?": selection.pipeline,
+            "collection = ?": selection.collection,
+            "id IN (SELECT value FROM json_each(?))": None if selection.ids is None else json.dumps(selection.ids),
+            "NOT EXISTS (SELECT 1 FROM json_each(?) WHERE NOT instr(searched, value))": json.dumps(words),
+            "verdict IS NULL AND NOT dismissed AND confidence < ?": self._review_below if selection.waiting else None,
+        }
+        tests = {test: value for test, value in tests.items() if value is not None}
+        query = f"SELECT {columns} FROM {_JOINED} WHERE {' AND '.join(tests)} ORDER BY id DESC LIMIT ?"
+        with self._database.read() as db:
+            return db.execute(query, [*tests.values(), limit]).fetchall()
+
+
+def stage_times(result: Result) -> dict[str, float]:
+    """Milliseconds by stage name, summed over a run. A stage inside one of its own name is not counted twice."""
+    times = {TOTAL: result.elapsed_ms}
+    around: list[str] = []
+    for span in result.trace:
+        del around[span.depth :]
+        if span.name not in around:
+            times[span.name] = times.get(span.name, 0) + span.duration_ms
+        around.append(span.name)
+    return times
