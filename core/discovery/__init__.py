@@ -1,0 +1,1 @@
+"""The find pipeline: a request becomes ranked tools and a cited answer."""
