@@ -1,32 +1,45 @@
 """A file on its way in, from a path, an upload or a zip."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, wraps
 from pathlib import Path, PurePosixPath
+from typing import Any, TypeVar
 
 from core import limits
 from core.errors import InputError
 
+T = TypeVar("T")
+# Left to choose among all code pages, the detector takes a short "Café" for Baltic or Arabic.
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+
 
 @dataclass(frozen=True)
 class Source:
-    """`name` is what messages call it. `named` is false for a file that was only found in a folder or zip."""
+    """`name` is what messages call it. `named` is false for a file that was only found in a folder or zip.
+
+    `renames` is the user's column mapping: a sheet's header, and the name to read it under ("" leaves it out).
+    """
 
     name: str
-    data: bytes
+    data: bytes = field(repr=False)
     named: bool = True
+    renames: Mapping[str, str] = field(default_factory=dict, compare=False)
+    parsed: dict[object, Any] = field(default_factory=dict, init=False, compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        check_size(self.name, len(self.data))
 
     @classmethod
     def from_path(cls, path: Path, *, named: bool = True) -> "Source":
         try:
             with path.open("rb") as file:
-                too_big = path.stat().st_size > limits.MAX_FILE_BYTES
-                data = b"" if too_big else file.read(limits.MAX_FILE_BYTES + 1)
+                size = path.stat().st_size
+                check_size(str(path), size)
+                # A pipe has no size, and may never end.
+                return cls(str(path), file.read(size or limits.MAX_FILE_BYTES + 1), named)
         except OSError as error:
             raise InputError(f"{path}: {error.strerror}.") from None
-        if too_big or len(data) > limits.MAX_FILE_BYTES:
-            raise InputError(f"{path}: larger than the limit of {limits.MAX_FILE_BYTES // limits.MB} MB.")
-        return cls(str(path), data, named)
 
     @property
     def suffix(self) -> str:
@@ -36,6 +49,27 @@ class Source:
     def text(self) -> str:
         from charset_normalizer import from_bytes
 
-        if (decoded := from_bytes(self.data).best()) is None:
-            raise InputError(f"{self.name}: not a text file.")
-        return str(decoded)
+        # Any reading that decodes will do, however odd its characters look; Unicode comes before the code page.
+        readings = from_bytes(self.data, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False)
+        reading = min(readings, key=lambda match: match.encoding == "cp1252", default=None)
+        if reading is None or "\0" in str(reading):
+            raise InputError(f"{self.name}: not a text file. If it is one, save it as UTF-8.")
+        return str(reading)
+
+
+def check_size(name: str, size: int) -> None:
+    if size > limits.MAX_FILE_BYTES:
+        raise InputError(f"{name}: larger than the limit of {limits.MAX_FILE_BYTES // limits.MB} MB.")
+
+
+def once(parse: Callable[[Source], T]) -> Callable[[Source], T]:
+    """Keep the result with its source, as several readers look at a file before one takes it."""
+
+    @wraps(parse)
+    def remembered(source: Source) -> T:
+        if parse not in source.parsed:
+            source.parsed[parse] = parse(source)
+        result: T = source.parsed[parse]
+        return result
+
+    return remembered

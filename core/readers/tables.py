@@ -1,0 +1,163 @@
+"""CSV, TSV and Excel as people save them: a header found under any title, and rows that know their line."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+from core.errors import InputError
+from core.readers.cells import date_readings, match_names, number_readings, parse_date, parse_number, plain_name
+from core.readers.grids import WORKBOOK_SUFFIXES, Cell, Grid, read_grids
+from core.readers.source import Source
+from core.readers.structured import UNTYPED_SUFFIXES, is_structured
+
+TABLE_SUFFIXES = frozenset({".csv", ".tsv", ".tab", ".psv", ".xls"}) | WORKBOOK_SUFFIXES | UNTYPED_SUFFIXES
+HEADER_WITHIN = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """`cells` holds only the filled cells, by column. `where` starts a message: "a.csv, line 7"."""
+
+    where: str
+    line: int
+    cells: Mapping[str, Cell]
+
+    def text(self, column: str | None) -> str:
+        """Empty for an empty cell, and for a column that the table lacks."""
+        return str(self.cells.get(column, "")) if column else ""
+
+
+class Table:
+    """`header` has a distinct name for each column, after the user's renames. `name` is the file and the sheet."""
+
+    def __init__(self, grid: Grid, header_at: int, renames: Mapping[str, str]) -> None:
+        self.name, self.sheet = grid.name, grid.sheet
+        self._grid, self._body = grid, grid.rows[header_at + 1 :]
+        self._typed = grid.rows[header_at][1]
+        self._columns = _column_names(self._typed, self._body, renames)
+        self.header = tuple(filter(None, self._columns))
+        self._day_first: dict[str, bool | None] = {}
+        self._marks: dict[str, set[str]] = {}
+
+    @property
+    def renamed(self) -> dict[str, str]:
+        """Each header as it was typed, and its name in `header` ("" if it is left out)."""
+        return {
+            str(typed) or name: name for typed, name in zip(self._typed, self._columns, strict=False) if typed or name
+        }
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        """Without empty rows, repeats of the header, and notes or totals under the table."""
+        rows = []
+        for line, cells in self._without_footer():
+            if self.sheet is None and any(cell != "" for cell in cells[len(self._typed) :]):
+                raise InputError(
+                    f"{self._grid.where(line)}: {len(cells)} cells under a header of {len(self._typed)}. "
+                    f"Put quotes around any cell that holds {self._grid.delimiter!r}."
+                )
+            if cells != self._typed:
+                filled = {name: cell for name, cell in zip(self._columns, cells, strict=False) if name and cell != ""}
+                rows.append(Row(self._grid.where(line), line, filled))
+        return rows
+
+    def match(self, aliases: Mapping[str, Sequence[str]]) -> dict[str, str]:
+        """The column of each field that the table has, whatever its case, accents, spacing or unit in brackets."""
+        return match_names(self.header, aliases)
+
+    def number(self, row: Row, column: str | None, *, whole: bool = False) -> int | float | None:
+        """None for a blank or "n/a". The table's other numbers settle "1,234"; `whole` says that it is a count."""
+        cell = row.cells.get(column or "", "")
+        if column is None or not isinstance(cell, str):
+            return None if isinstance(cell, str) else cell
+        try:
+            unsure = len(set(number_readings(cell).values())) > 1
+            return parse_number(cell, self._decimal_mark(cell, column, whole) if unsure else None)
+        except ValueError as error:
+            raise InputError(f"{row.where}, column {column!r}: {error}.") from None
+
+    def date(self, row: Row, column: str | None) -> date | None:
+        """None for a blank or "n/a". The column's other dates settle 01/02/2024."""
+        if column is None:
+            return None
+        if column not in self._day_first:
+            readings = [date_readings(text) for text in {other.text(column) for other in self.rows}]
+            orders = {order for reading in readings if len(reading) == 1 for order in reading}
+            self._day_first[column] = orders.pop() if len(orders) == 1 else None
+        try:
+            return parse_date(row.text(column), self._day_first[column])
+        except ValueError as error:
+            raise InputError(f"{row.where}, column {column!r}: {error}.") from None
+
+    def _decimal_mark(self, cell: str, column: str, whole: bool) -> str | None:
+        if len(marks := self._marks_in(column)) == 1:
+            return next(iter(marks))
+        if whole:
+            return "," if "." in cell else "."
+        if len(marks := set().union(*map(self._marks_in, self.header))) == 1:
+            return marks.pop()
+        # Where the decimal mark is a comma, spreadsheets put semicolons between the cells.
+        delimiter = self._grid.delimiter
+        return "." if not marks and (delimiter == "," or (delimiter != ";" and "." in cell)) else None
+
+    def _marks_in(self, column: str) -> set[str]:
+        """The decimal marks of the numbers that can be read only one way."""
+        if column not in self._marks:
+            texts = {cell for row in self.rows if isinstance(cell := row.cells.get(column), str)}
+            self._marks[column] = {mark for found in map(number_readings, texts) if len(found) == 1 for mark in found}
+        return self._marks[column]
+
+    def _without_footer(self) -> list[tuple[int, list[Cell]]]:
+        end = len(self._body)
+        for at in range(end - 1, 0, -1):
+            line, cells = self._body[at]
+            first, *others = (str(cell) for cell in cells if cell != "")
+            previous_line, previous = self._body[at - 1]
+            spans = 1 if self.sheet else 1 + sum(str(cell).count("\n") for cell in previous)
+            total = plain_name(first) in ("total", "totals", "grandtotal", "sum") and all(map(number_readings, others))
+            if not (total or (not others and cells[0] != "" and len(self.header) > 1)):
+                break
+            if total or line > previous_line + spans:
+                end = at
+        return self._body[:end]
+
+
+def is_table(source: Source) -> bool:
+    return source.suffix in TABLE_SUFFIXES and not is_structured(source)
+
+
+def read_tables(source: Source, known: Iterable[str] = ()) -> list[Table]:
+    """A table for each sheet that has cells. `known` column names help to tell the header from a title above it."""
+    renames = {plain_name(typed): name for typed, name in source.renames.items()}
+    names = {*map(plain_name, known), *renames}
+    return [Table(grid, _header_at(grid, names), renames) for grid in read_grids(source) if grid.rows]
+
+
+def all_names(aliases: Mapping[str, Sequence[str]]) -> list[str]:
+    """Fields and their aliases, as `read_tables` takes them."""
+    return [name for field, others in aliases.items() for name in (field, *others)]
+
+
+def _header_at(grid: Grid, known: set[str]) -> int:
+    """The row with the most known names or, with fewer than two, the first that is about as wide as the table."""
+    top = [cells for _, cells in grid.rows[:HEADER_WITHIN]]
+    hits = [len({plain_name(str(cell)[:100]) for cell in cells} & known) for cells in top]
+    # An index column has no name.
+    widths = [len(cells) - cells[1:].count("") for cells in top]
+    wide = next(at for at, width in enumerate(widths) if width >= 0.75 * max(widths))
+    return hits.index(max(hits)) if max(hits) > 1 or (any(hits[:wide]) and max(widths) < 3) else wide
+
+
+def _column_names(typed: list[Cell], body: list[tuple[int, list[Cell]]], renames: Mapping[str, str]) -> list[str]:
+    """A name for each position: "" for a column that is empty and unnamed, or that the user leaves out."""
+    names, seen = [], Counter[str]()
+    for at in range(max([len(typed), *(len(cells) for _, cells in body)])):
+        name = " ".join(str(typed[at]).split()) if at < len(typed) else ""
+        if not name and any(cells[at] != "" for _, cells in body if at < len(cells)):
+            name = f"column {at + 1}"
+        name = renames.get(plain_name(name), name) if name else ""
+        seen[name] += 1
+        names.append(f"{name} {seen[name]}" if name and seen[name] > 1 else name)
+    return names
