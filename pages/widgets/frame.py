@@ -1,0 +1,64 @@
+"""What surrounds every page. It stands alone, because a page can be run without app.py."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from threading import Lock
+
+import streamlit as st
+
+from core.errors import PlanscopeError
+from core.report import markup
+from pages.widgets import draw
+from pages.widgets.session import engine, is_shared, visitor
+
+_HERE = Path(__file__).parent
+_STYLE = f"<style>{markup.STYLE}{(_HERE / 'style.css').read_text(encoding='utf-8')}</style>"
+_LOGO = (_HERE / "logo.svg").read_text(encoding="utf-8")
+_ICON = (_HERE / "icon.svg").read_text(encoding="utf-8")
+_FIRST_RUN = Lock()
+
+
+@contextmanager
+def page(title: str, subtitle: str | None = None) -> Iterator[None]:
+    """Wrap a page's whole body. With no subtitle the page draws its own heading."""
+    st.set_page_config(f"{title} · Planscope", _ICON, layout="wide")
+    st.logo(_LOGO, size="large")
+    st.html(_STYLE)
+    with errors_shown():
+        with st.container(key="page_heading"):
+            if subtitle:
+                draw.html(markup.tag("header.ps-page", markup.tag("h1", title), markup.note(subtitle)))
+            _index_samples()
+            if is_shared():
+                _show_access()
+        yield
+
+
+@contextmanager
+def errors_shown() -> Iterator[None]:
+    """Show one of our errors in place and carry on below. Callbacks and fragments run outside `page`, and need it."""
+    try:
+        yield
+    except PlanscopeError as error:
+        st.error(draw.plain(error), icon=":material/error:")
+
+
+def _index_samples() -> None:
+    if "_samples_checked" not in st.session_state:
+        with errors_shown(), st.spinner("Getting the sample data ready…"), _FIRST_RUN, draw.progress() as report:
+            engine().catalogue.ensure_samples(report)
+        st.session_state["_samples_checked"] = True
+
+
+def _show_access() -> None:
+    who, signed_in = visitor(), st.user.get("is_logged_in")
+    with st.container(horizontal=True, vertical_alignment="center", key="access"):
+        if who.trusted:
+            st.caption(f"Signed in as {draw.plain(who.id)}", width="content")
+        else:
+            st.caption(":material/visibility: Guest: you can query and move sliders", width="content")
+        if signed_in:
+            st.button("Sign out", on_click=st.logout, type="tertiary")
+        elif signed_in is not None:  # Streamlit sets it only where a provider is configured.
+            st.button("Sign in", on_click=st.login, type="tertiary")

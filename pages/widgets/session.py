@@ -1,0 +1,44 @@
+"""The one engine that all visitors share, and who this visitor is."""
+
+from urllib.parse import urlsplit
+from uuid import uuid4
+
+import streamlit as st
+
+from core.commands.serve import is_loopback
+from core.engine import Engine
+from core.history.visitor import OWNER, Visitor
+
+_PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-Ip")
+
+
+@st.cache_resource(show_spinner=False)
+def engine() -> Engine:
+    return Engine()
+
+
+def is_shared() -> bool:
+    """Whether anyone but the owner may be looking. A proxy counts even where PLANSCOPE_SHARED was forgotten."""
+    headers = st.context.headers
+    return (
+        engine().settings.shared
+        or not is_loopback(st.get_option("server.address"))
+        or not is_loopback(urlsplit(f"//{headers.get('Host', 'localhost')}").hostname)
+        or any(name in headers for name in _PROXY_HEADERS)
+    )
+
+
+def visitor() -> Visitor:
+    """Only a trusted one may import, delete, edit, change presets, read others' history or spend Claude tokens."""
+    if not is_shared():
+        return OWNER
+    if email := _signed_in_email():
+        return Visitor(email, trusted=email in engine().settings.allowed_users.lower().replace(",", " ").split())
+    return Visitor(st.session_state.setdefault("_guest", f"guest-{uuid4().hex}"), trusted=False)
+
+
+def _signed_in_email() -> str | None:
+    # Some providers let people claim any address, and say so in `email_verified`; others leave that claim out.
+    verified = str(st.user.get("email_verified", True)).lower() == "true"
+    email = st.user.get("email")
+    return email.lower() if st.user.get("is_logged_in") is True and verified and isinstance(email, str) else None

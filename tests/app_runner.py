@@ -1,0 +1,30 @@
+"""Run a dashboard page in this process, with no browser."""
+
+from contextlib import contextmanager
+from unittest.mock import patch
+
+from streamlit.testing.v1 import AppTest
+from streamlit.testing.v1.util import patch_config_options
+
+from core.paths import APP
+from pages.widgets import session
+from pages.widgets.navigation import PAGES
+
+
+@contextmanager
+def opened(page, engine, *, address="127.0.0.1", **query_params):
+    """An `AppTest` of one page on `engine`, run once. The sample data is not imported."""
+    session.engine.clear()
+    with patch.object(session, "Engine", lambda: engine), patch_config_options({"server.address": address}):
+        app = AppTest.from_file(APP, default_timeout=120).switch_page(PAGES[page].file)
+        app.session_state["_samples_checked"] = True
+        app.query_params.update(query_params)
+        try:
+            yield app.run()
+        finally:
+            session.engine.clear()
+
+
+def html_of(app):
+    """All that the page drew with `draw.html`."""
+    return "\n".join(element.proto.body for element in app.get("html"))
