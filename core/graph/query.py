@@ -1,0 +1,88 @@
+"""The typed query that both reasoners make of a question. The descriptions are part of Claude's schema."""
+
+from typing import Literal
+
+from pydantic import ConfigDict, Field
+
+from core.results import Frozen
+
+Aggregate = Literal["count", "sum", "mean", "median", "min", "max"]
+Grain = Literal["year", "month", "day"]
+
+
+class _Part(Frozen):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class Bound(_Part):
+    op: Literal[">", ">=", "<", "<=", "="]
+    number: float
+
+
+class Period(_Part):
+    """Both ends are included. Each is YYYY, YYYY-MM, YYYY-MM-DD or YYYY-MM-DD hh:mm; null leaves it open."""
+
+    first: str | None = None
+    last: str | None = None
+
+
+class Condition(_Part):
+    """On one attribute, or on "label". It holds if any one of `values` or `periods` does, and all of `bounds` do."""
+
+    attribute: str
+    values: tuple[str, ...] = Field((), description="Whole text values.")
+    contains: tuple[str, ...] = Field((), description="Phrases that the text holds as whole words.")
+    periods: tuple[Period, ...] = ()
+    bounds: tuple[Bound, ...] = ()
+    negated: bool = False
+
+
+class Link(_Part):
+    """The entity is joined, within two hops, to one of this type that meets the conditions."""
+
+    entity_type: str
+    conditions: tuple[Condition, ...] = ()
+    lacks: bool = False
+    every: bool = Field(False, description="Joined to all such entities, not to one.")
+    by_value: bool = Field(False, description="Test all the entities that share the listed value as one.")
+
+
+class Measure(_Part):
+    """The numbers asked about: an attribute, the rows of series, or else the entities themselves, to count."""
+
+    entity_type: str = Field(description="The query's own type, or one joined to it.")
+    conditions: tuple[Condition, ...] = ()
+    attribute: str | None = None
+    series: bool = False
+    periods: tuple[Period, ...] = Field((), description="For a series against time.")
+    depths: tuple[Bound, ...] = Field((), description="For a series against depth.")
+    depth_unit: str | None = None
+    bounds: tuple[Bound, ...] = Field((), description="On each value of a series, in its own unit.")
+    gaps: bool = Field(False, description="Count the gaps of a series, not its values.")
+
+
+class Step(_Part):
+    entity_type: str
+    conditions: tuple[Condition, ...] = ()
+    links: tuple[Link, ...] = ()
+    attribute: str = Field("label", description="What to list, count the distinct values of, or group by.")
+    distinct: bool = Field(False, description="Count different values of the attribute, not entities.")
+    measure: Measure | None = None
+    aggregate: Aggregate | None = Field(None, description="Of the measure. Null reads its single value.")
+    group_by: Literal["entity", "year", "month", "day", "position"] | None = Field(
+        None, description="entity: by `attribute`. position: each depth or time of the measure."
+    )
+    having: tuple[Bound, ...] = Field((), description="On each group's aggregate.")
+    order: Literal["highest", "lowest", "earliest", "latest"] | None = None
+    limit: int | None = Field(None, description="How many groups to keep. Ties with the last are kept too.")
+    combine: Literal["sum", "mean", "median", "min", "max", "difference"] | None = Field(
+        None, description="Makes one number of the groups' aggregates."
+    )
+    output: Literal["one", "list", "count", "exists", "value", "table"] = Field(
+        description="one, list, count, exists: of the entities or the groups. value: a number. table: groups' numbers."
+    )
+    unit: str | None = Field(None, description="The unit that the answer is asked in.")
+
+
+class Query(Step):
+    among: Step | None = Field(None, description="Run first: only entities joined to those it lists are kept.")
