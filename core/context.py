@@ -1,12 +1,14 @@
 """What a pipeline is handed for one request."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
 from core.llm.client import Conversation, Unavailable
 from core.results import Provenance, Usage
 from core.retrieval.searcher import Searcher
-from core.trace import Tracer
+from core.trace import Span, Tracer
 
 
 @dataclass
@@ -18,6 +20,16 @@ class Context:
     claude: Conversation | None
     store: str
     notices: list[str] = field(default_factory=list)
+
+    @contextmanager
+    def stage(self, name: str, **inputs: Any) -> Iterator[Span]:
+        """A span that also counts the Claude tokens spent within it."""
+        before = self.claude.usage.tokens if self.claude else 0
+        with self.tracer.span(name, **inputs) as span:
+            try:
+                yield span
+            finally:
+                span.tokens = self.claude.usage.tokens - before if self.claude else 0
 
     def notice(self, message: str) -> None:
         if message not in self.notices:

@@ -14,10 +14,11 @@ class Frozen(BaseModel):
 
 
 class Usage(Frozen):
-    """What a request spent on Claude. Replies from the disk cache cost nothing."""
+    """What a request spent on Claude. Replies from the disk cache cost nothing, nor do calls past the cap."""
 
     calls: int = 0
     cached_calls: int = 0
+    denied_calls: int = 0
     input_tokens: int = 0
     output_tokens: int = 0
 

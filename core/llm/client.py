@@ -32,6 +32,10 @@ class Unavailable(Exception):
     """This call gave no usable reply, so its step falls back to the local reasoner. The message says why."""
 
 
+class OverCap(Unavailable):
+    """The call was not made, as the request has used all that it may."""
+
+
 @cache
 def prompt(package: str, name: str) -> str:
     """The text of `prompts/<name>.md` in a pipeline's package."""
@@ -65,6 +69,7 @@ class Claude:
 class _Counts:
     calls: int = 0
     cached_calls: int = 0
+    denied_calls: int = 0
     input_tokens: int = 0
     output_tokens: int = 0
 
@@ -74,7 +79,6 @@ class Conversation:
 
     def __init__(self, claude: Claude, max_calls: int) -> None:
         self.model = claude.model
-        self.calls_denied = 0
         self._claude = claude
         self._max_calls = max_calls
         self._counts = _Counts()
@@ -156,8 +160,8 @@ class Conversation:
     def _call(self) -> Iterator[None]:
         with self._lock:
             if self._counts.calls >= self._max_calls:
-                self.calls_denied += 1
-                raise Unavailable(f"the cap of {self._max_calls} Claude calls was reached")
+                self._counts.denied_calls += 1
+                raise OverCap(f"the cap of {self._max_calls} Claude calls was reached")
             self._counts.calls += 1
         import anthropic
         import httpx2

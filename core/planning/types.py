@@ -18,6 +18,7 @@ class Subtask(Strict):
     """A part of a task. Weights are relative; `depends_on` holds other subtasks' ids.
 
     `again` marks a part that asks for a fresh run on other inputs, so that it never merges with an earlier one.
+    `suggestion` is the workflow that the decomposer had in mind: it is judged beside the search's top hits.
     """
 
     id: str
@@ -27,6 +28,7 @@ class Subtask(Strict):
     rationale: str = ""
     depends_on: tuple[str, ...] = ()
     again: bool = False
+    suggestion: str | None = None
 
 
 class PlanFilters(Strict):
@@ -150,12 +152,18 @@ class Alternative(Frozen):
 
 
 class Decision(Frozen):
-    """A step of the algorithm that this run took. `passed` is None for a step that is not a test."""
+    """A step of the algorithm that this run took. `passed` is None for a step that is not a test.
+
+    A test compares `value` with `threshold`, the setting that `against` names.
+    """
 
     step: int
     name: str
     passed: bool | None
     detail: str
+    value: float | None = None
+    threshold: float | None = None
+    against: Literal["τ_good", "ε", "min_match"] | None = None
 
 
 class Region(Frozen):
@@ -207,6 +215,7 @@ class DecisionMap(Frozen):
     calls_needed: int = 0
     calls_made: int = 0
     tokens: int = 0
+    notices: tuple[str, ...] = ()
 
     def at(self, tau: float, epsilon: float) -> Alternative | None:
         return next((cell.plan for cell in self.cells if cell.region.holds(tau, epsilon)), None)

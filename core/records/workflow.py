@@ -103,6 +103,7 @@ class Workflow(BaseModel):
     def document(self) -> Document:
         text = self.full_text
         keywords = {"task_type": [self.task_type], "state": [self.state], "year": [self.year], "tags": self.tags}
+        keywords |= {"inputs": self.inputs, "outputs": self.outputs}
         return Document(
             id=self.workflow_id,
             text=text,

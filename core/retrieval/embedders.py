@@ -38,6 +38,11 @@ class Embedder(Protocol):
         """Do any slow start-up now, so that it is not counted in a request's time."""
 
 
+def prefixes(model: str) -> tuple[str, str]:
+    """What the model expects before a query and before a document."""
+    return next((pair for family, pair in _PREFIXES.items() if family in model.lower()), ("", ""))
+
+
 def unit(vectors: Vectors) -> Vectors:
     scaled: Vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
     return scaled.astype(np.float32, copy=False)
@@ -49,7 +54,7 @@ class OnnxEmbedder:
     def __init__(self, name: str = DEFAULT_EMBEDDING_MODEL, folder: Path | None = None) -> None:
         self.name = name
         self._folder = folder
-        self._prefixes = next((pair for family, pair in _PREFIXES.items() if family in name.lower()), ("", ""))
+        self._prefixes = prefixes(name)
         self._session: Any = None
         self._tokenizer: Any = None
         self._lock = Lock()

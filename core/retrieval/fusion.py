@@ -1,5 +1,6 @@
 """Two legs' scores become one ranking."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 from typing import Literal
 
@@ -45,8 +46,8 @@ def relative(bm25: Vectors) -> Vectors:
     return bm25 / best if best else bm25
 
 
-def fuse(pool: Pool, fusion: Fusion, k: int) -> list[Hit]:
-    """The pool's best `k`. Ties break by id."""
+def fuse(pool: Pool, fusion: Fusion, k: int, also: Container[str] = ()) -> list[Hit]:
+    """The pool's best `k`, and those in `also` wherever they rank. Ties break by id."""
     dense_rank, lexical_rank = ranks(pool.cosine), ranks(pool.bm25) * (pool.bm25 > 0)
     dense, lexical = pool.cosine, relative(pool.bm25)
     if fusion.method == "rrf":  # Scaled so that first place in both legs scores 1.
@@ -54,11 +55,19 @@ def fuse(pool: Pool, fusion: Fusion, k: int) -> list[Hit]:
         lexical = ((RRF_K + 1) / (RRF_K + lexical_rank) * (lexical_rank > 0)).astype(np.float32)
     dense, lexical = fusion.dense_weight * dense, (1 - fusion.dense_weight) * lexical
     scores = dense + lexical
-    rows = np.argsort(-scores, kind="stable")[:k]
-    columns = (rows, *(c[rows] for c in (scores, dense, lexical, pool.cosine, pool.bm25, dense_rank, lexical_rank)))
+    order = np.argsort(-scores, kind="stable").tolist()
     return [
-        Hit(pool.ids[row], rank, score, part, other, cosine, bm25, first, second or None)
-        for rank, (row, score, part, other, cosine, bm25, first, second) in enumerate(
-            zip(*(column.tolist() for column in columns), strict=True), 1
+        Hit(
+            pool.ids[row],
+            rank,
+            scores.item(row),
+            dense.item(row),
+            lexical.item(row),
+            pool.cosine.item(row),
+            pool.bm25.item(row),
+            dense_rank.item(row),
+            lexical_rank.item(row) or None,
         )
+        for rank, row in enumerate(order if also else order[:k], 1)
+        if rank <= k or pool.ids[row] in also
     ]

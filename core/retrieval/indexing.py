@@ -39,7 +39,8 @@ def check_fit(collection: Collection, kind: Kind, embedder: Embedder) -> None:
     if collection.embedding_model != embedder.name:
         raise InputError(
             f"The collection {collection.name!r} was embedded with {collection.embedding_model}, but the settings "
-            f"name {embedder.name}. Set PLANSCOPE_EMBEDDING_MODEL back, or import into a new collection."
+            f"name {embedder.name}. Set PLANSCOPE_EMBEDDING_PROVIDER and PLANSCOPE_EMBEDDING_MODEL back, or import "
+            "into a new collection."
         )
 
 
@@ -63,10 +64,13 @@ def apply_update(
         digests = index.digests() if index else {}
         changed = [d for d in update.documents if d.id not in digests or digests[d.id] != d.digest()]
         replaced = [d.id for d in changed if d.id in digests]
-        if index and replaced:
-            vectors |= {d.text: d.vector for d in index.get(replaced).values() if d.vector is not None}
-        vectors |= {d.text: d.vector for d in changed if d.vector is not None}
-        embedded += _embed_missing(embedder, changed, vectors, progress)
+        known = list(index.get(replaced).values()) if index and replaced else []
+        wanted = list(changed)
+        if store.embeds_children:
+            known += [child for id in replaced if index for child in index.children(id)]
+            wanted += [child for d in changed for child in d.children]
+        vectors |= {d.text: d.vector for d in (*known, *wanted) if d.vector is not None}
+        embedded += _embed_missing(embedder, wanted, vectors, progress)
         counts = len(changed) - len(replaced), len(replaced), len(update.documents) - len(changed), embedded
         if old and not (changed or update.removed or update.graph):
             return Indexed(old, *counts)
@@ -75,13 +79,20 @@ def apply_update(
         dimensions = old.dimensions if old else len(vectors[changed[0].text])
         if any(len(vector) != dimensions for vector in vectors.values()):
             raise InputError(f"{embedder.name} no longer gives the {dimensions} dimensions that {name!r} holds.")
-        documents = [replace(d, vector=vectors[d.text]) for d in changed]
+        documents = [_with_vectors(d, vectors, store.embeds_children) for d in changed]
         version = old.version if old else None
         try:
             change = Change(kind, embedder.name, dimensions, version, documents, update.removed, update.graph)
             return Indexed(store.commit(name, change), *counts)
         except Stale:
             continue
+
+
+def _with_vectors(document: Document, vectors: dict[str, Vectors], children_too: bool) -> Document:
+    children = document.children
+    if children_too:
+        children = tuple(replace(child, vector=vectors[child.text]) for child in children)
+    return replace(document, vector=vectors[document.text], children=children)
 
 
 def _embed_missing(

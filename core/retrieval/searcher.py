@@ -5,6 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from core.errors import ModelError
 from core.memo import Memo
 from core.retrieval.embedders import CachedEmbedder, Embedder
 from core.retrieval.fusion import Fusion, Hit, fuse
@@ -15,6 +16,7 @@ from core.text import terms
 from core.trace import Tracer
 
 POOL_SIZE = 50
+K = TypeVar("K", bound=Hashable)
 T = TypeVar("T")
 
 
@@ -29,14 +31,26 @@ class Searcher:
         self._tracer = tracer
         self._version = index.collection.version
 
-    def remember(self, kind: str, key: Hashable, make: Callable[[], T]) -> tuple[T, bool]:
+    def remember(self, kind: Hashable, key: Hashable, make: Callable[[], T]) -> tuple[T, bool]:
         """Evidence that holds for this version of the collection; and whether it was already known."""
         return self._memo.one((kind, self._version), key, make)
+
+    def remember_many(
+        self, kind: Hashable, keys: Sequence[K], make: Callable[[list[K]], Sequence[T]]
+    ) -> tuple[list[T], bool]:
+        """Like `remember`, with all that is missing made in one batch."""
+        return self._memo.many((kind, self._version), keys, make)
 
     def embed(self, texts: Sequence[str]) -> list[Vectors]:
         def make(missing: list[str]) -> list[Vectors]:
             with self._tracer.span("embed", texts=missing):
-                return [vector.copy() for vector in self.embedder.embed(missing, "query")]
+                vectors = self.embedder.embed(missing, "query")
+            if vectors.shape[1] != (held := self.index.collection.dimensions):
+                raise ModelError(
+                    f"{self.embedder.name} now gives {vectors.shape[1]} dimensions, but the collection holds {held}. "
+                    "Go back to the model that made it, or import into a new collection."
+                )
+            return [vector.copy() for vector in vectors]
 
         return self._memo.many(("vector", self.embedder.name), texts, make)[0]
 

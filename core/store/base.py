@@ -148,6 +148,10 @@ class Store(Protocol):
     @property
     def name(self) -> str: ...
 
+    @property
+    def embeds_children(self) -> bool:
+        """Whether children get their vectors at import. If not, each machine makes them on first use."""
+
     def collections(self) -> list[Collection]: ...
 
     def open(self, name: str) -> Index | None:

@@ -1,0 +1,71 @@
+"""Plans, decision maps and what-ifs, with settings laid in order: arguments, the preset, the environment."""
+
+from typing import Any
+
+from pydantic import ValidationError
+
+from core import limits
+from core.errors import InputError, explain
+from core.history.presets import Presets
+from core.planning import edits, pipeline
+from core.planning.decision_map import decision_map
+from core.planning.types import DecisionMap, Plan, PlanOptions, WhyNot
+from core.planning.why_not import why_not
+from core.services.workspace import DEFAULT_COLLECTIONS, Workspace
+from core.store.base import collection_name
+from core.trace import SpanListener
+
+
+class PlanService:
+    merge_subtasks = staticmethod(edits.merge_subtasks)
+    drop_subtask = staticmethod(edits.drop_subtask)
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._presets = Presets(workspace.settings)
+        self._defaults = workspace.settings.model_dump(include=set(PlanOptions.model_fields))
+
+    def options(self, collection: str | None = None, preset: str | None = None, **overrides: Any) -> PlanOptions:
+        """An override of None is not set."""
+        if unknown := sorted(set(overrides) - set(PlanOptions.model_fields)):
+            raise InputError(f"Unknown option {unknown[0]!r}. The options are: {', '.join(PlanOptions.model_fields)}.")
+        saved = self._presets.values(collection_name(collection or DEFAULT_COLLECTIONS["workflows"]), preset)
+        try:
+            return PlanOptions(**self._defaults | saved | {k: v for k, v in overrides.items() if v is not None})
+        except ValidationError as error:
+            raise InputError(f"An option is wrong: {explain(error)}.") from None
+
+    def plan(
+        self,
+        task: str,
+        collection: str | None = None,
+        *,
+        reasoner: str | None = None,
+        preset: str | None = None,
+        on_span: SpanListener | None = None,
+        max_calls: int | None = None,
+        **options: Any,
+    ) -> Plan:
+        task, chosen = limits.checked_query(task), self.options(collection, preset, **options)
+        context = self._workspace.context(
+            "workflows", collection, reasoner=reasoner, on_span=on_span, max_calls=max_calls
+        )
+        return pipeline.plan(task, context, chosen)
+
+    def decision_map(
+        self,
+        task: str,
+        collection: str | None = None,
+        *,
+        reasoner: str | None = None,
+        preset: str | None = None,
+        max_calls: int = 0,
+        **options: Any,
+    ) -> DecisionMap:
+        task, chosen = limits.checked_query(task), self.options(collection, preset, **options)
+        context = self._workspace.context("workflows", collection, reasoner=reasoner, max_calls=max_calls)
+        return decision_map(task, context, chosen)
+
+    def why_not(self, plan: Plan, workflow_id: str) -> WhyNot:
+        context = self._workspace.context("workflows", plan.provenance.collection, reasoner="local")
+        return why_not(plan, workflow_id, context)
