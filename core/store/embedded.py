@@ -2,10 +2,8 @@
 
 import json
 import sqlite3
-import uuid
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple
-from datetime import UTC, datetime
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -13,9 +11,10 @@ from typing import Any
 import numpy as np
 
 from core.store import embedded_graph
-from core.store.base import Change, Collection, Document, Stale
+from core.store.base import Change, Collection, Document
 from core.store.database import Database
 from core.store.embedded_index import EmbeddedIndex
+from core.store.revisions import check_base, revised
 
 _DOCUMENTS = """
 CREATE TABLE collections (
@@ -38,6 +37,7 @@ OPEN_INDICES = 8
 
 class EmbeddedStore:
     name = "embedded"
+    embeds_children = False
 
     def __init__(self, home: Path) -> None:
         self._database = Database(home / "store.db", MIGRATIONS)
@@ -65,8 +65,7 @@ class EmbeddedStore:
     def commit(self, name: str, change: Change) -> Collection:
         with self._database.write() as db:
             old = _collection(db, name)
-            if (old and old.version) != change.base_version:
-                raise Stale
+            check_base(old, change)
             gone = [(name, id) for id in (*change.removed, *(document.id for document in change.documents))]
             db.executemany("DELETE FROM documents WHERE collection = ? AND id = ?", gone)
             db.executemany("DELETE FROM nodes WHERE collection = ? AND parent = ?", gone)
@@ -74,17 +73,9 @@ class EmbeddedStore:
             db.executemany("INSERT INTO nodes VALUES (?, ?, ?, ?, ?, ?, ?)", _node_rows(name, change.documents))
             if change.graph:
                 embedded_graph.apply(db, name, change.graph)
-            new = Collection(
-                name,
-                change.kind,
-                db.execute("SELECT count(*) FROM documents WHERE collection = ?", [name]).fetchone()[0],
-                db.execute("SELECT count(*) FROM nodes WHERE collection = ?", [name]).fetchone()[0],
-                change.embedding_model,
-                change.dimensions,
-                uuid.uuid4().hex,
-                old.revision + 1 if old else 1,
-                datetime.now(UTC).isoformat(timespec="seconds"),
-            )
+            count = db.execute("SELECT count(*) FROM documents WHERE collection = ?", [name]).fetchone()[0]
+            children = db.execute("SELECT count(*) FROM nodes WHERE collection = ?", [name]).fetchone()[0]
+            new = revised(name, old, change, count, children)
             db.execute("INSERT OR REPLACE INTO collections VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", astuple(new))
         return new
 

@@ -105,7 +105,7 @@ class EmbeddedIndex:
         return list(map(self._legs().lexical.frequency, terms))
 
     def graph(self) -> "GraphView":
-        return embedded_graph.view(self._reading, self.collection.name)
+        return embedded_graph.EmbeddedGraph(self._reading, self.collection.name, self.ids)
 
     @contextmanager
     def _reading(self) -> Iterator[sqlite3.Connection]:

@@ -1,0 +1,216 @@
+"""The connection to Elasticsearch: whole answers or an error fit to show, and nothing in between."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any
+
+from elastic_transport import ConnectionError as Unreachable
+from elastic_transport import ConnectionTimeout, TlsError, TransportError
+from elastic_transport.client_utils import url_to_node_config
+from elasticsearch import ApiError, Elasticsearch, UnsupportedProductError
+from elasticsearch.helpers import streaming_bulk
+
+from core.errors import InputError, StoreError
+from core.settings import Settings
+
+Json = dict[str, Any]
+
+WINDOW = 10_000  # The most hits that one search may return, and the most kNN candidates.
+MAX_TERMS = 65_536  # The most values in one `terms` query.
+PAGE = 2_000
+WRITE_PATIENCE = 12  # A write may take this many times the timeout of a read.
+BULK_RETRIES = 6
+FIRST_BACKOFF_SECONDS = 0.5
+BULK_BYTES = 5 * 1024 * 1024
+
+
+class Cluster:
+    """Connects on first use, so that wrong settings are reported by the request that meets them."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+
+    @cached_property
+    def client(self) -> Elasticsearch:
+        settings = self._settings
+        try:
+            url = settings.elasticsearch_url.get_secret_value().strip() if settings.elasticsearch_url else ""
+            node = url_to_node_config(url, use_default_ports_for_scheme=True)
+        except ValueError:  # Its text quotes the URL, which may hold a password.
+            node = None
+        if node is None or node.scheme not in ("http", "https"):
+            raise InputError("ELASTICSEARCH_URL is not an address. It looks like https://example.com:9200.")
+        try:
+            if settings.elasticsearch_ca_file and node.scheme == "https":
+                node = node.replace(ca_certs=str(settings.elasticsearch_ca_file))
+            return Elasticsearch(
+                [node],
+                # This mode sends plain JSON with no version pinned, which self-managed clusters take too.
+                server_mode="serverless",
+                request_timeout=settings.elasticsearch_timeout,
+                max_retries=2,
+                retry_backoff_base=0.1,
+                **self._credentials(),
+            )
+        except (OSError, ValueError):
+            raise InputError(
+                f"PLANSCOPE_ELASTICSEARCH_CA_FILE: {settings.elasticsearch_ca_file} is not a PEM certificate file."
+            ) from None
+
+    @cached_property
+    def writer(self) -> Elasticsearch:
+        return self.client.options(request_timeout=self._settings.elasticsearch_timeout * WRITE_PATIENCE)
+
+    @property
+    def address(self) -> str:
+        """The URL without any user or password."""
+        return next(iter(self.client.transport.node_pool.all())).base_url
+
+    def search(self, index: str, body: Json) -> Json:
+        with self.errors():
+            return self._whole(self.client.search(index=index, body=body).body)
+
+    def search_all(self, searches: Sequence[tuple[Json, Json]]) -> list[Json]:
+        """The answers to (header, body) pairs, in one round trip."""
+        if not searches:
+            return []
+        with self.errors():
+            replies = self.client.msearch(searches=[line for search in searches for line in search])["responses"]
+            return [self._whole(reply) for reply in replies]
+
+    def rows(
+        self, index: str, query: Json, order: Sequence[str], fields: Sequence[str], page: int = PAGE
+    ) -> Iterator[Json]:
+        """Every match, however many. `order` must be unique. An index never changes, so its pages agree."""
+        body = {"query": query, "sort": list(order), "_source": list(fields), "size": page, "track_total_hits": False}
+        while True:
+            hits = self.search(index, body)["hits"]["hits"]
+            yield from (hit["_source"] for hit in hits)
+            if len(hits) < page:
+                return
+            body["search_after"] = hits[-1]["sort"]
+
+    def buckets(self, index: str, query: Json, keys: Sequence[Json], metrics: Json | None = None) -> Iterator[Json]:
+        """Every group of the matches, however many, in order of key. A bucket's `key` is a list like `keys`."""
+        sources = [{str(n): key} for n, key in enumerate(keys)]
+        composite: Json = {"size": PAGE, "sources": sources}
+        while True:
+            groups = {"composite": composite, "aggs": metrics or {}}
+            page = self.search(index, {"size": 0, "query": query, "aggs": {"groups": groups}})["aggregations"]["groups"]
+            for bucket in page["buckets"]:
+                yield bucket | {"key": [bucket["key"][str(n)] for n in range(len(keys))]}
+            if len(page["buckets"]) < PAGE:
+                return
+            composite["after"] = page["after_key"]
+
+    def write(self, actions: Iterable[Json]) -> None:
+        """Bulk indexing. Items that get a 429 are sent again after a wait that doubles; any other refusal raises."""
+        with self.errors():
+            for _, item in streaming_bulk(
+                self.writer,
+                actions,
+                chunk_size=PAGE,
+                max_chunk_bytes=BULK_BYTES,
+                max_retries=BULK_RETRIES,
+                initial_backoff=FIRST_BACKOFF_SECONDS,
+                raise_on_error=False,
+                yield_ok=False,
+            ):
+                raise self._refusal(item["index"]["status"], item["index"].get("error"))
+
+    @contextmanager
+    def errors(self) -> Iterator[None]:
+        """The client's errors as ours. They aren't chained: a traceback would show the request's headers."""
+        try:
+            yield
+        except UnsupportedProductError:
+            raise self.not_elasticsearch() from None
+        except ApiError as error:
+            cause = error.body.get("error") if isinstance(error.body, dict) else None
+            raise self._refusal(error.status_code, cause) from None
+        except ConnectionTimeout:
+            raise self._error("did not answer in time. Try again, or raise PLANSCOPE_ELASTICSEARCH_TIMEOUT.") from None
+        except TlsError:
+            raise self._error(
+                "could not be reached over TLS. If its certificate is self-signed, set "
+                "PLANSCOPE_ELASTICSEARCH_CA_FILE; if it has none, use http://."
+            ) from None
+        except Unreachable:
+            raise self._error(
+                "can't be reached. Start it, check ELASTICSEARCH_URL, or unset that to use the embedded store."
+            ) from None
+        except TransportError:
+            raise self._error("gave a reply that can't be read. Check ELASTICSEARCH_URL.") from None
+
+    def not_elasticsearch(self) -> StoreError:
+        return StoreError(f"The server at {self.address} is not Elasticsearch. Check ELASTICSEARCH_URL.")
+
+    def _credentials(self) -> Json:
+        settings = self._settings
+        if settings.elasticsearch_api_key:
+            key = settings.elasticsearch_api_key.get_secret_value().strip()
+            if not (key.isascii() and key.isprintable()):
+                raise InputError("ELASTICSEARCH_API_KEY holds characters that no key has. Copy it again.")
+            id, colon, secret = key.partition(":")  # Kibana offers both the encoded form and id:secret.
+            return {"api_key": (id, secret) if colon else key}
+        if settings.elasticsearch_password:
+            user = settings.elasticsearch_user or "elastic"
+            return {"basic_auth": (user, settings.elasticsearch_password.get_secret_value())}
+        return {}
+
+    def _whole(self, reply: Json) -> Json:
+        if "error" in reply:
+            raise self._refusal(reply.get("status", 500), reply["error"])
+        shards = reply["_shards"]
+        if reply["timed_out"] or shards["failed"] or shards["successful"] < shards["total"]:
+            cause = "the search timed out" if reply["timed_out"] else "a shard failed"
+            raise self._error(f"gave only part of the answer ({cause}), so none is shown. Try again.")
+        return reply
+
+    def _refusal(self, status: int, error: object) -> StoreError:
+        cause = (error.get("root_cause") or [error])[0] if isinstance(error, dict) else {}
+        if status == 401:
+            return self._error(
+                "refused the credentials. Check ELASTICSEARCH_API_KEY, "
+                "or PLANSCOPE_ELASTICSEARCH_USER and PLANSCOPE_ELASTICSEARCH_PASSWORD."
+            )
+        if cause.get("type") == "cluster_block_exception":
+            return self._error("has blocked the index, as it does when its disk is full. Free some space.")
+        if status == 403:
+            return self._error(
+                "refused the request. The key or user needs the read, write and manage privileges "
+                f"on {self._settings.elasticsearch_prefix}-*."
+            )
+        if cause.get("type") == "index_not_found_exception":
+            return self._error(
+                f"no longer has {cause.get('index')}. If the collection was just changed, try again; "
+                "otherwise delete the collection and import it anew."
+            )
+        if status == 404 and not cause:
+            return self.not_elasticsearch()
+        if status in (429, 502, 503, 504):
+            return self._error(f"is overloaded or not ready ({status}). Try again later.")
+        return self._error(
+            f"refused the request ({status}): {json.dumps(cause.get('reason', 'no reason given'))[:300]}"
+        )
+
+    def _error(self, what: str) -> StoreError:
+        return StoreError(f"Elasticsearch at {self.address} {what}")
+
+
+def within(field: str, at_least: float | None, at_most: float | None) -> Json:
+    """Matches documents whose number is within the bounds, ends included."""
+    largest = sys.float_info.max  # JSON has no infinity.
+    low, high = -largest if at_least is None else at_least, largest if at_most is None else at_most
+    low, high = (min(max(bound + 0.0, -largest), largest) for bound in (low, high))
+    return {"range": {field: {"gte": low, "lte": high}}}
+
+
+def any_of(field: str, values: Iterable[object]) -> Json:
+    """Matches documents that have one of the values, however many there are; with none, it matches nothing."""
+    listed = list(values)
+    chunks = [{"terms": {field: listed[start : start + MAX_TERMS]}} for start in range(0, len(listed) or 1, MAX_TERMS)]
+    return chunks[0] if len(chunks) == 1 else {"bool": {"should": chunks}}

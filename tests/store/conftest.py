@@ -1,0 +1,3 @@
+from tests.store.fixtures import server, store, store_settings
+
+__all__ = ["server", "store", "store_settings"]
