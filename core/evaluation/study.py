@@ -1,0 +1,174 @@
+"""A labelled set on one version of a collection, with one reasoner: evaluate it, sweep it, tune on it."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal, TypeVar, cast
+
+from core.errors import InputError
+from core.evaluation.labels import Label, PlanLabel
+from core.evaluation.scoring import Evaluation, score, summarise
+from core.evaluation.sweep import Rectangles, Surface, Sweep
+from core.evaluation.tuning import Objective, Setting, Tuning, tune, variants
+from core.memo import Memo
+from core.planning.types import DecisionMap
+from core.results import Result
+
+T = TypeVar("T")
+Progress = Callable[[str, int, int], None]
+Options = dict[str, Any]
+Work = Literal["evaluate", "sweep", "tune"]
+NOTICES_SHOWN = 3
+
+
+@dataclass
+class Budget:
+    """The Claude calls that a whole study may make. It starts at none, so nothing is spent unasked."""
+
+    per_request: int
+    cap: int = 0
+    calls: int = 0
+    tokens: int = 0
+
+    @property
+    def left(self) -> int:
+        return max(self.cap - self.calls, 0)
+
+    @staticmethod
+    def suggested_cap(estimate: int) -> int:
+        """A rehearsal stands the local reasoner in for Claude, whose answers may open more branches."""
+        return estimate * 2
+
+    def allow(self, calls: int) -> None:
+        """Up to this many more, in place of whatever was left."""
+        self.cap = self.calls + calls
+
+    def spend(self, calls: int, tokens: int) -> None:
+        self.calls += calls
+        self.tokens += tokens
+
+
+class Study:
+    """`run` and `map` take a query, `max_calls` and options. Only a study of plans has `map`, and can sweep or tune.
+
+    Recent evaluations and sweeps are kept until the budget's cap changes. `first_ms` is the median time of the
+    first evaluation, which later ones replay from its evidence.
+    """
+
+    def __init__(
+        self,
+        labels: Sequence[Label],
+        run: Callable[..., Result],
+        map: Callable[..., DecisionMap] | None,
+        budget: Budget,
+    ) -> None:
+        self.labels = labels
+        self.budget = budget
+        self.first_ms: float | None = None
+        self._run, self._map = run, map
+        self._kept = Memo(capacity=24)
+
+    def evaluate(self, options: Options, progress: Progress | None = None) -> Evaluation:
+        def make() -> Evaluation:
+            rows, notices = [], Counter[str]()
+            for label in self._each("Evaluating", progress):
+                result = self._run(label.query, max_calls=min(self.budget.per_request, self.budget.left), **options)
+                self.budget.spend(result.usage.calls, result.usage.tokens)
+                rows.append(score(label, result))
+                notices.update(result.notices)
+            return summarise(rows, self._counted(notices))
+
+        evaluation = self._keep("evaluate", options, make)
+        self.first_ms = self.first_ms or evaluation.metrics["median_ms"]
+        return evaluation
+
+    def sweep(self, options: Options, progress: Progress | None = None) -> Sweep:
+        def make() -> Sweep:
+            _, (queries,), notices = self._explore([options], "Mapping τ_good × ε", progress)
+            return Sweep.of(queries, notices)
+
+        return self._keep("sweep", _whole_plane(options), make)
+
+    def tune(
+        self,
+        options: Options,
+        objective: Objective = "exact",
+        max_price: float | None = None,
+        progress: Progress | None = None,
+    ) -> Tuning:
+        """Search τ_good, ε, the minimum match and the dense weight. The gain is over `options`."""
+        if max_price is not None and not 0 <= max_price < float("inf"):
+            raise InputError("A price cap is a number of tokens, 0 or more.")
+        start = self._setting(options)
+        pairs = variants(start)
+        tried = [options | {"min_match": match, "dense_weight": weight} for match, weight in pairs]
+        queries, columns, notices = self._explore(tried, "Trying settings", progress)
+        surfaces = dict(zip(pairs, map(Surface, columns), strict=True))
+        return replace(tune(surfaces, queries, start, objective, max_price), notices=notices)
+
+    def estimate(self, work: Work, options: Options, progress: Progress | None = None) -> int:
+        """About how many Claude calls the work still needs, from a rehearsal that makes none."""
+
+        def needed(query: str) -> int:
+            if work == "evaluate":
+                return self._run(query, max_calls=0, **options).usage.denied_calls
+            # Another weight can bring other candidates to judge; another minimum match mostly reuses judgements.
+            weights = {weight for _, weight in variants(self._setting(options))} if work == "tune" else {None}
+            tried = (options if weight is None else options | {"dense_weight": weight} for weight in weights)
+            return sum(self._mapper()(query, max_calls=0, **each).calls_needed for each in tried)
+
+        def make() -> int:
+            return sum(needed(label.query) for label in self._each("Estimating Claude calls", progress))
+
+        rehearsed = options if work == "evaluate" else _whole_plane(options)
+        return self._keep(f"estimate {work} after {self.budget.calls}", rehearsed, make)
+
+    def _explore(
+        self, tried: Sequence[Options], work: str, progress: Progress | None
+    ) -> tuple[list[str], list[tuple[Rectangles, ...]], tuple[str, ...]]:
+        """The queries that could be mapped in full, and their cells under each of `tried`.
+
+        One query meets all the options in turn, so that its evidence is still in the memo however large the set.
+        """
+        queries, rows, notices = [], [], Counter[str]()
+        for label in self._each(work, progress):
+            planes = []
+            for options in tried:
+                planes.append(plane := self._mapper()(label.query, max_calls=self.budget.left, **options))
+                self.budget.spend(plane.calls_made, plane.tokens)
+                if plane.calls_needed:
+                    notices["Left out, because the cap on Claude calls was reached."] += 1
+                    break
+            else:
+                queries.append(label.query)
+                rows.append([Rectangles.score(cast(PlanLabel, label), plane) for plane in planes])
+                notices.update({notice for plane in planes for notice in plane.notices})
+        if not rows:
+            raise InputError("The cap on Claude calls was reached before any query was explored. Allow more calls.")
+        return queries, list(zip(*rows, strict=True)), self._counted(notices)
+
+    def _mapper(self) -> Callable[..., DecisionMap]:
+        if self._map is None:
+            raise InputError("Only a collection of workflows has thresholds to tune.")
+        return self._map
+
+    def _setting(self, options: Options) -> Setting:
+        self._mapper()
+        return Setting(*(options[name] for name in Setting._fields))
+
+    def _each(self, work: str, progress: Progress | None) -> Iterator[Label]:
+        for done, label in enumerate(self.labels, 1):
+            yield label
+            if progress:
+                progress(work, done, len(self.labels))
+
+    def _keep(self, work: str, options: Options, make: Callable[[], T]) -> T:
+        return self._kept.one((work, self.budget.cap), frozenset(options.items()), make)[0]
+
+    def _counted(self, notices: Counter[str]) -> tuple[str, ...]:
+        common = notices.most_common(NOTICES_SHOWN)
+        return tuple(f"{number:,} of {len(self.labels):,} queries: {notice}" for notice, number in common)
+
+
+def _whole_plane(options: Options) -> Options:
+    return {name: value for name, value in options.items() if name not in ("tau", "epsilon")}

@@ -1,0 +1,115 @@
+"""What people said of a run. Each verdict is a labelled query, and stays when its run expires."""
+
+import json
+from datetime import datetime
+from typing import TYPE_CHECKING, Any, Literal, cast
+
+from core.evaluation.labels import LABEL_TYPES, AskLabel, FindLabel, Label, PlanLabel, named_ids
+from core.evaluation.metrics import edges_of, workflows_of
+from core.evaluation.scoring import outcome
+from core.history.database import timestamp
+from core.history.visitor import OWNER, Visitor
+from core.limits import checked_query
+from core.results import Frozen, Pipeline, Result
+from core.store.database import Database
+
+if TYPE_CHECKING:
+    from core.discovery.types import Found
+    from core.planning.types import Plan
+
+Verdict = Literal["right", "corrected"]
+
+
+class Entry(Frozen):
+    """`given` is what the run gave: its `outcome`, and the `candidates` that it scored."""
+
+    run_id: int
+    created: datetime
+    pipeline: Pipeline
+    collection: str
+    verdict: Verdict
+    note: str
+    label: Label
+    given: dict[str, Any]
+
+    def training_example(self) -> dict[str, Any]:
+        """A line of a label file, with each scored candidate marked as a positive or a negative."""
+        wanted = named_ids(self.label)
+        return {
+            **self.label.model_dump(mode="json"),
+            **self.model_dump(mode="json", include={"created", "pipeline", "collection", "verdict", "note"}),
+            "given": self.given["outcome"],
+            "candidates": [each | {"positive": each["id"] in wanted} for each in self.given["candidates"]],
+        }
+
+
+class Feedback:
+    """Only trusted visitors give or read it, since it feeds the labels that settings are tuned on."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def confirm(self, run_id: int, result: Result, visitor: Visitor = OWNER) -> None:
+        self._add(run_id, result, "right", label_of(run_id, result), "", visitor)
+
+    def correct(self, run_id: int, result: Result, label: Label, note: str = "", visitor: Visitor = OWNER) -> None:
+        self._add(run_id, result, "corrected", label, checked_query(note) if note.strip() else "", visitor)
+
+    def withdraw(self, run_id: int, visitor: Visitor = OWNER) -> bool:
+        """Whether there was any to withdraw."""
+        visitor.must_be_trusted("change feedback")
+        with self._database.write() as db:
+            db.execute("PRAGMA secure_delete = ON")
+            return db.execute("DELETE FROM feedback WHERE run_id = ?", [run_id]).rowcount > 0
+
+    def of(self, run_id: int, visitor: Visitor = OWNER) -> Entry | None:
+        return next(iter(self._select("run_id = ?", run_id, visitor)), None)
+
+    def all(self, collection: str | None = None, visitor: Visitor = OWNER) -> list[Entry]:
+        """Newest first."""
+        return self._select("collection = coalesce(?, collection)", collection, visitor)
+
+    def _add(self, run_id: int, result: Result, verdict: Verdict, label: Label, note: str, visitor: Visitor) -> None:
+        visitor.must_be_trusted("give feedback")
+        given = json.dumps({"outcome": outcome(result), "candidates": _candidates(result)})
+        source = [result.pipeline, result.provenance.collection]
+        row = [run_id, timestamp(), visitor.id, *source, verdict, note, label.model_dump_json(), given]
+        with self._database.write() as db:
+            db.execute("INSERT OR REPLACE INTO feedback VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+
+    def _select(self, condition: str, value: object, visitor: Visitor) -> list[Entry]:
+        visitor.must_be_trusted("read feedback")
+        columns = ", ".join(Entry.model_fields)
+        query = f"SELECT {columns} FROM feedback WHERE {condition} ORDER BY created DESC, run_id DESC"
+        with self._database.read() as db:
+            rows = [dict(zip(Entry.model_fields, row, strict=True)) for row in db.execute(query, [value])]
+        for row in rows:
+            row.update(label=LABEL_TYPES[row["pipeline"]].model_validate_json(row["label"]))
+            row.update(given=json.loads(row["given"]))
+        return [Entry(**row) for row in rows]
+
+
+def label_of(run_id: int, result: Result) -> Label:
+    """The label that the result meets exactly."""
+    id = f"run-{run_id}"
+    if result.pipeline == "plan":
+        plan = cast("Plan", result)
+        return PlanLabel(id=id, query=result.query, workflows=workflows_of(plan), edges=edges_of(plan))
+    if result.pipeline == "find":
+        return FindLabel(id=id, query=result.query, relevant=tuple(m.id for m in cast("Found", result).results))
+    return AskLabel(id=id, query=result.query, value=outcome(result))
+
+
+def _candidates(result: Result) -> list[dict[str, Any]]:
+    if result.pipeline == "find":
+        return [match.model_dump(include={"id", "rank", "score", "signals"}) for match in cast("Found", result).results]
+    if result.pipeline == "ask":
+        return []
+    plan = cast("Plan", result)
+    judged = [(plan.query, plan.broad), *((part.subtask.text, part.candidates) for part in plan.parts)]
+    return [
+        {"id": each.workflow_id, "text": text, "rank": each.hit.rank, "score": each.score}
+        for text, candidates in judged
+        for each in candidates
+        if each.score is not None
+    ]

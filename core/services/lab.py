@@ -1,0 +1,126 @@
+"""Labelled queries, studies of them, and the presets and corrections that come of those."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+from core.errors import InputError
+from core.evaluation.labels import Label, LabelSet, named_ids
+from core.evaluation.names import Names
+from core.evaluation.study import Budget, Options, Study
+from core.evaluation.tuning import Tuning
+from core.history.presets import NO_PRESET
+from core.history.visitor import OWNER, Visitor
+from core.memo import Memo
+from core.paths import SAMPLE_DATA
+from core.readers import labels as label_files
+from core.readers.source import Source
+from core.results import Pipeline, Result
+from core.services.history import History
+from core.services.plans import PlanService
+from core.services.workspace import DEFAULT_COLLECTIONS, Workspace
+from core.store.base import Collection, Kind
+from core.text import fold
+
+PIPELINES: dict[Kind, Pipeline] = {"workflows": "plan", "tools": "find", "graph": "ask"}
+SAMPLE_LABELS: dict[Kind, str] = {
+    "workflows": "labelled_plans.jsonl",
+    "tools": "labelled_finds.jsonl",
+    "graph": "labelled_questions.jsonl",
+}
+MAX_CHOICES = 5_000  # A longer list makes a picker crawl.
+
+
+class Lab:
+    def __init__(self, workspace: Workspace, plans: PlanService, history: History) -> None:
+        self._workspace = workspace
+        self._plans = plans
+        self._history = history
+        self._names = Memo(capacity=2)
+
+    def collection(self, name: str | None, source: Source | None = None) -> Collection:
+        """The named one or, without a name, the default one of the kind that the label file suggests."""
+        kind = label_files.kind_of(source) if source and not name else "workflows"
+        return self._workspace.index(name or DEFAULT_COLLECTIONS[kind]).collection
+
+    def read_labels(self, source: Source, collection: str) -> LabelSet:
+        return label_files.read_labels(source, self._names_in(collection))
+
+    def sample_labels(self, collection: str) -> LabelSet | None:
+        """The shipped set, for a default collection that still holds the sample data."""
+        kind = self.collection(collection).kind
+        if collection != DEFAULT_COLLECTIONS[kind]:
+            return None
+        source = Source("the sample labels", (SAMPLE_DATA / SAMPLE_LABELS[kind]).read_bytes())
+        try:
+            return self.read_labels(source, collection)
+        except InputError:
+            return None
+
+    def feedback_labels(self, collection: str, visitor: Visitor = OWNER) -> LabelSet:
+        """The newest verdict on each query, less those that name a record which has since gone."""
+        names = self._names_in(collection)
+        newest: dict[str, Label] = {}
+        for entry in self._history.feedback.all(names.collection.name, visitor):
+            if entry.pipeline == PIPELINES[names.collection.kind]:
+                newest.setdefault(fold(entry.label.query), entry.label)
+        usable = tuple(label for label in newest.values() if names.ids.issuperset(named_ids(label)))
+        gone = len(newest) - len(usable)
+        notice = f"Feedback on {gone:,} of {len(newest):,} queries names a record that has gone, and was left out."
+        return LabelSet("feedback", usable, (notice,) if gone else ())
+
+    def options(self, collection: str, preset: str | None = None, **overrides: Any) -> Options:
+        """All the options of a study of plans, fixed now, so that a change of preset can't reach into it."""
+        if self.collection(collection).kind == "workflows":
+            return dict(self._plans.options(collection, preset, **overrides))
+        if preset is not None or any(value is not None for value in overrides.values()):
+            raise InputError("Presets and thresholds are for collections of workflows.")
+        return {}
+
+    def study(self, labels: LabelSet, collection: str, reasoner: str | None = None) -> Study:
+        """It makes no Claude call until its budget allows some."""
+        if not labels.labels:
+            raise InputError("There are no labelled queries. Give a label file, or mark some runs right or wrong.")
+        kind, budget = self.collection(collection).kind, Budget(self._workspace.settings.claude_max_calls)
+        run = partial(self._runner(kind), collection=collection, reasoner=reasoner)
+        map = partial(self._plans.decision_map, collection=collection, reasoner=reasoner)
+        return Study(labels.labels, run, map if kind == "workflows" else None, budget)
+
+    def apply(self, tuning: Tuning, options: Options, collection: str, name: str, visitor: Visitor = OWNER) -> None:
+        """Save the best setting as the preset in use, with any other option that it was tuned under."""
+        unset = self.options(collection, NO_PRESET)
+        others = {key: options[key] for key in ("max_depth", "fusion", "max_subtasks") if options[key] != unset[key]}
+        self._history.presets.save(collection, name, tuning.best._asdict() | others, tuning.summary, visitor)
+
+    def choices(self, collection: str) -> dict[str, str]:
+        """Titles by id, to pick a correction from. A very large collection gives none, and ids are typed."""
+        names = self._names_in(collection)
+        return names.titles if names.collection.count <= MAX_CHOICES else {}
+
+    def correct(
+        self, run_id: int, result: Result, fields: Mapping[str, Any], note: str = "", visitor: Visitor = OWNER
+    ) -> None:
+        """`fields` are those of a label file. A `value` is read as it would be in a sheet's cell."""
+        visitor.must_be_trusted("give feedback")
+        typed = {"value": label_files.typed_value(fields["value"])} if "value" in fields else {}
+        names = self._names_in(result.provenance.collection)
+        try:
+            label = label_files.make_label({**fields, **typed, "id": f"run-{run_id}", "query": result.query}, names)
+        except ValueError as error:
+            raise InputError(f"The correction was not saved: {error}.") from None
+        self._history.feedback.correct(run_id, result, label, note, visitor)
+
+    def _names_in(self, collection: str) -> Names:
+        index = self._workspace.index(collection)
+        return self._names.one(index.collection.name, index.collection.version, lambda: Names(index))[0]
+
+    def _runner(self, kind: Kind) -> Callable[..., Result]:
+        if kind == "tools":
+            from core.services.tools import ToolService
+
+            return ToolService(self._workspace).find
+        if kind == "graph":
+            from core.services.graph import GraphService
+
+            return GraphService(self._workspace).ask
+        return self._plans.plan
