@@ -42,6 +42,8 @@ class Link(_Part):
 
     entity_type: str
     conditions: tuple[Condition, ...] = ()
+    relation: str | None = Field(None, description="Only by one edge of this type.")
+    incoming: bool = Field(False, description="Between entities of one type: the edge starts at the other one.")
     lacks: bool = False
     every: bool = Field(False, description="Joined to all such entities, not to one.")
     by_value: bool = Field(False, description="Test all the entities that share the listed value as one.")

@@ -81,9 +81,9 @@ class Metadata(Frozen):
     query_expanded: bool = False
     expanded_query: str = ""
     detected_aggregation_type: str | None = None
-    relationship_detection: dict[str, Any] = {}
-    auto_filter: dict[str, list[str]] = {}
-    retrieval_filter: dict[str, list[str]] = {}
+    relationship_detection: dict[str, Any] = Field(default_factory=dict)
+    auto_filter: dict[str, list[str]] = Field(default_factory=dict)
+    retrieval_filter: dict[str, list[str]] = Field(default_factory=dict)
     initial_retrieval_count: int = 0
     num_results: int = 0
     reranked: bool = False
@@ -94,7 +94,7 @@ class Metadata(Frozen):
     expansion_ratio: float | None = None
     retrieved_node_ids: tuple[str, ...] = ()
     retrieved_entity_types: tuple[str, ...] = ()
-    scope_check: dict[str, Any] = {}
+    scope_check: dict[str, Any] = Field(default_factory=dict)
     defusion_applied: bool = False
     structured_extraction: bool = False
     attribute_detected: str | None = None
@@ -102,7 +102,7 @@ class Metadata(Frozen):
     aggregation_retrieval: bool = False
     aggregation_result: dict[str, Any] | None = None
     retrieved_documents: tuple[Retrieved, ...] = ()
-    timings: dict[str, float] = {}
+    timings: dict[str, float] = Field(default_factory=dict)
 
 
 class Answer(Result):

@@ -1,5 +1,6 @@
 """An entity of a graph, the document that indexes it, and what a reader makes of one file."""
 
+import hashlib
 import re
 from collections import Counter
 from dataclasses import dataclass, field
@@ -16,6 +17,8 @@ Name = Annotated[str, Field(pattern=r"^\w{1,100}$")]
 Text = Annotated[str, Field(min_length=1)]
 _MOMENT = re.compile(r"([12]\d{3})-(0\d|1[0-2])(?:-([0-3]\d)(?:[ T](\d\d):(\d\d)(?::(\d\d))?)?)?")
 _EMBEDDED_CHARS = 600
+UNNAMED = ":#"
+"""In the id of a row that has none of its own, and so is known by its content."""
 
 
 def moment(text: str) -> float | None:
@@ -38,6 +41,12 @@ def moment_text(number: float) -> str:
 def attribute_field(name: str) -> str:
     """The document field that holds an attribute, apart from the fields that every entity has."""
     return name if name in ("label", "id") else f"a_{name}"
+
+
+def value_key(text: str) -> str:
+    """The keyword of a text value. Elasticsearch limits their size, so a long one ends in a digest."""
+    key = keyword(text)
+    return key if len(key) <= 200 else f"{key[:160]}{hashlib.blake2b(key.encode(), digest_size=8).hexdigest()}"
 
 
 class _Record(BaseModel):
@@ -87,7 +96,7 @@ class Entity(_Record):
             if isinstance(value, int | float):
                 numbers[attribute_field(name)] = float(value)
                 continue
-            keywords[attribute_field(name)] = [keyword(text) for text in self.texts(name)]
+            keywords[attribute_field(name)] = [value_key(text) for text in self.texts(name)]
             said += self.texts(name)
             if isinstance(value, str) and (when := moment(value)) is not None:
                 numbers[attribute_field(name)] = when

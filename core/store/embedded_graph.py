@@ -2,13 +2,13 @@
 
 import hashlib
 import json
+import math
 import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 
 import numpy as np
-from numpy.typing import NDArray
 
 from core.store.base import Filter
 from core.store.graph import Edge, GraphChange, Numbers, Range, Rows, Series, Stats
@@ -84,7 +84,7 @@ class EmbeddedGraph:
                 if by is None or by == "id":
                     keys = [id if by else None]
                 elif interval:
-                    keys = [numbers[by] // interval * interval] if by in numbers else []
+                    keys = [math.floor(numbers[by] / interval) * interval] if by in numbers else []
                 else:
                     keys = list(set(keywords.get(by, ())))
                 for key in keys:
@@ -102,7 +102,8 @@ class EmbeddedGraph:
             if not interval:
                 groups[series.id, None] = _stats(series.values)
                 continue
-            keys, starts, counts = np.unique(series.at // interval * interval, return_index=True, return_counts=True)
+            floors = np.floor(series.at / interval) * interval
+            keys, starts, counts = np.unique(floors, return_index=True, return_counts=True)
             folded = (fold.reduceat(series.values, starts).tolist() for fold in (np.add, np.minimum, np.maximum))
             for key, *stats in zip(keys.tolist(), counts.tolist(), *folded, strict=True):
                 groups[series.id, key] = Stats(*stats)
@@ -118,12 +119,8 @@ class EmbeddedGraph:
                 if row[0] != digest:
                     digest, query = row[0], "SELECT at FROM axes WHERE collection = ? AND digest = ?"
                     at = np.frombuffer(db.execute(query, [self._collection, digest]).fetchone()[0], "<f8")
-            values = np.frombuffer(row[1], "<f8")
-            keep = _within(values, rows.values) if rows.values else np.ones(len(at), bool)
-            if rows.at:
-                keep &= np.any([_within(at, span) for span in rows.at], axis=0)
-            if keep.any():
-                yield Series(id, at, values) if keep.all() else Series(id, at[keep], values[keep])
+            if selected := rows.select(Series(id, at, np.frombuffer(row[1], "<f8"))):
+                yield selected
 
     def dump(self) -> GraphChange:
         with self._reading() as db:
@@ -137,8 +134,3 @@ def _pack(numbers: Numbers) -> bytes:
 
 def _stats(values: Numbers) -> Stats:
     return Stats(len(values), float(values.sum()), float(values.min()), float(values.max()))
-
-
-def _within(numbers: Numbers, span: Range) -> NDArray[np.bool_]:
-    low = -np.inf if span.at_least is None else span.at_least
-    return (numbers >= low) & (numbers <= (np.inf if span.at_most is None else span.at_most))

@@ -50,6 +50,10 @@ class Range:
     at_least: float | None = None
     at_most: float | None = None
 
+    def holds(self, numbers: Numbers) -> NDArray[np.bool_]:
+        low = -np.inf if self.at_least is None else self.at_least
+        return (numbers >= low) & (numbers <= (np.inf if self.at_most is None else self.at_most))
+
 
 @dataclass(frozen=True, slots=True)
 class Rows:
@@ -61,6 +65,15 @@ class Rows:
     ids: tuple[str, ...]
     at: tuple[Range, ...] = ()
     values: Range | None = None
+
+    def select(self, series: Series) -> Series | None:
+        """The rows of a series that pass, or None if none does."""
+        keep = self.values.holds(series.values) if self.values else np.ones(len(series.at), bool)
+        if self.at:
+            keep &= np.any([span.holds(series.at) for span in self.at], axis=0)
+        if not keep.any():
+            return None
+        return series if keep.all() else Series(series.id, series.at[keep], series.values[keep])
 
 
 class Stats(NamedTuple):

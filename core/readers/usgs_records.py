@@ -1,0 +1,92 @@
+"""USGS sites and their series, the same whichever format they came in."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from core.records.graph import Entity, GraphPart, Origin, Value
+from core.store.graph import Edge, Series
+
+DOMAIN = "surface_water"
+NO_DATA = -999999.0
+STATISTICS = {
+    "00000": "instantaneous", "00011": "instantaneous", "00001": "daily maximum", "00002": "daily minimum",
+    "00003": "daily mean", "00006": "daily sum", "00008": "daily median", "peak": "annual peak",
+}  # fmt: skip
+_UNITS = {"altitude": "ft", "altitude_accuracy": "ft", "drainage_area": "mi2", "latitude": "deg", "longitude": "deg"}
+_STATES = (
+    "AL AK AZ AR CA CO CT DC DE FL GA GU HI ID IL IN IA KS KY LA ME MD MA MI MN MS MO MT NE NV NH NJ NM NY NC ND OH OK "
+    "OR PA PR RI SC SD TN TX UT VT VA VI WA WV WI WY"
+)
+_STATE = re.compile(rf"[ ,]({_STATES.replace(' ', '|')})$")
+_STREAM = re.compile(r"(.+?) (?:AT|NEAR|NR|ABOVE|ABV?|BELOW|BLW?|@|US|DS|UPSTREAM|DOWNSTREAM)\b")
+
+
+@dataclass
+class Readings:
+    """One parameter, statistic and method at one site, while its rows are gathered."""
+
+    site: str
+    parameter: str
+    statistic: str
+    method: str
+    description: str
+    unit: str
+    line: int | None = None
+    rows: list[tuple[float, float]] = field(default_factory=list)
+
+
+def reading(text: str, no_data: float = NO_DATA) -> float:
+    """NaN for a blank, the no-data number, or a word such as Ice, Eqp or Ssn."""
+    try:
+        number = float(text)
+    except ValueError:
+        return math.nan
+    return number if math.isfinite(number) and number not in (no_data, NO_DATA) else math.nan
+
+
+def site(number: str, attributes: dict[str, Value], origin: Origin) -> Entity:
+    """The station name gives the state, which ends it, and the stream, which starts it."""
+    name = str(attributes.get("name", "")).upper()
+    derived = {"state": _STATE.search(name.replace(".", "")), "stream": _STREAM.match(name)}
+    attributes = attributes | {key: found[1].strip(", ") for key, found in derived.items() if found}
+    return Entity(
+        id=f"usgs_site:{number}",
+        type="usgs_site",
+        label=number,
+        domain=DOMAIN,
+        aliases=(f"USGS-{number}",),
+        attributes=attributes,
+        units={key: unit for key, unit in _UNITS.items() if key in attributes},
+        origins=(origin,),
+    )
+
+
+def part(file: str, sites: Sequence[Entity], gathered: Sequence[Readings]) -> GraphPart:
+    made = GraphPart(list(sites))
+    for one in gathered:
+        statistic = STATISTICS.get(one.statistic, one.statistic)
+        id = f"usgs_measurement:{one.site}:{one.parameter}:{statistic}#{one.method}"
+        rows = np.array(one.rows, float).reshape(-1, 2)
+        rows = rows[np.argsort(rows[:, 0], kind="stable")]
+        first, last = (rows[0, 0], rows[-1, 0]) if len(rows) else (None, None)
+        said = {"description": one.description, "statistic": statistic, "unit": one.unit, "method": one.method}
+        made.entities.append(
+            Entity(
+                id=id,
+                type="usgs_measurement",
+                label=one.parameter,
+                domain=DOMAIN,
+                about=f"{one.description or one.parameter}, {statistic}, measured at a stream gauge",
+                attributes={name: text for name, text in said.items() if text},
+                axis="time",
+                origins=(Origin(file=file, line=one.line, first=first, last=last),),
+            )
+        )
+        made.edges.append(Edge(f"usgs_site:{one.site}", "measures", id))
+        if len(rows):
+            made.series.append(Series(id, rows[:, 0].copy(), rows[:, 1].copy()))
+    return made
