@@ -130,7 +130,7 @@ class GraphPart:
 
     def summary(self) -> dict[str, int]:
         """How many of each thing it holds, for a preview."""
-        counts = Counter(entity.type for entity in self.entities)
+        counts = Counter({entity.id: entity.type for entity in self.entities}.values())
         counts["edges"] = len(self.edges) + len(self.named_edges)
         counts["series rows"] = sum(len(series.at) for series in self.series)
         return dict(+counts)
