@@ -5,6 +5,7 @@ import json
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from datetime import date, datetime
 from functools import lru_cache
 from typing import Any
@@ -39,11 +40,17 @@ def match_names(names: Iterable[str], aliases: Mapping[str, Sequence[str]]) -> d
     matched = {field: field for field in aliases if field in free}
     free = [name for name in free if name not in matched]
     own = [(field, field) for field in aliases]
-    for field, alias in [*own, *((field, alias) for field in aliases for alias in aliases[field])]:
+    others = [(field, alias) for field in aliases for alias in aliases[field]]
+    for field, alias in own + others:
         if field not in matched and (found := [name for name in free if plain_name(name) == plain_name(alias)]):
             matched[field] = found[0]
             free.remove(found[0])
     return matched
+
+
+def slug(name: str) -> str:
+    """An id made from a name, in any script."""
+    return "_".join(re.findall(r"[^\W_]+[+#]*", fold(name)))
 
 
 def number_readings(text: str) -> dict[str, int | float]:
@@ -76,16 +83,20 @@ def parse_number(text: str, mark: str | None = None) -> int | float | None:
 
 def date_readings(text: str) -> dict[bool, date]:
     """The date with the day first (True) and the month first (False), where each is possible."""
-    from dateutil import parser
-
+    if len(text) > 60:
+        return {}
+    with suppress(ValueError):
+        return dict.fromkeys((True, False), date.fromisoformat(text))
     if numeric := re.fullmatch(r"(\d{1,2})([./-])(\d{1,2})\2(\d{4}|\d{2})(?:[ T,].*)?", text):
         first, second, year = int(numeric[1]), int(numeric[3]), int(numeric[4])
         year += 0 if len(numeric[4]) == 4 else 2000 if year < 69 else 1900
         orders = {True: (second, first)} | ({} if numeric[2] == "." else {False: (first, second)})
         return {day_first: found for day_first, order in orders.items() if (found := _date(year, *order))}
+    from dateutil import parser
+
     try:
         # Two defaults show whether the year came from the text.
-        one, other = (parser.parse(text[:60], datetime(year, 1, 1), ignoretz=True).date() for year in (2000, 2004))
+        one, other = (parser.parse(text, default=datetime(y, 1, 1), ignoretz=True).date() for y in (2000, 2004))
     except (ValueError, ArithmeticError):
         return {}
     return {True: one, False: one} if one == other else {}

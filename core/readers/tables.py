@@ -42,17 +42,20 @@ class Table:
         self._marks: dict[str, set[str]] = {}
 
     @property
-    def renamed(self) -> dict[str, str]:
-        """Each header as it was typed, and its name in `header` ("" if it is left out)."""
-        return {
-            str(typed) or name: name for typed, name in zip(self._typed, self._columns, strict=False) if typed or name
-        }
+    def notes(self) -> list[str]:
+        """What was left out under the table, for the user to check."""
+        footer = self._body[self._end :]
+        return (
+            [f"{self._grid.where(footer[0][0])}: taken for a note or total under the table, and left out."]
+            if footer
+            else []
+        )
 
     @cached_property
     def rows(self) -> list[Row]:
         """Without empty rows, repeats of the header, and notes or totals under the table."""
         rows = []
-        for line, cells in self._without_footer():
+        for line, cells in self._body[: self._end]:
             if self.sheet is None and any(cell != "" for cell in cells[len(self._typed) :]):
                 raise InputError(
                     f"{self._grid.where(line)}: {len(cells)} cells under a header of {len(self._typed)}. "
@@ -62,6 +65,16 @@ class Table:
                 filled = {name: cell for name, cell in zip(self._columns, cells, strict=False) if name and cell != ""}
                 rows.append(Row(self._grid.where(line), line, filled))
         return rows
+
+    def outline(self) -> list[tuple[str, str, str]]:
+        """For each column: its header as typed, its name in `header` ("" if it is left out), and its first value."""
+        outline = []
+        for at, name in enumerate(self._columns):
+            typed = " ".join(str(self._typed[at]).split()) if at < len(self._typed) else ""
+            values = (str(cells[at]) for _, cells in self._body if at < len(cells) and cells[at] != "")
+            if (example := next(values, "")) or typed:
+                outline.append((typed or f"column {at + 1}", name, example[:120]))
+        return outline
 
     def match(self, aliases: Mapping[str, Sequence[str]]) -> dict[str, str]:
         """The column of each field that the table has, whatever its case, accents, spacing or unit in brackets."""
@@ -109,7 +122,9 @@ class Table:
             self._marks[column] = {mark for found in map(number_readings, texts) if len(found) == 1 for mark in found}
         return self._marks[column]
 
-    def _without_footer(self) -> list[tuple[int, list[Cell]]]:
+    @cached_property
+    def _end(self) -> int:
+        """Where the footer starts: at a row of totals, or at lone first cells that follow an empty row."""
         end = len(self._body)
         for at in range(end - 1, 0, -1):
             line, cells = self._body[at]
@@ -121,7 +136,7 @@ class Table:
                 break
             if total or line > previous_line + spans:
                 end = at
-        return self._body[:end]
+        return end
 
 
 def is_table(source: Source) -> bool:

@@ -73,3 +73,8 @@ def _check_limits(text: str) -> None:
         elif isinstance(event, yaml.CollectionEndEvent):
             anchor, before = open_nodes.pop()
             sizes[anchor] = total - before
+
+
+def to_yaml(value: Any) -> str:
+    """Quoted wherever any YAML reader would take text for something else."""
+    return yaml.dump(value, Dumper=yaml.CSafeDumper, allow_unicode=True, sort_keys=False, width=120)

@@ -1,0 +1,203 @@
+"""Collections: import, preview, browse, edit, export and delete."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from core import limits
+from core.errors import InputError
+from core.history.visitor import OWNER, Visitor
+from core.readers.draft import KINDS, Draft, Input, read_draft
+from core.readers.kinds import Column, columns_of
+from core.readers.source import Source
+from core.readers.workflow_fields import make_workflow
+from core.records.workflow import Workflow
+from core.retrieval.fusion import Fusion
+from core.retrieval.indexing import Progress, Update, apply_update, check_fit
+from core.services import exporting, samples
+from core.services.browsing import Branch, Listing, family, listed
+from core.services.import_report import ImportReport, understood
+from core.services.workspace import DEFAULT_COLLECTIONS, Workspace
+from core.store.base import Collection, Document, Index, Kind, collection_name
+from core.text import keyword
+
+__all__ = ["Catalogue", "ImportReport"]
+
+SEARCH_HITS = 100
+MIN_COSINE = 0.3  # Below this, a hit with no word in common is only the nearest of the unrelated.
+
+
+class Catalogue:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+
+    def import_paths(
+        self,
+        paths: Iterable[Input],
+        collection: str | None = None,
+        *,
+        kind: Kind | None = None,
+        columns: Mapping[str, str] | None = None,
+        progress: Progress | None = None,
+    ) -> ImportReport:
+        """Store files, folders and zips, all at once or not at all. `columns` maps a sheet's headers to fields."""
+        draft = self.read(paths, collection, kind=kind, columns=columns, progress=progress)
+        return self.store(draft, collection, progress=progress)
+
+    def read(
+        self,
+        inputs: Iterable[Input],
+        collection: str | None = None,
+        *,
+        kind: Kind | None = None,
+        columns: Mapping[str, str] | None = None,
+        progress: Progress | None = None,
+    ) -> Draft:
+        """Read and check paths or (name, bytes) uploads, and store nothing."""
+        if kind not in (None, *KINDS):
+            raise InputError(f"There is no kind {kind!r}. The kinds are: {', '.join(KINDS)}.")
+        expected = None
+        if collection is not None:
+            held = {name: kind for kind, name in DEFAULT_COLLECTIONS.items()}
+            held |= {one.name: one.kind for one in self._workspace.store.collections()}
+            expected = held.get(collection_name(collection))
+        return read_draft(inputs, kind=kind, expected=expected, columns=columns, progress=progress)
+
+    def columns(self, upload: tuple[str, bytes], kind: Kind, mapping: Mapping[str, str]) -> list[Column]:
+        """How a sheet's columns would be read as this kind, even if its rows can't be."""
+        return columns_of(Source(*upload, renames=mapping), kind)
+
+    def preview(self, draft: Draft, collection: str | None = None) -> ImportReport:
+        """What `store` would do."""
+        name = _target(draft, collection)
+        if index := self._workspace.store.open(name):
+            check_fit(index.collection, draft.kind, self._workspace.embedder)
+        update, digests = draft.update(index), index.digests() if index else {}
+        same = [digests[d.id] == d.digest() for d in update.documents if d.id in digests]
+        added = len(update.documents) - len(same)
+        counts = {"added": added, "replaced": same.count(False), "unchanged": same.count(True), "embedded": 0}
+        state = {"collection": name, "stored": False, "total": len(digests) + added - len(update.removed)}
+        return ImportReport.model_validate(understood(draft, update.documents) | counts | state)
+
+    def store(
+        self, draft: Draft, collection: str | None = None, *, progress: Progress | None = None, visitor: Visitor = OWNER
+    ) -> ImportReport:
+        visitor.must_be_trusted("import files")
+        name, documents = _target(draft, collection), list[Document]()
+
+        def prepare(index: Index | None) -> Update:
+            update = draft.update(index)
+            documents[:] = update.documents
+            return update
+
+        done = apply_update(self._workspace.store, self._workspace.embedder, name, draft.kind, prepare, progress)
+        counts = {
+            "added": done.added,
+            "replaced": done.replaced,
+            "unchanged": done.unchanged,
+            "embedded": done.embedded,
+        }
+        state = {"collection": name, "stored": True, "total": done.collection.count}
+        return ImportReport.model_validate(understood(draft, documents) | counts | state)
+
+    def ensure_samples(self, progress: Progress | None = None) -> None:
+        """Fill each default collection with the sample data, once. One that exists or was deleted is left alone."""
+        for kind, paths in samples.pending(self._workspace).items():
+            name = DEFAULT_COLLECTIONS[kind]
+            if not self._workspace.store.open(name):
+                self.import_paths(paths, name, kind=kind, progress=progress)
+            samples.settle(self._workspace, name)
+
+    def export(self, collection: str, format: str | None = None) -> bytes:
+        return exporting.export(self._workspace.index(collection), format)
+
+    def delete(self, collection: str, visitor: Visitor = OWNER) -> Collection:
+        """Remove the collection and its presets, and return what it was. History keeps its runs."""
+        from core.history.presets import Presets
+
+        visitor.must_be_trusted("delete collections")
+        gone = self._workspace.index(collection).collection
+        samples.settle(self._workspace, gone.name)
+        self._workspace.store.delete(gone.name)
+        Presets(self._workspace.settings).delete(gone.name)
+        return gone
+
+    def remove(self, collection: str, ids: Sequence[str], visitor: Visitor = OWNER) -> Collection:
+        """Take workflows or tools out of a collection."""
+        visitor.must_be_trusted("delete records")
+        held = self._workspace.index(collection).collection
+        if held.kind == "graph":
+            raise InputError("A graph's entities can't be deleted one by one. Delete the collection and import again.")
+        return self._change(held, ids, Update(removed=ids))
+
+    def save_workflow(self, collection: str, fields: Mapping[str, Any], visitor: Visitor = OWNER) -> Workflow:
+        """Replace the stored workflow that has these fields' id."""
+        visitor.must_be_trusted("edit workflows")
+        workflow = make_workflow(fields, "The workflow")
+        self._change(self._workflows(collection).collection, [workflow.workflow_id], Update([workflow.document()]))
+        return workflow
+
+    def browse(self, collection: str, search: str = "", limit: int = 50, offset: int = 0) -> Listing:
+        """One page of records: all by id, or those that match the search, best first."""
+        index = self._workspace.index(collection)
+        ids = self._matching(index, search)
+        page = _documents(index, ids[offset : offset + limit])
+        return Listing([listed(index.collection.kind, document) for document in page], len(ids))
+
+    def record(self, collection: str, id: str) -> Document:
+        return _documents(self._workspace.index(collection), [id])[0]
+
+    def facets(self, collection: str, field: str) -> dict[str, int]:
+        """How many records have each value of a filter's field, the most common first."""
+        counts = self._workspace.index(collection).facets(field)
+        return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
+
+    def workflow(self, collection: str, id: str) -> Workflow:
+        return Workflow.from_document(_documents(self._workflows(collection), [id])[0])
+
+    def workflows(self, collection: str, search: str = "", limit: int = 50) -> list[Workflow]:
+        index = self._workflows(collection)
+        return list(map(Workflow.from_document, _documents(index, self._matching(index, search)[:limit])))
+
+    def family(self, collection: str, id: str) -> Branch:
+        return family(self._workflows(collection), self.workflow(collection, id))
+
+    def _workflows(self, collection: str) -> Index:
+        index = self._workspace.index(collection)
+        if index.collection.kind != "workflows":
+            raise InputError(f"The collection {collection!r} holds {index.collection.kind}, not workflows.")
+        return index
+
+    def _matching(self, index: Index, search: str) -> list[str]:
+        """An exact id, then search hits, then ids that hold the text, as half a word finds no hit."""
+        ids = index.ids()
+        if not search.strip():
+            return ids
+        search, held = limits.checked_query(search), index.collection
+        searcher = self._workspace.context(held.kind, held.name, reasoner="local").searcher
+        hits = searcher.search([search], SEARCH_HITS, Fusion())[0]
+        wanted = keyword(search)
+        spelt = [id for id in ids if wanted in keyword(id)]
+        exact = [id for id in spelt if keyword(id) == wanted]
+        known = set(ids)  # The search may have met a newer version.
+        near = [hit.id for hit in hits if hit.id in known and (hit.bm25 > 0 or hit.cosine >= MIN_COSINE)]
+        return list(dict.fromkeys([*exact, *near, *spelt]))
+
+    def _change(self, held: Collection, ids: Sequence[str], update: Update) -> Collection:
+        """Write the update, provided that the records are still there."""
+
+        def prepare(index: Index | None) -> Update:
+            _documents(index or self._workspace.index(held.name), ids)
+            return update
+
+        return apply_update(self._workspace.store, self._workspace.embedder, held.name, held.kind, prepare).collection
+
+
+def _target(draft: Draft, collection: str | None) -> str:
+    return DEFAULT_COLLECTIONS[draft.kind] if collection is None else collection_name(collection)
+
+
+def _documents(index: Index, ids: Sequence[str]) -> list[Document]:
+    found = index.get(ids)
+    if missing := [id for id in ids if id not in found]:
+        raise InputError(f"The collection {index.collection.name!r} has no record {missing[0][:80]!r}.")
+    return [found[id] for id in ids]

@@ -1,0 +1,72 @@
+"""A collection as a file that imports back to the same thing."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from core.errors import InputError
+from core.exports import safe_cell, to_csv, to_json_lines
+from core.readers.cells import match_names, plain_name
+from core.readers.workflow_fields import NUMBERS, STEP_COLUMNS, WORKFLOW_COLUMNS, cell_value
+from core.records.workflow import Workflow
+from core.store.base import Index, Kind
+
+FORMATS: dict[Kind, tuple[str, ...]] = {
+    "workflows": ("json", "jsonl", "yaml", "csv"),
+    "tools": ("jsonl", "json", "yaml", "csv"),
+    "graph": ("jsonl",),
+}
+"""The first is the default."""
+
+
+def export(index: Index, format: str | None = None) -> bytes:
+    kind = index.collection.kind
+    format = (format or FORMATS[kind][0]).lower().replace("yml", "yaml")
+    if format not in FORMATS[kind]:
+        raise InputError(
+            f"A {kind} collection can't be written as {format!r}. The formats are: {', '.join(FORMATS[kind])}."
+        )
+    if kind == "graph":
+        from core.graph.exporting import export as export_graph
+
+        return export_graph(index)
+    records = [dict(document.payload) for document in index.scan()]
+    if format == "jsonl":
+        return to_json_lines(records)
+    if format == "json":
+        return (json.dumps({kind: records}, ensure_ascii=False, indent=2) + "\n").encode()
+    if format == "yaml":
+        from core.readers.yaml_values import to_yaml
+
+        return to_yaml({kind: records}).encode()
+    if kind == "tools":
+        return to_csv(records)
+    rows = list(map(_workflow_row, records))
+    # With every field's own column there, no column of the user's can be taken for one.
+    return to_csv(rows, list(dict.fromkeys([*Workflow.model_fields, *(column for row in rows for column in row)])))
+
+
+def _workflow_row(record: Mapping[str, Any]) -> dict[str, Any]:
+    """A value that would not come back from a cell as it is goes into `other_fields`, as JSON."""
+    row, others = {}, {}
+    for name, value in record.items():
+        text = value if isinstance(value, str) else safe_cell(value)
+        survives = text == text.strip() and text.isprintable() and cell_value(name, text) == value and text != ""
+        if name in Workflow.model_fields:
+            row[name] = value
+            survives = survives or name in NUMBERS
+        elif survives := survives and _is_free(name):
+            row[name] = value
+        if not survives:
+            others[name] = value
+    return row | ({"other_fields": others} if others else {})
+
+
+def _is_free(column: str) -> bool:
+    """Whether a sheet's reader would keep a column of this name as it is."""
+    tidy = column != "" and column.isprintable() and column == " ".join(column.split())
+    return (
+        tidy
+        and not match_names([column], WORKFLOW_COLUMNS | STEP_COLUMNS)
+        and not plain_name(column).startswith("step")
+    )

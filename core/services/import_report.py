@@ -1,0 +1,59 @@
+"""What an import understood, and what it changed or would change."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from core.readers.draft import Draft, Skipped
+from core.readers.kinds import Column
+from core.results import Frozen
+from core.services.browsing import Listed, listed
+from core.store.base import Document, Kind
+
+EXAMPLES = 8
+
+
+class ImportReport(Frozen):
+    """`stored` is false for a preview. `contents` counts what the files hold, and `total` the collection's records."""
+
+    collection: str
+    kind: Kind
+    stored: bool
+    files: int
+    contents: dict[str, int]
+    added: int
+    replaced: int
+    unchanged: int
+    embedded: int
+    total: int
+    columns: tuple[Column, ...] = ()
+    examples: tuple[Listed, ...] = ()
+    notes: tuple[str, ...] = ()
+    skipped: tuple[Skipped, ...] = ()
+
+    @property
+    def summary(self) -> str:
+        found = ", ".join(f"{n:,} {name.removesuffix('s') if n == 1 else name}" for name, n in self.contents.items())
+        files = f"{self.files:,} file{'s' * (self.files != 1)}"
+        changes = f"{self.added:,} new, {self.replaced:,} replaced, {self.unchanged:,} unchanged"
+        return (
+            f"{'Imported' if self.stored else 'Would import'} {found} from {files} into “{self.collection}”: {changes}."
+        )
+
+
+def understood(draft: Draft, documents: Sequence[Document]) -> dict[str, object]:
+    """The report's fields that don't depend on what was stored."""
+    contents = Counter[str]()
+    if draft.kind == "graph":
+        for reading in draft.readings:
+            contents.update(reading.part.summary() if reading.part else {})
+    else:
+        contents.update({draft.kind: len(documents), "steps": sum(len(document.children) for document in documents)})
+    return {
+        "kind": draft.kind,
+        "files": len(draft.readings),
+        "contents": +contents,
+        "columns": draft.columns,
+        "examples": [listed(draft.kind, document) for document in documents[:EXAMPLES]],
+        "notes": [note for reading in draft.readings for note in reading.notes],
+        "skipped": sorted(draft.skipped, key=lambda one: one.file),
+    }
