@@ -1,0 +1,119 @@
+import io
+import json
+from contextlib import suppress
+from datetime import date
+
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.errors import InputError
+from core.exports import to_csv
+from core.readers import tools
+from core.readers.source import Source
+from core.records.tool import Tool
+
+FULL = {
+    "id": "quill",
+    "name": "Quill",
+    "aliases": ["Quill IDE"],
+    "description": "An editor, with chat.",
+    "category": "IDE",
+    "license": "Apache-2.0 OR MIT",
+    "platforms": ["linux", "macos"],
+    "features": ["chat", "open source"],
+    "plans": [{"name": "Hobby", "usd_per_month": 0}, {"name": "Enterprise", "usd_per_month": None}],
+    "as_of": "2026-04-25",
+    "stars": 1200,
+}
+
+
+def read(text, name="tools.csv"):
+    source = Source(name, text if isinstance(text, bytes) else text.encode())
+    assert tools.recognises(source)
+    return tools.read(source)
+
+
+def test_every_format_gives_the_same_tool():
+    expected = [Tool.model_validate(FULL)]
+    payload = expected[0].document().payload
+    assert read(json.dumps(FULL), "a.jsonl") == expected
+    assert read(json.dumps({"tools": [payload]}), "a.json") == expected
+    assert read(to_csv([payload])) == expected
+
+
+def test_a_spreadsheet_as_people_make_it():
+    book = openpyxl.Workbook()
+    for row in (
+        ["Our tools"],
+        [],
+        ["Tool", "Summary", "Price (USD/year)", "Licence", "OS", "Open source?", "Last checked"],
+        ["Quill C++", "An editor", 240, "n/a", "Mac/Linux", "Yes", date(2026, 4, 25)],
+    ):
+        book.active.append(row)
+    book.save(saved := io.BytesIO())
+    (tool,) = read(saved.getvalue(), "a.xlsx")
+    assert (tool.id, tool.entry_price, tool.license, tool.platforms) == ("quill-c++", 20, None, ("Mac", "Linux"))
+    assert (tool.open_source, tool.as_of) == (True, date(2026, 4, 25))
+
+
+@pytest.mark.parametrize(
+    ("price", "plans"),
+    [
+        ("20", [("Paid", 20)]),
+        ("0", [("Free", 0)]),
+        ("Free", [("Free", 0)]),
+        ("", []),
+        ("from $9.99/mo", [("Paid", 9.99)]),
+        ("$1,200 per year", [("Paid", 100)]),
+        ("$10 / month, billed annually", [("Paid", 10), ("billed annually", None)]),
+        ("$10-20", [("Paid", 10), ("Paid", 20)]),
+        ("Free / $20", [("Free", 0), ("Paid", 20)]),
+        ("Free; Max 5x: $100; Enterprise", [("Free", 0), ("Max 5x", 100), ("Enterprise", None)]),
+        ("Freemium", [("Free", 0), ("Paid", None)]),
+        ("Contact sales", [("Contact sales", None)]),
+        ("14-day free trial", [("14-day free trial", None)]),
+        ("$0.50 per hour", [("$0.50 per hour", None)]),
+    ],
+)
+def test_a_plain_price_column(price, plans):
+    (tool,) = read(f'name,description,price\nQuill,An editor,"{price}"\n')
+    assert [(plan.name, plan.usd_per_month) for plan in tool.plans] == plans
+
+
+def test_decimal_commas():
+    assert read("name;description;price\nQuill;An editor;9,99\n")[0].entry_price == 9.99
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("name,description,price\nA,One,5\nB,,5\n", "line 3: description"),
+        ("name,description,price\nA,One,€5\n", "line 2: the price is in €"),
+        ("name,description,price\nA,One,-5\n", "line 2: the price '-5' is below 0"),
+        ("name,description\nA,One\na,Two\n", "line 3: the id 'a' is also that of tools.csv, line 2"),
+        ("name,price,licence\nA,5,MIT\n", "no description column"),
+    ],
+)
+def test_faults_name_the_line(text, message):
+    with pytest.raises(InputError, match=message):
+        read(text)
+
+
+def test_other_things_with_a_name_and_a_description_are_not_tools():
+    assert not tools.recognises(Source("a.csv", b"name,description,depth,field\nA-1,A well,3000,Troll\n"))
+
+
+VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.text("a1 $.,;-/[]{}", max_size=12),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(["name", "price", "x"]), inner),
+    max_leaves=5,
+)
+
+
+@given(st.dictionaries(st.sampled_from(list(tools.ALIASES)), VALUES, max_size=3))
+def test_any_record_gives_a_tool_or_our_error(fields):
+    with suppress(InputError):
+        (tool,) = tools.read(Source("a.json", json.dumps({"name": "A", "description": "B"} | fields).encode()))
+        assert Tool.from_document(tool.document()) == tool
