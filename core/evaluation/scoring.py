@@ -35,9 +35,13 @@ class Scored:
 
 @dataclass(frozen=True)
 class Evaluation:
-    """A metric that no query counts toward is None. `misses` are worst first, and then surest first."""
+    """A metric that no query counts toward is None. `misses` are worst first, and then surest first.
+
+    A plan with the right workflows in another order is among the `misses`, and is `right` all the same.
+    """
 
     queries: int
+    right: int
     metrics: dict[str, float | None]
     reliability: list[Bin]
     misses: list[Scored]
@@ -53,7 +57,8 @@ def summarise(rows: Sequence[Scored], notices: Sequence[str] = ()) -> Evaluation
     figures["ece"] = metrics.calibration_error(bins)
     figures["median_ms"] = statistics.median(row.elapsed_ms for row in rows)
     misses = sorted((row for row in rows if row.fault), key=lambda row: (row.quality, -row.confidence))
-    return Evaluation(len(rows), figures, bins, misses, tuple(notices))
+    right = sum(not row.fault or row.quality == 1 for row in rows)
+    return Evaluation(len(rows), right, figures, bins, misses, tuple(notices))
 
 
 def outcome(result: Result) -> Value:

@@ -54,7 +54,8 @@ class Surface:
     def _inside(self, taus: Floats, epsilons: Floats) -> NDArray[np.bool_]:
         tau_low, tau_high, epsilon_low, epsilon_high = self._bounds.T
         tau, epsilon = taus[:, None, None], epsilons[None, :, None]
-        return ((tau_low < tau) & (tau <= tau_high)) & ((epsilon_low < epsilon) & (epsilon <= epsilon_high))
+        across: NDArray[np.bool_] = (tau_low < tau) & (tau <= tau_high)
+        return across & ((epsilon_low < epsilon) & (epsilon <= epsilon_high))
 
 
 class Point(NamedTuple):

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from importlib import import_module
-from typing import Any
+from typing import Any, NamedTuple
 
 from core.errors import InputError, StoreError
 from core.history.database import timestamp
@@ -23,6 +23,9 @@ _RESULT_TYPES = {
     "ask": ("core.graph.types", "Answer"),
 }
 _JOINED = "runs LEFT JOIN (SELECT run_id, verdict FROM feedback) ON run_id = id"
+# A request waits once, however often it was sent, and not at all when it has a label.
+_WAITING = """confidence < ? AND NOT dismissed AND id IN (SELECT max(id) FROM runs GROUP BY collection, query)
+    AND (collection, query) NOT IN (SELECT collection, json_extract(label, '$.query') FROM feedback)"""
 _LONGEST_DAYS = 365_000  # Further back than this overflows a date.
 
 
@@ -41,6 +44,16 @@ class Run(Frozen):
     elapsed_ms: float
     tokens: int
     verdict: str | None
+
+
+class StageTime(NamedTuple):
+    """Over the `runs` that had the stage."""
+
+    pipeline: str
+    stage: str
+    runs: int
+    median_ms: float
+    p95_ms: float
 
 
 @dataclass(frozen=True)
@@ -137,7 +150,7 @@ class Runs:
             "collection = ?": selection.collection,
             "id IN (SELECT value FROM json_each(?))": None if selection.ids is None else json.dumps(selection.ids),
             "NOT EXISTS (SELECT 1 FROM json_each(?) WHERE NOT instr(searched, value))": json.dumps(words),
-            "verdict IS NULL AND NOT dismissed AND confidence < ?": self._review_below if selection.waiting else None,
+            _WAITING: self._review_below if selection.waiting else None,
         }
         tests = {test: value for test, value in tests.items() if value is not None}
         query = f"SELECT {columns} FROM {_JOINED} WHERE {' AND '.join(tests)} ORDER BY id DESC LIMIT ?"

@@ -11,7 +11,6 @@ from core.evaluation.labels import AskLabel, FindLabel, Label, LabelSet, PlanLab
 from core.evaluation.names import Names
 from core.readers import batch
 from core.readers.cells import NO_VALUE, embedded_value, match_names, number_readings, split_list
-from core.readers.grids import read_grids
 from core.readers.source import Source
 from core.readers.structured import Record, is_structured, read_records
 from core.readers.tables import Row, Table, all_names, read_tables
@@ -133,7 +132,6 @@ def _sheet_records(source: Source, kind: Kind, notices: list[str]) -> Iterator[R
     notices += [
         f"{table.name} was left out: it lacks the columns of a label." for table in tables if table not in usable
     ]
-    last_lines = {grid.name: grid.rows[-1][0] for grid in read_grids(source) if grid.rows}
     for table in usable:
         columns = table.match(_fields(kind))
         for row in table.rows:
@@ -141,11 +139,8 @@ def _sheet_records(source: Source, kind: Kind, notices: list[str]) -> Iterator[R
             if kind == "graph":
                 fields["value"] = _cell_value(table, row, columns["value"])
             yield Record(row.where, {field: cell for field, cell in fields.items() if cell != "" or field in needed})
-        if table.rows and table.rows[-1].line < last_lines[table.name]:
-            notices.append(
-                f"What follows {table.rows[-1].where} was taken for notes under the table. "
-                f"If it holds queries, fill their {columns[_expectation(kind)]!r} cells; 'none' will do."
-            )
+        advice = f"If it is a query, write 'none' under {columns[_expectation(kind)]!r}."
+        notices += [f"{note} {advice}" for note in table.notes]
 
 
 def _cell_value(table: Table, row: Row, column: str) -> Value:

@@ -1,6 +1,6 @@
 """History, feedback and presets, for pages and the command line."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 
@@ -9,22 +9,12 @@ from core.history.compare import compare
 from core.history.database import history_database
 from core.history.feedback import Feedback
 from core.history.presets import Presets
-from core.history.runs import Run, Runs, Selection, stage_times
+from core.history.runs import Run, Runs, Selection, StageTime, stage_times
 from core.history.visitor import OWNER, Visitor
 from core.results import Result
 from core.settings import Settings
 
 Format = Literal["jsonl", "csv"]
-
-
-class StageTime(NamedTuple):
-    """Over the `runs` that had the stage."""
-
-    pipeline: str
-    stage: str
-    runs: int
-    median_ms: float
-    p95_ms: float
 
 
 class History:

@@ -1,0 +1,87 @@
+"""Runs of low confidence wait here for a verdict, and verdicts become labels."""
+
+from functools import partial
+
+import streamlit as st
+
+from core.charts import theme
+from core.charts.words import count
+from core.history.runs import Selection
+from core.report import markup
+from pages.widgets import draw, history_view
+from pages.widgets.feedback import feedback_box, verdict
+from pages.widgets.frame import errors_shown, page
+from pages.widgets.navigation import link
+from pages.widgets.session import engine, visitor
+
+WAITING_SHOWN = 10
+GIVEN_SHOWN = 50
+
+
+def queue() -> None:
+    runs, below = engine().history.runs, engine().settings.review_below
+    total = runs.count(Selection(waiting=True), visitor())
+    draw.html(
+        markup.headline(f"{count(total, 'run')} to review" if total else "Nothing is waiting"),
+        markup.note(f"A run comes here when its confidence is below {below:.2f}. The newest are first."),
+    )
+    for run in runs.search(Selection(waiting=True), visitor(), WAITING_SHOWN):
+        with st.container(border=True), errors_shown():
+            result = runs.open(run.id, visitor())
+            text, side = st.columns([4, 1], gap="large")
+            with text:
+                draw.html(history_view.heading(run), markup.paragraph(run.answer))
+            with side:
+                meter = markup.meter(run.confidence, theme.confidence_level(run.confidence)[1], below)
+                draw.html(markup.tag("p.ps-eyebrow", "Confidence"), meter)
+                with st.container(horizontal=True, vertical_alignment="center"):
+                    opened = st.toggle("Details", key=f"details_{run.id}")
+                    if st.button("Dismiss", key=f"dismiss_{run.id}", type="tertiary"):
+                        runs.dismiss([run.id], visitor())
+                        st.rerun()
+            feedback_box(result, run.id)
+            if opened:
+                history_view.show(result, f"run_{run.id}")
+
+
+def given() -> None:
+    history, who = engine().history, visitor()
+    entries = history.feedback.all(None, who)
+    newest = f" The newest {GIVEN_SHOWN} are below." if len(entries) > GIVEN_SHOWN else ""
+    draw.html(
+        markup.headline(f"{count(len(entries), 'label')} from feedback" if entries else "No feedback yet"),
+        markup.note(f"Each verdict is a labelled query on the Tuning page.{newest}"),
+    )
+    if entries:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.download_button(
+                "Export as training examples",
+                partial(history.training_examples, None, who),
+                "training_examples.jsonl",
+                on_click="ignore",
+                icon=":material/download:",
+            )
+            link("tuning", "Tune with them", collection=entries[0].collection)
+    for entry in entries[:GIVEN_SHOWN]:
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            draw.html(
+                markup.note(f"Run {entry.run_id} · {entry.pipeline} · {entry.collection}"),
+                markup.tag("p.ps-title", entry.label.query),
+                verdict(entry),
+                entry.note and markup.note(entry.note),
+            )
+            if st.button("Withdraw", key=f"withdraw_{entry.run_id}", type="tertiary"):
+                history.feedback.withdraw(entry.run_id, who)
+                st.rerun()
+
+
+with page("Review", "Check the doubtful runs, and turn them into labels."):
+    if visitor().trusted:
+        tabs = st.tabs(["Waiting", "Feedback given"], key="review_tab", on_change="rerun")
+        for tab, fill in zip(tabs, (queue, given), strict=True):
+            if tab.open:
+                with tab:
+                    fill()
+    else:
+        draw.html(markup.note("The review queue holds other people's requests, so it is closed to guests."))
+        link("history", "See your own runs")

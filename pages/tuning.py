@@ -1,0 +1,42 @@
+"""Score a labelled set, see what any setting would do to it, and keep the best as a preset."""
+
+import streamlit as st
+
+from pages.widgets import tuning_best, tuning_inputs, tuning_view
+from pages.widgets.controls import (
+    DENSE_WEIGHT,
+    EPSILON,
+    MAX_DEPTH,
+    MIN_MATCH,
+    TAU,
+    collection_picker,
+    reasoner_switch,
+    sliders,
+)
+from pages.widgets.draw import progress
+from pages.widgets.frame import page
+from pages.widgets.session import engine
+
+with page("Tuning", "Choose settings on evidence from labelled queries."):
+    lab = engine().lab
+    with st.sidebar:
+        collection = lab.collection(collection_picker(None))
+        reasoner = reasoner_switch()
+        plans, values = collection.kind == "workflows", {}
+        if plans:
+            tuning_best.preset_picker(collection.name)
+            values = sliders([TAU, EPSILON, MIN_MATCH, DENSE_WEIGHT, MAX_DEPTH], lab.options(collection.name))
+    options = lab.options(collection.name, **values)
+
+    if labels := tuning_inputs.labels(collection):
+        study = tuning_inputs.study(labels, collection, reasoner)
+        with tuning_inputs.spending(study, reasoner, options) as allowed:
+            if allowed:
+                # A bar that comes and goes in a slot of its own leaves the charts below it in place.
+                with progress() as report:
+                    evaluation = study.evaluate(options, report)
+                tuning_view.figures(evaluation, study, collection)
+                if plans:
+                    tuning_view.plane(study, options, evaluation)
+                    tuning_best.apply_best(study, options, collection.name, reasoner)
+                tuning_view.faults(evaluation, collection, {"reasoner": reasoner.capitalize(), **values})
