@@ -2,26 +2,33 @@
 
 import sqlite3
 import time
+from collections import deque
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import RLock
 
 from core.errors import StoreError
 
 BUSY_SECONDS = 120
+SPARE_CONNECTIONS = 8
 
 
 class Database:
-    """`migrations[n]` is the SQL that turns format n into format n + 1. Released ones are never edited."""
+    """`migrations[n]` is the SQL that turns format n into format n + 1. Released ones are never edited.
+
+    A migration is split at every semicolon, so it can hold none in a comment, a string or a trigger.
+    """
 
     def __init__(self, path: Path, migrations: Sequence[str]) -> None:
         self.path = path
         self._migrations = migrations
         self._shared: sqlite3.Connection | None = None
+        self._file: tuple[int, int] | None = None
+        self._spare: deque[sqlite3.Connection] = deque(maxlen=SPARE_CONNECTIONS)
         self._lock = RLock()
 
-    def connect(self) -> sqlite3.Connection:
+    def _connect(self) -> sqlite3.Connection:
         """A new connection, to a file that is at the current format."""
         with self.errors():
             self.path.parent.mkdir(parents=True, exist_ok=True)
@@ -38,8 +45,29 @@ class Database:
     def read(self) -> Iterator[sqlite3.Connection]:
         """The shared connection, for short reads."""
         with self._lock, self.errors():
-            self._shared = self._shared or self.connect()
+            # While a program runs, its file may be removed, restored from a backup, or upgraded by a newer one.
+            if self._shared is None or self._file != self._identity():
+                self._shared, self._spare = None, deque(maxlen=SPARE_CONNECTIONS)
+                self._shared, self._file = self._connect(), self._identity()
+            self._known(self._shared.execute("PRAGMA user_version").fetchone()[0])
             yield self._shared
+
+    def snapshot(self) -> "Snapshot":
+        with self.read():
+            connection = self._spare.pop() if self._spare else self._connect()
+            connection.execute("BEGIN")
+            return Snapshot(self, connection, self._spare)
+
+    def check(self) -> None:
+        """Raises if any page of the file is damaged. It reads them all."""
+        with self.snapshot().read() as db:
+            if db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+                raise self.damaged()
+
+    def damaged(self) -> StoreError:
+        return StoreError(
+            f"{self.path} is damaged and was left as it is. Stop Planscope, then restore a backup or move the file aside."
+        )
 
     @contextmanager
     def write(self, *, durable: bool = True) -> Iterator[sqlite3.Connection]:
@@ -48,7 +76,7 @@ class Database:
         Without `durable`, a power cut may lose the last commits, but can't damage the file.
         """
         with self.read():  # While one connection stays open, closing another doesn't force a checkpoint.
-            connection = self.connect()
+            connection = self._connect()
         try:
             with self.errors():
                 connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
@@ -66,20 +94,34 @@ class Database:
         except OSError as error:
             raise StoreError(f"Can't use {self.path}: {error.strerror}. Check PLANSCOPE_HOME.") from error
         except sqlite3.DatabaseError as error:
+            if getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                raise self.damaged() from error
             raise StoreError(self._describe(error)) from error
 
     def _describe(self, error: sqlite3.DatabaseError) -> str:
         match getattr(error, "sqlite_errorcode", 0) & 0xFF:
-            case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
-                return f"{self.path} is damaged and was left as it is. Restore a backup, or move it aside."
             case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
                 return f"Can't write {self.path} ({error}); is the disk full? Nothing was changed."
             case sqlite3.SQLITE_BUSY:
                 return f"Another program has been writing {self.path} for {BUSY_SECONDS} s. Try again when it ends."
         return f"Can't use {self.path}: {error}. Nothing was changed."
 
+    def _identity(self) -> tuple[int, int] | None:
+        with suppress(FileNotFoundError):
+            status = self.path.stat()
+            return status.st_dev, status.st_ino
+        return None
+
     def _format(self, connection: sqlite3.Connection) -> int:
-        found: int = connection.execute("PRAGMA user_version").fetchone()[0]
+        query = "SELECT user_version, (SELECT count(*) FROM sqlite_master) FROM pragma_user_version"
+        found, tables = connection.execute(query).fetchone()
+        if found < 0 or (tables and not found):
+            raise StoreError(
+                f"{self.path} is not Planscope's and was left as it is. Set PLANSCOPE_HOME to another folder."
+            )
+        return self._known(found)
+
+    def _known(self, found: int) -> int:
         if found > len(self._migrations):
             raise StoreError(
                 f"{self.path} has format {found}, and this Planscope reads up to {len(self._migrations)}. "
@@ -95,6 +137,33 @@ class Database:
                 connection.execute(statement)
         connection.execute(f"PRAGMA user_version = {len(self._migrations)}")
         connection.execute("COMMIT")
+
+
+class Snapshot:
+    """The file as it was at this snapshot's first read.
+
+    It ends when nothing refers to it. Until then the write-ahead log can only grow, so keep none between requests.
+    """
+
+    def __init__(self, database: Database, connection: sqlite3.Connection, spare: deque[sqlite3.Connection]) -> None:
+        self._database = database
+        self._connection = connection
+        self._spare = spare
+        self._lock = RLock()
+
+    def __del__(self) -> None:
+        with suppress(sqlite3.Error):
+            self._connection.rollback()
+            self._spare.append(self._connection)
+
+    @contextmanager
+    def read(self) -> Iterator[sqlite3.Connection]:
+        """Decode rows inside the block: SQLite checks its pages' structure, but not the values in them."""
+        with self._lock, self._database.errors():
+            try:
+                yield self._connection
+            except (ValueError, TypeError) as error:
+                raise self._database.damaged() from error
 
 
 def _use_write_ahead_log(connection: sqlite3.Connection) -> None:

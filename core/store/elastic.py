@@ -17,10 +17,10 @@ from core.memo import Memo
 from core.settings import Settings
 from core.store.base import Change, Collection, Stale, collection_name
 from core.store.elastic_builder import build
-from core.store.elastic_cluster import Cluster, Json
+from core.store.elastic_cluster import EVERYTHING, Cluster, Json
 from core.store.elastic_documents import MAX_DIMENSIONS
 from core.store.elastic_index import ElasticIndex
-from core.store.revisions import check_base, revised
+from core.store.revisions import check_change, revised
 
 FORMAT = 1
 OPEN_INDICES = 8
@@ -54,23 +54,24 @@ class ElasticStore:
 
     def collections(self) -> list[Collection]:
         # As a pattern, the name may match nothing: before the first import there is no catalogue.
-        rows = self._cluster.rows(f"{self._catalogue}*", {"match_all": {}}, ["name"], ["*"])
+        rows = self._cluster.rows(f"{self._catalogue}*", EVERYTHING, ["name"], ["*"])
         return [collection for row in rows if (collection := self._parse(row).collection)]
 
     def open(self, name: str) -> ElasticIndex | None:
         return self._index(self._entry(name))
 
-    def commit(self, name: str, change: Change) -> Collection:
+    def commit(self, name: str, change: Change, *, anew: bool = False) -> Collection:
+        """With `anew`, nothing of the old version is kept."""
         if change.dimensions > MAX_DIMENSIONS:
             raise InputError(
                 f"{change.embedding_model} has {change.dimensions:,} dimensions, and Elasticsearch indexes up to "
                 f"{MAX_DIMENSIONS:,}. Use another model, or the embedded store."
             )
         old = self._entry(name)
-        check_base(old.collection, change)
+        check_change(old.collection, change)
         stem = f"{self._prefix}-{collection_name(name)}.{old.generation + 1}-{uuid.uuid4().hex[:8]}"
         try:
-            totals = build(self._cluster, stem, self._index(old), change)
+            totals = build(self._cluster, stem, None if anew else self._index(old), change)
         except BaseException as error:
             with suppress(StoreError):  # What can't be removed now goes with the next import.
                 self._drop(index for index in self._built(name) if index.startswith(f"{stem}."))
@@ -86,6 +87,18 @@ class ElasticStore:
         while True:
             with suppress(Stale):
                 return self._publish(name, replace(self._entry(name), collection=None, stems=(), total_terms=0))
+
+    def check(self) -> None:
+        """Raises unless every index of every collection answers."""
+        for collection in self.collections():
+            if index := self.open(collection.name):
+                index.check()
+
+    def describe(self) -> str:
+        with self._cluster.errors():
+            version = self._cluster.client.info()["version"]
+        kind = "serverless" if version.get("build_flavor") == "serverless" else version["number"]
+        return f"Elasticsearch ({kind}) at {self._cluster.address}"
 
     def _entry(self, name: str) -> _Entry:
         """Read by id, which unlike a search sees a write at once."""

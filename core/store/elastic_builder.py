@@ -9,7 +9,7 @@ from core.errors import StoreError
 from core.store import elastic_documents, elastic_graph
 from core.store.base import Change
 from core.store.elastic_cluster import Cluster, Json
-from core.store.elastic_index import ElasticIndex
+from core.store.elastic_index import ElasticIndex, parts_of
 
 
 @dataclass
@@ -21,7 +21,11 @@ class Totals:
 
 def build(cluster: Cluster, stem: str, old: ElasticIndex | None, change: Change) -> Totals:
     """On return, every row is stored and can be searched."""
-    mappings = {f"{stem}.{part}": mapping for part, mapping in _mappings(old, change).items()}
+    has_children = bool(old and old.collection.children) or any(document.children for document in change.documents)
+    mappings = {
+        f"{stem}.{part}": elastic_graph.MAPPINGS.get(part) or elastic_documents.mapping(change.dimensions)
+        for part in parts_of(change.kind, has_children)
+    }
     with cluster.errors():
         for index, mapping in mappings.items():
             cluster.writer.indices.create(index=index, mappings=mapping)
@@ -42,13 +46,6 @@ def build(cluster: Cluster, stem: str, old: ElasticIndex | None, change: Change)
     if [reply["hits"]["total"]["value"] for reply in replies] != [sent[index] for index in mappings]:
         raise StoreError("Elasticsearch does not hold all the rows that it accepted. Nothing was changed; try again.")
     return totals
-
-
-def _mappings(old: ElasticIndex | None, change: Change) -> dict[str, Json]:
-    mappings: dict[str, Json] = {change.kind: elastic_documents.mapping(change.dimensions)}
-    if (old and old.collection.children) or any(document.children for document in change.documents):
-        mappings[f"{change.kind}_nodes"] = mappings[change.kind]
-    return mappings | elastic_graph.MAPPINGS if change.kind == "graph" else mappings
 
 
 def _rows(old: ElasticIndex | None, change: Change, totals: Totals) -> Iterator[tuple[str, Json]]:

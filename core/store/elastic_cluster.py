@@ -18,6 +18,7 @@ from core.settings import Settings
 
 Json = dict[str, Any]
 
+EVERYTHING: Json = {"match_all": {}}
 WINDOW = 10_000  # The most hits that one search may return, and the most kNN candidates.
 MAX_TERMS = 65_536  # The most values in one `terms` query.
 PAGE = 2_000

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.store.base import Document, Filter, Vectors
-from core.store.elastic_cluster import Json, any_of, within
+from core.store.elastic_cluster import EVERYTHING, Json, any_of, within
 
 MAX_DIMENSIONS = 4_096
 FIELDS = ("id", "full_text", "stored")
@@ -98,7 +98,7 @@ def field_name(name: str) -> str:
 def passing(filters: Sequence[Filter]) -> Json:
     return {
         "bool": {
-            "filter": [_meeting(condition) for condition in filters if not condition.exclude] or [{"match_all": {}}],
+            "filter": [_meeting(condition) for condition in filters if not condition.exclude] or [EVERYTHING],
             "must_not": [_meeting(condition) for condition in filters if condition.exclude],
         }
     }

@@ -11,13 +11,13 @@ from operator import itemgetter
 import numpy as np
 
 from core.store.base import Filter
-from core.store.elastic_cluster import Cluster, Json, any_of, within
+from core.store.elastic_cluster import EVERYTHING, Cluster, Json, any_of, within
 from core.store.elastic_documents import field_name, pack, passing, unpack
 from core.store.graph import Edge, GraphChange, Rows, Series, Stats
 
 BLOCK = 4_096
 BLOCKS_PER_PAGE = 100
-_KEYWORD, _DOUBLE, _ALL = {"type": "keyword"}, {"type": "double"}, {"match_all": {}}
+_KEYWORD, _DOUBLE = {"type": "keyword"}, {"type": "double"}
 MAPPINGS: dict[str, Json] = {
     "edges": {"dynamic": "strict", "properties": dict.fromkeys(Edge._fields, _KEYWORD)},
     "rows": {"dynamic": "strict", "properties": {"id": _KEYWORD, "at": _DOUBLE, "value": _DOUBLE}},
@@ -69,11 +69,13 @@ class ElasticGraph:
         return filter(None, map(rows.select, self._series(any_of("id", rows.ids))))
 
     def dump(self) -> GraphChange:
-        return GraphChange(self.edges(), list(self._series(_ALL)))
+        return GraphChange(self.edges(), list(self._series(EVERYTHING)))
 
     @cached_property
     def _edges(self) -> list[Edge]:
-        return [Edge(**row) for row in self._cluster.rows(f"{self._stem}.edges", _ALL, Edge._fields, Edge._fields)]
+        return [
+            Edge(**row) for row in self._cluster.rows(f"{self._stem}.edges", EVERYTHING, Edge._fields, Edge._fields)
+        ]
 
     def _series(self, query: Json) -> Iterator[Series]:
         blocks = self._cluster.rows(f"{self._stem}.series", query, ["id", "start"], ["id", "stored"], BLOCKS_PER_PAGE)

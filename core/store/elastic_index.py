@@ -9,10 +9,10 @@ import numpy as np
 
 from core.memo import Memo
 from core.store import elastic_documents as documents
-from core.store.base import Collection, Document, Filter, Pool, Probe, Vectors
+from core.store.base import Collection, Document, Filter, Kind, Pool, Probe, Vectors
 from core.store.bm25 import idf, saturation
-from core.store.elastic_cluster import PAGE, WINDOW, Cluster, Json, any_of
-from core.store.elastic_graph import ElasticGraph
+from core.store.elastic_cluster import EVERYTHING, PAGE, WINDOW, Cluster, Json, any_of
+from core.store.elastic_graph import MAPPINGS, ElasticGraph
 from core.store.nearest import top_rows
 
 CANDIDATES_PER_NEIGHBOUR = 10
@@ -27,6 +27,7 @@ class ElasticIndex:
     def __init__(self, cluster: Cluster, collection: Collection, stem: str, total_terms: int) -> None:
         self.collection = collection
         self._cluster = cluster
+        self._stem = stem
         self._documents = f"{stem}.{collection.kind}"
         self._mean_length = total_terms / collection.count if total_terms else 1.0
         self._graph = ElasticGraph(cluster, stem)
@@ -58,20 +59,18 @@ class ElasticIndex:
         return [row["id"] for row in self._rows(documents.passing(filters), ["id"])]
 
     def scan(self) -> Iterator[Document]:
-        rows = self._rows({"match_all": {}}, documents.FIELDS)
+        rows = self._rows(EVERYTHING, documents.FIELDS)
         while page := list(islice(rows, PAGE)):
             children = self._children([row["id"] for row in page])
             yield from (replace(documents.document(row), children=tuple(children[row["id"]])) for row in page)
 
     def digests(self) -> dict[str, str]:
-        return {row["id"]: row["stored"]["digest"] for row in self._rows({"match_all": {}}, ["id", "stored.digest"])}
+        return {row["id"]: row["stored"]["digest"] for row in self._rows(EVERYTHING, ["id", "stored.digest"])}
 
     def facets(self, field: str) -> dict[str, int]:
         def count() -> dict[str, int]:
             keys = [{"terms": {"field": f"keywords.{documents.field_name(field)}"}}]
-            return {
-                b["key"][0]: b["doc_count"] for b in self._cluster.buckets(self._documents, {"match_all": {}}, keys)
-            }
+            return {b["key"][0]: b["doc_count"] for b in self._cluster.buckets(self._documents, EVERYTHING, keys)}
 
         return dict(self._memo.one("facets", field, count)[0])
 
@@ -84,6 +83,11 @@ class ElasticIndex:
 
     def graph(self) -> ElasticGraph:
         return self._graph
+
+    def check(self) -> None:
+        """Raises unless each of this version's indices answers."""
+        parts = parts_of(self.collection.kind, self.collection.children > 0)
+        self._cluster.search_all([({"index": f"{self._stem}.{part}"}, {"size": 0}) for part in parts])
 
     def _dense_leg(self, vector: Vectors, allowed: Json, size: int) -> tuple[Json, Json]:
         knn = {
@@ -144,6 +148,11 @@ class ElasticIndex:
             for row in self._cluster.rows(index, any_of("parent", parents), ["parent", "ordinal"], fields):
                 children[row["parent"]].append(documents.document(row))
         return children
+
+
+def parts_of(kind: Kind, has_children: bool) -> list[str]:
+    """The last word in the name of each of a version's indices."""
+    return [kind, *([f"{kind}_nodes"] if has_children else []), *(MAPPINGS if kind == "graph" else [])]
 
 
 def _counts(replies: Sequence[Json]) -> dict[str, int]:

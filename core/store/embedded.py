@@ -13,8 +13,8 @@ import numpy as np
 from core.store import embedded_graph
 from core.store.base import Change, Collection, Document
 from core.store.database import Database
-from core.store.embedded_index import EmbeddedIndex
-from core.store.revisions import check_base, revised
+from core.store.embedded_index import EmbeddedIndex, Loaded
+from core.store.revisions import check_change, revised
 
 _DOCUMENTS = """
 CREATE TABLE collections (
@@ -41,7 +41,7 @@ class EmbeddedStore:
 
     def __init__(self, home: Path) -> None:
         self._database = Database(home / "store.db", MIGRATIONS)
-        self._indices: dict[str, EmbeddedIndex] = {}
+        self._loaded: dict[str, Loaded] = {}
         self._lock = Lock()
 
     def collections(self) -> list[Collection]:
@@ -49,23 +49,25 @@ class EmbeddedStore:
             return [Collection(*row) for row in db.execute("SELECT * FROM collections ORDER BY name")]
 
     def open(self, name: str) -> EmbeddedIndex | None:
-        versions = {collection.name: collection.version for collection in self.collections()}
-        with self._lock:
-            # An index holds a read transaction, which keeps the log from being reused: let outdated ones go.
-            current = [(n, i) for n, i in self._indices.items() if versions.get(n) == i.collection.version]
-            self._indices = dict(current[-OPEN_INDICES:])
-            if name in versions and name not in self._indices:
-                connection = self._database.connect()
-                with self._database.errors():
-                    connection.execute("BEGIN")
-                    if collection := _collection(connection, name):
-                        self._indices[name] = EmbeddedIndex(collection, connection, self._database.errors)
-            return self._indices.get(name)
+        snapshot = self._database.snapshot()
+        with snapshot.read() as db:
+            if (collection := _collection(db, name)) is None:
+                return None
+        with self._lock:  # One version of each of the last few collections stays in memory.
+            loaded = self._loaded.pop(name, None)
+            if loaded is None or loaded.version != collection.version:
+                loaded = Loaded(collection.version)
+            self._loaded = dict([*self._loaded.items(), (name, loaded)][-OPEN_INDICES:])
+        return EmbeddedIndex(collection, snapshot, loaded)
 
-    def commit(self, name: str, change: Change) -> Collection:
+    def commit(self, name: str, change: Change, *, anew: bool = False) -> Collection:
+        """With `anew`, nothing of the old version is kept."""
+        self.check()
         with self._database.write() as db:
             old = _collection(db, name)
-            check_base(old, change)
+            check_change(old, change)
+            if anew:
+                _delete(db, name)
             gone = [(name, id) for id in (*change.removed, *(document.id for document in change.documents))]
             db.executemany("DELETE FROM documents WHERE collection = ? AND id = ?", gone)
             db.executemany("DELETE FROM nodes WHERE collection = ? AND parent = ?", gone)
@@ -80,11 +82,25 @@ class EmbeddedStore:
         return new
 
     def delete(self, name: str) -> None:
+        self.check()
         with self._database.write() as db:
-            db.execute("DELETE FROM collections WHERE name = ?", [name])
-            db.execute("DELETE FROM documents WHERE collection = ?", [name])
-            db.execute("DELETE FROM nodes WHERE collection = ?", [name])
-            embedded_graph.delete(db, name)
+            _delete(db, name)
+        with self._lock:
+            self._loaded.pop(name, None)
+
+    def check(self) -> None:
+        """Raises if the store is damaged. It runs before each write, which would make a rescue harder."""
+        self._database.check()
+
+    def describe(self) -> str:
+        return str(self._database.path)
+
+
+def _delete(db: sqlite3.Connection, name: str) -> None:
+    db.execute("DELETE FROM collections WHERE name = ?", [name])
+    db.execute("DELETE FROM documents WHERE collection = ?", [name])
+    db.execute("DELETE FROM nodes WHERE collection = ?", [name])
+    embedded_graph.delete(db, name)
 
 
 def _collection(db: sqlite3.Connection, name: str) -> Collection | None:

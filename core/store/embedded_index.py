@@ -4,11 +4,9 @@ import json
 import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property
-from threading import RLock
-from typing import TYPE_CHECKING
+from threading import Lock
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,12 +14,20 @@ from numpy.typing import NDArray
 from core.store import embedded_graph
 from core.store.base import Collection, Document, Filter, Pool, Probe
 from core.store.bm25 import Bm25
+from core.store.database import Snapshot
 from core.store.nearest import Nearest, Rows, top_rows
 
-if TYPE_CHECKING:
-    from core.store.graph import GraphView
+BATCH = 500
+T = TypeVar("T")
 
-SCAN_BATCH = 500
+
+class Loaded:
+    """What has been read into memory of one version. All requests on that version share it."""
+
+    def __init__(self, version: str) -> None:
+        self.version = version
+        self.parts: dict[str, Any] = {}
+        self.lock = Lock()
 
 
 @dataclass(frozen=True)
@@ -37,22 +43,15 @@ class _Fields:
 
 
 class EmbeddedIndex:
-    """`connection` is inside a read transaction, which pins the version. Rows are in order of id."""
+    """`snapshot` pins the version. Rows are in order of id."""
 
-    def __init__(
-        self, collection: Collection, connection: sqlite3.Connection, errors: Callable[[], AbstractContextManager[None]]
-    ) -> None:
+    def __init__(self, collection: Collection, snapshot: Snapshot, loaded: Loaded) -> None:
         self.collection = collection
-        self._connection = connection
-        self._errors = errors
-        self._lock = RLock()
-        self._loaded: _Legs | None = None
-
-    def __del__(self) -> None:
-        self._connection.close()
+        self._reading = snapshot.read
+        self._loaded = loaded
 
     def pools(self, probes: Sequence[Probe], filters: Sequence[Filter], size: int) -> list[Pool]:
-        legs, ids = self._legs(), self._ids
+        legs, ids = self._legs, self._ids
         allowed = self._passing(filters) if filters else None
         pools = []
         for probe in probes:
@@ -64,18 +63,20 @@ class EmbeddedIndex:
         return pools
 
     def get(self, ids: Sequence[str]) -> dict[str, Document]:
+        wanted, found = sorted(set(ids)), {}
         with self._reading() as db:
-            rows = db.execute(
-                "SELECT id, text, terms, payload, fields, vector FROM documents "
-                "WHERE collection = ? AND id IN (SELECT value FROM json_each(?)) ORDER BY id",
-                [self.collection.name, json.dumps(list(ids))],
-            ).fetchall()
-        found = {}
-        for id, text, terms, payload, fields, vector in rows:
-            keywords, numbers = json.loads(fields)
-            found[id] = Document(
-                id, text, tuple(terms.split()), json.loads(payload), keywords, numbers, (), np.frombuffer(vector, "<f4")
-            )
+            for start in range(0, len(wanted), BATCH):
+                batch = wanted[start : start + BATCH]
+                for id, text, terms, payload, fields, packed in db.execute(
+                    "SELECT id, text, terms, payload, fields, vector FROM documents "
+                    f"WHERE collection = ? AND id IN ({', '.join('?' * len(batch))}) ORDER BY id",
+                    [self.collection.name, *batch],
+                ):
+                    keywords, numbers = json.loads(fields)
+                    vector = np.frombuffer(packed, "<f4")
+                    found[id] = Document(
+                        id, text, tuple(terms.split()), json.loads(payload), keywords, numbers, (), vector
+                    )
         return found
 
     def children(self, parent_id: str) -> list[Document]:
@@ -83,15 +84,15 @@ class EmbeddedIndex:
             rows = db.execute(
                 "SELECT id, text, terms, payload FROM nodes WHERE collection = ? AND parent = ? ORDER BY ordinal",
                 [self.collection.name, parent_id],
-            ).fetchall()
-        return [Document(id, text, tuple(terms.split()), json.loads(payload)) for id, text, terms, payload in rows]
+            )
+            return [Document(id, text, tuple(terms.split()), json.loads(payload)) for id, text, terms, payload in rows]
 
     def ids(self, filters: Sequence[Filter] = ()) -> list[str]:
-        return [self._ids[row] for row in self._passing(filters).tolist()]
+        return list(map(self._ids.__getitem__, self._passing(filters).tolist()))
 
     def scan(self) -> Iterator[Document]:
-        for start in range(0, len(self._ids), SCAN_BATCH):
-            for document in self.get(self._ids[start : start + SCAN_BATCH]).values():
+        for start in range(0, len(self._ids), BATCH):
+            for document in self.get(self._ids[start : start + BATCH]).values():
                 yield replace(document, children=tuple(self.children(document.id)))
 
     def digests(self) -> dict[str, str]:
@@ -102,35 +103,41 @@ class EmbeddedIndex:
         return {value: len(rows) for value, rows in self._fields.keywords.get(field, {}).items()}
 
     def frequencies(self, terms: Sequence[str]) -> list[int]:
-        return list(map(self._legs().lexical.frequency, terms))
+        return list(map(self._legs.lexical.frequency, terms))
 
-    def graph(self) -> "GraphView":
+    def graph(self) -> embedded_graph.EmbeddedGraph:
         return embedded_graph.EmbeddedGraph(self._reading, self.collection.name, self.ids)
-
-    @contextmanager
-    def _reading(self) -> Iterator[sqlite3.Connection]:
-        with self._lock, self._errors():
-            yield self._connection
 
     def _select(self, db: sqlite3.Connection, columns: str) -> sqlite3.Cursor:
         return db.execute(f"SELECT {columns} FROM documents WHERE collection = ? ORDER BY id", [self.collection.name])
 
-    @cached_property
+    def _once(self, part: str, load: Callable[[sqlite3.Connection], T]) -> T:
+        parts = self._loaded.parts
+        if part not in parts:
+            # Concurrent first requests load one copy. The locks are always taken in this order.
+            with self._reading() as db, self._loaded.lock:
+                if part not in parts:
+                    parts[part] = load(db)
+        return cast(T, parts[part])
+
+    @property
     def _ids(self) -> list[str]:
-        with self._reading() as db:
-            return [id for (id,) in self._select(db, "id")]
+        return self._once("ids", lambda db: [id for (id,) in self._select(db, "id")])
 
-    @cached_property
+    @property
     def _rows(self) -> dict[str, int]:
-        return {id: row for row, id in enumerate(self._ids)}
+        ids = self._ids
+        return self._once("rows", lambda _: {id: row for row, id in enumerate(ids)})
 
+    @property
     def _legs(self) -> _Legs:
-        if self._loaded is None:
-            with self._reading() as db:  # Under the lock, so that concurrent first requests load one copy.
-                self._loaded = self._loaded or self._load(db)
-        return self._loaded
+        return self._once("legs", self._load_legs)
 
-    def _load(self, db: sqlite3.Connection) -> _Legs:
+    @property
+    def _fields(self) -> _Fields:
+        return self._once("fields", self._load_fields)
+
+    def _load_legs(self, db: sqlite3.Connection) -> _Legs:
         vectors = np.empty((self.collection.count, self.collection.dimensions), np.float32)
 
         def terms_while_filling_vectors() -> Iterator[list[str]]:
@@ -141,18 +148,16 @@ class EmbeddedIndex:
         lexical = Bm25(terms_while_filling_vectors())
         return _Legs(Nearest(vectors), lexical)
 
-    @cached_property
-    def _fields(self) -> _Fields:
+    def _load_fields(self, db: sqlite3.Connection) -> _Fields:
         keywords: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
         numbers: dict[str, NDArray[np.float64]] = defaultdict(lambda: np.full(self.collection.count, np.nan))
-        with self._reading() as db:
-            for row, (fields,) in enumerate(self._select(db, "fields")):
-                own_keywords, own_numbers = json.loads(fields)
-                for name, values in own_keywords.items():
-                    for value in set(values):
-                        keywords[name][value].append(row)
-                for name, number in own_numbers.items():
-                    numbers[name][row] = number
+        for row, (fields,) in enumerate(self._select(db, "fields")):
+            own_keywords, own_numbers = json.loads(fields)
+            for name, values in own_keywords.items():
+                for value in set(values):
+                    keywords[name][value].append(row)
+            for name, number in own_numbers.items():
+                numbers[name][row] = number
         return _Fields(dict(keywords), dict(numbers))
 
     def _passing(self, filters: Sequence[Filter]) -> Rows:
@@ -169,7 +174,8 @@ class EmbeddedIndex:
                 high = np.inf if condition.at_most is None else condition.at_most
                 mask = (values >= low) & (values <= high)
         elif condition.field == "id":
-            mask[[self._rows[id] for id in condition.any_of if id in self._rows]] = True
+            rows = self._rows
+            mask[[rows[id] for id in condition.any_of if id in rows]] = True
         else:
             for value in condition.any_of:
                 mask[self._fields.keywords.get(condition.field, {}).get(value, [])] = True

@@ -1,14 +1,19 @@
-"""The description of a collection after a change, which both stores make alike."""
+"""What both stores do alike in a commit: check the change, and describe the collection after it."""
 
 import uuid
+from collections import Counter
 from datetime import UTC, datetime
 
+from core.errors import InputError
 from core.store.base import Change, Collection, Stale
 
 
-def check_base(old: Collection | None, change: Change) -> None:
+def check_change(old: Collection | None, change: Change) -> None:
     if (old and old.version) != change.base_version:
         raise Stale
+    for id, count in Counter(document.id for document in change.documents).most_common(1):
+        if count > 1:
+            raise InputError(f"{count} records have the id {id!r}. Nothing was changed.")
 
 
 def revised(name: str, old: Collection | None, change: Change, count: int, children: int) -> Collection:
