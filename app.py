@@ -5,11 +5,18 @@ import streamlit as st
 from core.paths import BUNDLE
 from pages.widgets.navigation import PAGES
 
-st.navigation(
-    [
+
+def dashboard() -> None:
+    pages = [
         st.Page(page.file, title=page.title, icon=page.icon, url_path=page.url_path, default=name == "home")
         for name, page in PAGES.items()
         if (BUNDLE / page.file).exists()
-    ],
-    position="top",
-).run()
+    ]
+    st.navigation(pages, position="top").run()
+
+
+# Given a script and not a function, Streamlit answers a cold server's first link with "Page not found".
+app = st.App(dashboard)
+
+if __name__ == "__main__":  # Streamlit's AppTest runs this file as a script.
+    dashboard()

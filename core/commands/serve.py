@@ -20,12 +20,15 @@ def serve(
 ) -> None:
     """Open the dashboard. On any address but loopback it is shared, and visitors are guests until they sign in."""
     shared = _prepare()
-    options = {"address": host, "port": port}
+    options = {"server.address": host, "server.port": port}
     if shared or (host is not None and not is_loopback(host)):
         warn("The dashboard is shared: only signed-in people in PLANSCOPE_ALLOWED_USERS can change anything.")
         # Guests come by names that only the operator knows, and a host name gives nobody any rights.
-        options["allowedHosts"] = None if "STREAMLIT_SERVER_ALLOWED_HOSTS" in os.environ else "*"
-    flags = [f"--server.{name}={value}" for name, value in options.items() if value is not None]
+        if "STREAMLIT_SERVER_ALLOWED_HOSTS" not in os.environ:
+            options["server.allowedHosts"] = "*"
+    if host in ("0.0.0.0", "::") and "STREAMLIT_BROWSER_SERVER_ADDRESS" not in os.environ:
+        options["browser.serverAddress"] = "localhost"  # Or Streamlit asks a web service for this machine's address.
+    flags = [f"--{name}={value}" for name, value in options.items() if value is not None]
 
     from streamlit.web.cli import main
 

@@ -8,7 +8,7 @@ import streamlit as st
 from core.errors import InputError
 from core.services.workspace import DEFAULT_COLLECTIONS
 from core.store.base import Kind
-from pages.widgets.session import engine, visitor
+from pages.widgets.session import engine, page_state, visitor
 
 
 class Slider(NamedTuple):
@@ -35,9 +35,9 @@ def sliders(specs: Sequence[Slider], defaults: Mapping[str, Any]) -> dict[str, A
     """The sliders' values by key, with a button to reset them. They follow a change of defaults, such as a preset."""
     start = {spec.key: type(spec.step)(defaults[spec.key]) for spec in specs}
     group = "_defaults_" + "_".join(start)
-    if st.session_state.get(group, start) != start and all(key in st.session_state for key in start):
+    if page_state().get(group, start) != start:
         st.session_state.update(start)
-    st.session_state[group] = start
+    page_state()[group] = start
     values = {
         key: st.slider(label, low, high, start[key], step, key=key, help=help, bind="query-params")
         for key, label, help, low, high, step in specs
@@ -54,12 +54,12 @@ def sliders(specs: Sequence[Slider], defaults: Mapping[str, Any]) -> dict[str, A
     return values
 
 
-def collection_picker(kind: Kind, key: str = "collection") -> str:
-    """The name of a collection of this kind; at first, the default one."""
-    names = [collection.name for collection in engine().collections() if collection.kind == kind]
+def collection_picker(kind: Kind | None, key: str = "collection") -> str:
+    """The name of a collection of this kind, or of any kind; at first, the default one."""
+    names = [collection.name for collection in engine().collections() if kind in (None, collection.kind)]
     if not names:
-        raise InputError(f"There is no {kind} collection yet. Import a file on the Catalogue page.")
-    names.sort(key=lambda name: (name != DEFAULT_COLLECTIONS[kind], name))
+        raise InputError(f"There is no collection of {kind or 'any kind'} yet. Import a file on the Catalogue page.")
+    names.sort(key=lambda name: (name != DEFAULT_COLLECTIONS[kind or "workflows"], name))
     return st.selectbox("Collection", names, key=key, bind="query-params")
 
 
@@ -83,9 +83,8 @@ def reasoner_switch(key: str = "reasoner") -> Literal["local", "claude"]:
     )
     if locked:
         return "local"
-    meter = token_meter()
-    meter.slot = st.empty()
-    meter.add(0)
+    page_state()["token_slot"] = st.empty()
+    token_meter().add(0)
     return "claude" if choice == "Claude" else "local"
 
 
@@ -94,12 +93,11 @@ class TokenMeter:
 
     def __init__(self) -> None:
         self.tokens = 0
-        self.slot: Any = None
 
     def add(self, tokens: int) -> None:
         self.tokens += tokens
-        if self.slot:
-            self.slot.caption(f"{self.tokens:,} Claude tokens this session")
+        if slot := page_state().get("token_slot"):
+            slot.caption(f"{self.tokens:,} Claude tokens this session")
 
 
 def token_meter() -> TokenMeter:

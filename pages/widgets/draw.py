@@ -13,6 +13,7 @@ from core.charts import theme
 from core.charts.waterfall import waterfall
 from core.charts.words import duration
 from core.report import markup
+from core.report.sections import Chart, Section
 from core.results import Result
 from core.trace import Span
 
@@ -44,6 +45,17 @@ def chart(figure: go.Figure, key: str, alt: str, on_click: Callable[[dict[str, A
         st.plotly_chart(figure, key=key, alt=alt, config=theme.CONFIG, on_select=selected, selection_mode="points")
     else:
         st.plotly_chart(figure, key=key, alt=alt, config=theme.CONFIG)
+
+
+def section(part: Section, key: str) -> None:
+    with st.container(gap="xsmall"):
+        if part.caption:
+            html(markup.note(part.caption))
+        for at, block in enumerate(part.blocks):
+            if isinstance(block, Chart):
+                chart(block.figure, f"{key}_chart_{at}", block.alt)
+            else:
+                html(block)
 
 
 def provenance(result: Result) -> None:
@@ -80,6 +92,20 @@ def download_json(result: Result, key: str) -> None:
         key=f"{key}_json",
         on_click="ignore",
         icon=":material/download:",
+    )
+
+
+def download_report(make: Callable[[], str], result: Result, key: str) -> None:
+    """`make` runs only when the button is pressed."""
+    st.download_button(
+        "Report",
+        make,
+        f"{result.pipeline}-report.html",
+        "text/html",
+        key=f"{key}_report",
+        help="One HTML file that opens offline, with its charts live.",
+        on_click="ignore",
+        icon=":material/description:",
     )
 
 

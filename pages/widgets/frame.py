@@ -1,4 +1,4 @@
-"""What surrounds every page. It stands alone, because a page can be run without app.py."""
+"""What surrounds every page."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,7 +10,7 @@ import streamlit as st
 from core.errors import PlanscopeError
 from core.report import markup
 from pages.widgets import draw
-from pages.widgets.session import engine, is_shared, visitor
+from pages.widgets.session import engine, is_shared, page_state, visitor
 
 _HERE = Path(__file__).parent
 _STYLE = f"<style>{markup.STYLE}{(_HERE / 'style.css').read_text(encoding='utf-8')}</style>"
@@ -25,6 +25,9 @@ def page(title: str, subtitle: str | None = None) -> Iterator[None]:
     st.set_page_config(f"{title} · Planscope", _ICON, layout="wide")
     st.logo(_LOGO, size="large")
     st.html(_STYLE)
+    if page_state().get("title") != title:
+        page_state().clear()
+        page_state()["title"] = title
     with errors_shown():
         with st.container(key="page_heading"):
             if subtitle:

@@ -12,7 +12,7 @@ class PageInfo(NamedTuple):
     url_path: str
 
 
-# A cold server that is opened at /x runs pages/x.py without app.py, so no URL path is a file's name.
+# No URL path is a file's name: where Streamlit finds pages by itself, /x runs pages/x.py without app.py.
 PAGES = {
     "home": PageInfo("pages/home.py", "Home", ":material/home:", "start"),
     "plan": PageInfo("pages/plan.py", "Plan", ":material/account_tree:", "plan-a-task"),

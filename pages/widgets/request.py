@@ -1,12 +1,13 @@
 """A request's way through a page: the query box, the stages as they finish, and the record in history."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 import streamlit as st
 
 from core.charts import theme
 from core.charts.words import duration
+from core.examples import Example
 from core.limits import MAX_QUERY_CHARS
 from core.report import markup
 from core.results import Result
@@ -15,16 +16,13 @@ from pages.widgets.controls import token_meter
 from pages.widgets.draw import plain
 from pages.widgets.frame import errors_shown
 from pages.widgets.navigation import QUERY_KEYS
-from pages.widgets.session import engine, visitor
-
-if TYPE_CHECKING:
-    from core.examples import Example
+from pages.widgets.session import engine, page_state, visitor
 
 R = TypeVar("R", bound=Result)
 NOTICEABLE_MS = 120  # Stages drawn for a quicker request would only flicker.
 
 
-def query_box(page: str, placeholder: str, examples: Sequence["Example"] = ()) -> str:
+def query_box(page: str, placeholder: str, examples: Sequence[Example] = ()) -> str:
     """The request, or "" before there is one. Examples fill the empty page, and then move into a menu."""
     key = QUERY_KEYS[page]
     with st.container(horizontal=True, vertical_alignment="center", key="query_box"):
@@ -50,7 +48,7 @@ def query_box(page: str, placeholder: str, examples: Sequence["Example"] = ()) -
     return text
 
 
-def example_buttons(page: str, examples: Sequence["Example"], columns: int = 1, key: str = "examples") -> None:
+def example_buttons(page: str, examples: Sequence[Example], columns: int = 1, key: str = "examples") -> None:
     """Buttons that put an example in the page's query box."""
 
     def choose(query: str) -> None:
@@ -65,9 +63,17 @@ def example_buttons(page: str, examples: Sequence["Example"], columns: int = 1, 
                 )
 
 
-def run(request: Callable[[SpanListener], R]) -> R:
-    """Call the engine with a listener that shows each stage as it finishes, and count the tokens spent."""
+def run(request: Callable[[SpanListener], R], collection: str | None = None, *inputs: object) -> R:
+    """Call the engine with a listener that shows each stage as it finishes, and count the tokens spent.
+
+    The result is kept while the collection and the `inputs` stay the same. Opening a tab then shows the timings of
+    the real run, and doesn't try a failed model call again.
+    """
     slot, finished = st.empty(), []
+    made_from = collection and (engine().workspace.index(collection).collection.version, inputs)
+    last: tuple[object, R] | None = page_state().get("result")
+    if made_from and last and last[0] == made_from:
+        return last[1]
 
     def on_span(span: Span) -> None:
         if span.depth == 0:
@@ -76,6 +82,7 @@ def run(request: Callable[[SpanListener], R]) -> R:
                 slot.html(markup.row(*finished, markup.tag("span.ps-working", "Working…")))
 
     result = request(on_span)
+    page_state()["result"] = made_from, result
     slot.empty()
     if result.usage.tokens:
         token_meter().add(result.usage.tokens)
@@ -96,3 +103,4 @@ def record(result: Result) -> int | None:
 
 def _forget_last_run() -> None:
     st.session_state.pop("_last_run", None)
+    page_state().pop("result", None)

@@ -1,5 +1,6 @@
 """The one engine that all visitors share, and who this visitor is."""
 
+from typing import Any
 from urllib.parse import urlsplit
 from uuid import uuid4
 
@@ -15,6 +16,12 @@ _PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-Ip
 @st.cache_resource(show_spinner=False)
 def engine() -> Engine:
     return Engine()
+
+
+def page_state() -> dict[str, Any]:
+    """What this visitor's page remembers between its runs. It is emptied on the way to another page."""
+    state: dict[str, Any] = st.session_state.setdefault("_page_state", {})
+    return state
 
 
 def is_shared() -> bool:

@@ -1,0 +1,110 @@
+"""The Plan page's sidebar."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import streamlit as st
+
+from core.errors import InputError
+from core.history.presets import NO_PRESET
+from core.planning.types import Edits, Plan, PlanFilters, PlanOptions
+from core.records.workflow import Workflow
+from core.trace import SpanListener
+from pages.widgets import controls as shared
+from pages.widgets.draw import plain
+from pages.widgets.frame import errors_shown
+from pages.widgets.session import engine, visitor
+
+_SLIDERS = (shared.TAU, shared.EPSILON, shared.MAX_DEPTH, shared.MIN_MATCH, shared.DENSE_WEIGHT)
+_FUSIONS = {"weighted": "Weighted scores", "rrf": "Reciprocal rank"}
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What the sidebar says."""
+
+    collection: str
+    reasoner: Literal["local", "claude"]
+    options: PlanOptions
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        """As the engine takes them. The options already hold the preset."""
+        return {"collection": self.collection, "reasoner": self.reasoner, "preset": NO_PRESET, **dict(self.options)}
+
+    def with_edits(self, edits: Edits) -> "Setup":
+        return replace(self, options=self.options.model_copy(update={"edits": edits}))
+
+    def plan(self, task: str, on_span: SpanListener | None = None) -> Plan:
+        return engine().plan(task, on_span=on_span, **self.arguments)
+
+    def workflow(self, id: str) -> Workflow | None:
+        return workflow(self.collection, id)
+
+
+def workflow(collection: str, id: str) -> Workflow | None:
+    """None if an import has removed it since the plan was made."""
+    try:
+        return engine().catalogue.workflow(collection, id)
+    except InputError:
+        return None
+
+
+def controls() -> Setup:
+    collection = shared.collection_picker("workflows")
+    with st.container():
+        preset = _preset(collection)
+    defaults = engine().plans.options(collection, preset).model_dump()
+    values = shared.sliders(_SLIDERS, defaults)
+    chosen = sum(bool(st.session_state.get(field)) for field in PlanFilters.model_fields)
+    with st.expander(f"Filters and fusion{f' · {chosen} set' if chosen else ''}", key="filters"):
+        filters = _filters(collection)
+        fusion = st.selectbox(
+            "Fusion",
+            _FUSIONS,
+            None,
+            _FUSIONS.get,
+            "fusion",
+            placeholder=_FUSIONS[defaults["fusion"]],
+            bind="query-params",
+        )
+    with st.container():
+        reasoner = shared.reasoner_switch()
+    return Setup(
+        collection, reasoner, engine().plans.options(collection, preset, filters=filters, fusion=fusion, **values)
+    )
+
+
+def _preset(collection: str) -> str:
+    """The preset that sets the sliders' defaults. Choosing one changes this view alone, so guests may."""
+    presets = engine().history.presets
+    saved = {preset.name: preset for preset in presets.all(collection)}
+    if not saved:
+        return NO_PRESET
+    names = [*saved, NO_PRESET]
+    active = next((name for name, preset in saved.items() if preset.active), NO_PRESET)
+    name = st.selectbox("Preset in use", names, names.index(active), key="preset", bind="query-params")
+    if name in saved and saved[name].note:
+        st.caption(plain(saved[name].note))
+    if name != active and visitor().trusted and st.button("Use it for the whole collection", type="tertiary"):
+        with errors_shown():
+            presets.use(collection, name, visitor())
+            st.rerun()
+    return name
+
+
+def _filters(collection: str) -> PlanFilters:
+    def values(field: str) -> list[str]:
+        return sorted(engine().catalogue.facets(collection, field))
+
+    picked: dict[str, Any] = {
+        field: st.selectbox(label, options, None, key=field, placeholder="Any", bind="query-params")
+        for field, label in (("task_type", "Task type"), ("state", "State"), ("year", "Year"))
+        if (options := values(field))
+    }
+    if tags := values("tags"):
+        picked["tags"] = st.multiselect("Has all of the tags", tags, key="tags", placeholder="Any", bind="query-params")
+    rating = st.number_input(
+        "Lowest rating", 0.0, None, None, 0.1, "%.1f", "min_rating", placeholder="Any", bind="query-params"
+    )
+    return PlanFilters(**picked, min_rating=rating)
