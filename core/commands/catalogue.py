@@ -61,7 +61,7 @@ def import_(
     if as_json:
         print(json.dumps(report.model_dump(mode="json")))
     else:
-        _show_report(report)
+        _show_report(report, kind)
 
 
 @app.command()
@@ -151,7 +151,7 @@ def _mapping(maps: list[str]) -> dict[str, str]:
     return {column.strip(): field.strip() for column, _, field in (one.rpartition("=") for one in maps)}
 
 
-def _show_report(report: "ImportReport") -> None:
+def _show_report(report: "ImportReport", kind: KindName | None) -> None:
     if report.columns and report.kind != "graph":
         meanings = {None: "(kept as it is)", "": "(left out)"}
         table(
@@ -171,7 +171,7 @@ def _show_report(report: "ImportReport") -> None:
     for skipped in report.skipped:
         warn(f"Skipped {skipped.file}: {skipped.reason}")
     say(report.summary + (f" {len(report.skipped):,} skipped." if report.skipped else ""), "bold")
-    if report.columns and report.kind == "graph":
+    if report.guessed_graph and kind is None:
         say("Tables were read as graph entities. If they list workflows or tools, say so with --kind and --map.", "dim")
     if not report.stored:
         say("Nothing was stored. To store it, run the same command without --preview.", "dim")

@@ -2,15 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from os import PathLike
 
 from core.errors import InputError
 from core.readers import n8n
 from core.readers.cells import plain_name
-from core.readers.kinds import Column, Reading, columns_of, read_as, recognise
+from core.readers.kinds import FIELDS, Column, Reading, columns_of, read_as, recognise
+from core.readers.tables import is_table
 from core.readers.walk import Entry, Upload, entries
-from core.records.tool import Tool
 from core.records.workflow import Workflow
 from core.results import Frozen
 from core.retrieval.indexing import Progress, Update
@@ -32,10 +33,6 @@ class Draft:
     skipped: list[Skipped] = field(default_factory=list)
 
     @property
-    def records(self) -> list[Workflow | Tool]:
-        return [record for reading in self.readings for _, record in reading.records]
-
-    @property
     def columns(self) -> list[Column]:
         return list({column.name: column for reading in self.readings for column in reading.columns}.values())
 
@@ -45,10 +42,8 @@ class Draft:
             from core.graph.building import update
 
             return update([reading.part for reading in self.readings if reading.part], index)
-        own, exported = [], []
-        for reading in self.readings:
-            for _, record in reading.records:
-                (exported if reading.from_n8n and isinstance(record, Workflow) else own).append(record)
+        own = [record for reading in self.readings if not reading.from_n8n for _, record in reading.records]
+        exported = [w for r in self.readings if r.from_n8n for _, w in r.records if isinstance(w, Workflow)]
         if index and exported:
             exported = n8n.keep_ids(exported, index)
         return Update([record.document() for record in (*own, *exported)])
@@ -84,15 +79,32 @@ def read_draft(
             skipped.append(_skip(reading.name, reading.named, str(error)))
     if not draft.readings:
         raise InputError(_nothing(skipped))
-    if unused := [
-        name for name in columns or {} if plain_name(name) not in {plain_name(c.name) for c in draft.columns}
-    ]:
-        known = ", ".join(column.name for column in draft.columns)
-        raise InputError(
-            f"There is no column {unused[0]!r} to map. "
-            + (f"The columns are: {known}." if known else "Only sheets have columns.")
-        )
+    _check_mapping(draft, columns or {})
     return draft
+
+
+def sheet_columns(inputs: Iterable[Input], kind: Kind | None, expected: Kind | None) -> tuple[Kind, list[Column]]:
+    """What the named sheets hold and how their columns are understood, even where their rows can't be read."""
+    columns: dict[str, Column] = {}
+    for entry in entries(inputs):
+        with suppress(InputError):  # Reading the draft reports it.
+            if entry.named and is_table(source := entry.load()):
+                kind = kind or expected or recognise(source)
+                columns |= {column.name: column for column in columns_of(source, kind)}
+    return kind or "workflows", list(columns.values())
+
+
+def _check_mapping(draft: Draft, mapping: Mapping[str, str]) -> None:
+    columns = {plain_name(column.name): column for column in draft.columns}
+    for name, wanted in mapping.items():
+        if (column := columns.get(plain_name(name))) is None:
+            known = f"The columns are: {', '.join(column.name for column in draft.columns)}."
+            raise InputError(f"There is no column {name!r} to map. {known if columns else 'Only sheets have columns.'}")
+        if column.field is None and draft.kind != "graph":
+            raise InputError(
+                f"The column {name!r} can't be read as {wanted!r}. Each field takes one column, "
+                f"and the fields are: {', '.join(FIELDS[draft.kind])}."
+            )
 
 
 def _read(entry: Entry, kind: Kind | None, expected: Kind | None, columns: Mapping[str, str]) -> Reading:

@@ -96,7 +96,7 @@ def _workbook_grids(source: Source) -> list[Grid]:
             grids = []
             for sheet in book.worksheets:
                 if sheet.sheet_state == "visible":
-                    sheet.reset_dimensions()  # type: ignore[attr-defined]  # Many programs write them wrongly.
+                    sheet.reset_dimensions()  # Many programs write them wrongly.
                     rows = _filled(source, enumerate(sheet.iter_rows(values_only=True), 1))
                     grids.append(Grid(source.name, sheet.title, None, rows))
             return grids

@@ -9,6 +9,7 @@ from core.readers.cells import match_names
 from core.readers.source import Source
 from core.readers.structured import UNTYPED_SUFFIXES, is_structured, read_records
 from core.readers.tables import Table, all_names, is_table, read_tables
+from core.readers.workflow_fields import STEP_COLUMNS, WORKFLOW_COLUMNS
 from core.readers.workflow_sheets import read_sheets
 from core.records.tool import Tool
 from core.records.workflow import Workflow
@@ -18,6 +19,8 @@ from core.store.base import Kind
 if TYPE_CHECKING:
     from core.records.graph import GraphPart
 
+FIELDS: dict[Kind, list[str]] = {"workflows": [*WORKFLOW_COLUMNS, *STEP_COLUMNS], "tools": list(tools.ALIASES)}
+"""What a sheet's column can be mapped to."""
 _ONLY_TOOLS = {name: tools.ALIASES[name] for name in tools.ALIASES.keys() - {"source", "as_of", "url"}}
 
 
@@ -89,7 +92,7 @@ def read_as(source: Source, kind: Kind) -> Reading:
     return reading
 
 
-def columns_of(source: Source, kind: Kind | None) -> list[Column]:
+def columns_of(source: Source, kind: Kind) -> list[Column]:
     """How a sheet's columns are understood as this kind; nothing for a file that is no sheet."""
     if not is_table(source) or (source.suffix in UNTYPED_SUFFIXES and _is_field_data(source)):
         return []

@@ -166,13 +166,17 @@ def _header_at(grid: Grid, known: set[str]) -> int:
 
 
 def _column_names(typed: list[Cell], body: list[tuple[int, list[Cell]]], renames: Mapping[str, str]) -> list[str]:
-    """A name for each position: "" for a column that is empty and unnamed, or that the user leaves out."""
-    names, seen = [], Counter[str]()
-    for at in range(max([len(typed), *(len(cells) for _, cells in body)])):
-        name = " ".join(str(typed[at]).split()) if at < len(typed) else ""
-        if not name and any(cells[at] != "" for _, cells in body if at < len(cells)):
-            name = f"column {at + 1}"
-        name = renames.get(plain_name(name), name) if name else ""
-        seen[name] += 1
-        names.append(f"{name} {seen[name]}" if name and seen[name] > 1 else name)
-    return names
+    """A distinct name for each position: "" for a column that is empty and unnamed, or that the user leaves out."""
+    names = dict(enumerate(" ".join(str(cell).split()) for cell in typed))
+    for at in {at for _, cells in body for at, cell in enumerate(cells) if cell != "" and not names.get(at)}:
+        names[at] = f"column {at + 1}"
+    distinct, taken = [""] * (max(names) + 1), Counter[str]()
+    # Of two columns with one name, the one that the user mapped keeps it.
+    for at in sorted(names, key=lambda at: (plain_name(names[at]) not in renames, at)):
+        if name := names[at] and renames.get(plain_name(names[at]), names[at]):
+            distinct[at] = name
+            while distinct[at] in taken:
+                taken[name] += 1
+                distinct[at] = f"{name} {taken[name]}"
+            taken[distinct[at]] += 1
+    return distinct

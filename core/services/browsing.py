@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from core.records.graph import Entity
 from core.records.tool import Tool
 from core.records.workflow import Workflow
 from core.results import Frozen
@@ -9,6 +10,7 @@ from core.store.base import Document, Filter, Index, Kind
 from core.text import keyword
 
 TREE_SIZE = 200
+GROUPS: dict[Kind, str] = {"workflows": "task_type", "tools": "category", "graph": "entity_type"}
 
 
 class Listed(Frozen):
@@ -50,12 +52,10 @@ def listed(kind: Kind, document: Document) -> Listed:
         tool = Tool.from_document(document)
         facts = {"Category": tool.category, "Price": tool.price_label, "Licence": tool.license_label}
         return Listed(id=document.id, title=tool.name, description=tool.description, facts=facts)
-    from core.records.graph import Entity
-
     entity = Entity.from_document(document)
-    described = ", ".join(f"{name}: {' / '.join(entity.texts(name))}" for name in entity.attributes)
     facts = {"Type": entity.type, "Domain": entity.domain or None}
-    return Listed(id=document.id, title=entity.label, description=described or entity.about, facts=facts)
+    files = dict.fromkeys(origin.file for origin in entity.origins)
+    return Listed(id=document.id, title=entity.label, description=" · ".join([entity.type, *files]), facts=facts)
 
 
 def family(index: Index, workflow: Workflow) -> Branch:
@@ -76,6 +76,14 @@ def family(index: Index, workflow: Workflow) -> Branch:
 
     tree = grow(top)
     return Branch(top.parent_id, None, (tree,)) if top.parent_id and top.parent_id not in seen else tree
+
+
+def neighbours(index: Index, id: str) -> list[tuple[str, str]]:
+    edges = index.graph().edges()
+    ends = [(edge.target, f"{edge.type} → ") for edge in edges if edge.source == id]
+    ends = [(edge.source, f"{edge.type} ← ") for edge in edges if edge.target == id] + ends
+    found = index.get([other for other, _ in ends])
+    return [(other, link + Entity.from_document(found[other]).label) for other, link in ends if other in found]
 
 
 def _parent(index: Index, workflow: Workflow) -> Workflow | None:

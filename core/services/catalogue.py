@@ -1,24 +1,26 @@
 """Collections: import, preview, browse, edit, export and delete."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, count
+from pathlib import PurePath
 from typing import Any
 
 from core import limits
 from core.errors import InputError
 from core.history.visitor import OWNER, Visitor
-from core.readers.draft import KINDS, Draft, Input, read_draft
-from core.readers.kinds import Column, columns_of
-from core.readers.source import Source
+from core.readers.draft import KINDS, Draft, Input, read_draft, sheet_columns
+from core.readers.kinds import Column
 from core.readers.workflow_fields import make_workflow
 from core.records.workflow import Workflow
 from core.retrieval.fusion import Fusion
 from core.retrieval.indexing import Progress, Update, apply_update, check_fit
 from core.services import exporting, samples
-from core.services.browsing import Branch, Listing, family, listed
+from core.services.browsing import GROUPS, Branch, Listing, family, listed, neighbours
 from core.services.import_report import ImportReport, understood
 from core.services.workspace import DEFAULT_COLLECTIONS, Workspace
-from core.store.base import Collection, Document, Index, Kind, collection_name
-from core.text import keyword
+from core.store.base import Collection, Document, Filter, Index, Kind, collection_name
+from core.text import fold, keyword
 
 __all__ = ["Catalogue", "ImportReport"]
 
@@ -55,16 +57,16 @@ class Catalogue:
         """Read and check paths or (name, bytes) uploads, and store nothing."""
         if kind not in (None, *KINDS):
             raise InputError(f"There is no kind {kind!r}. The kinds are: {', '.join(KINDS)}.")
-        expected = None
-        if collection is not None:
-            held = {name: kind for kind, name in DEFAULT_COLLECTIONS.items()}
-            held |= {one.name: one.kind for one in self._workspace.store.collections()}
-            expected = held.get(collection_name(collection))
-        return read_draft(inputs, kind=kind, expected=expected, columns=columns, progress=progress)
+        return read_draft(inputs, kind=kind, expected=self._kind_of(collection), columns=columns, progress=progress)
 
-    def columns(self, upload: tuple[str, bytes], kind: Kind, mapping: Mapping[str, str]) -> list[Column]:
-        """How a sheet's columns would be read as this kind, even if its rows can't be."""
-        return columns_of(Source(*upload, renames=mapping), kind)
+    def columns(self, inputs: Iterable[Input], collection: str, kind: Kind | None) -> tuple[Kind, list[Column]]:
+        return sheet_columns(inputs, kind, self._kind_of(collection))
+
+    def suggest_name(self, file: str) -> str:
+        """A name after the file's that no collection has, so that an upload changes nothing by accident."""
+        stem = "-".join(re.findall(r"[a-z0-9]+", fold(PurePath(file).stem)))[:56].strip("-") or "imported"
+        taken = {*DEFAULT_COLLECTIONS.values(), *(one.name for one in self._workspace.store.collections())}
+        return next(name for name in chain([stem], (f"{stem}-{n}" for n in count(2))) if name not in taken)
 
     def preview(self, draft: Draft, collection: str | None = None) -> ImportReport:
         """What `store` would do."""
@@ -136,10 +138,13 @@ class Catalogue:
         self._change(self._workflows(collection).collection, [workflow.workflow_id], Update([workflow.document()]))
         return workflow
 
-    def browse(self, collection: str, search: str = "", limit: int = 50, offset: int = 0) -> Listing:
-        """One page of records: all by id, or those that match the search, best first."""
+    def browse(
+        self, collection: str, search: str = "", group: str | None = None, limit: int = 50, offset: int = 0
+    ) -> Listing:
+        """One page of records: all by id, or those that match the search, best first. `group` is a type or category."""
         index = self._workspace.index(collection)
-        ids = self._matching(index, search)
+        filters = [Filter(GROUPS[index.collection.kind], frozenset({keyword(group)}))] if group else []
+        ids = self._matching(index, search, filters)
         page = _documents(index, ids[offset : offset + limit])
         return Listing([listed(index.collection.kind, document) for document in page], len(ids))
 
@@ -161,20 +166,30 @@ class Catalogue:
     def family(self, collection: str, id: str) -> Branch:
         return family(self._workflows(collection), self.workflow(collection, id))
 
+    def neighbours(self, collection: str, id: str) -> list[tuple[str, str]]:
+        """The id of each entity that an edge joins to this one, with words for the link."""
+        return neighbours(self._workspace.index(collection), id)
+
+    def _kind_of(self, collection: str | None) -> Kind | None:
+        """What a collection holds, or is meant to hold if it is a default one."""
+        held = {name: kind for kind, name in DEFAULT_COLLECTIONS.items()}
+        held |= {one.name: one.kind for one in self._workspace.store.collections()}
+        return None if collection is None else held.get(collection_name(collection))
+
     def _workflows(self, collection: str) -> Index:
         index = self._workspace.index(collection)
         if index.collection.kind != "workflows":
             raise InputError(f"The collection {collection!r} holds {index.collection.kind}, not workflows.")
         return index
 
-    def _matching(self, index: Index, search: str) -> list[str]:
+    def _matching(self, index: Index, search: str, filters: Sequence[Filter] = ()) -> list[str]:
         """An exact id, then search hits, then ids that hold the text, as half a word finds no hit."""
-        ids = index.ids()
+        ids = index.ids(filters)
         if not search.strip():
             return ids
         search, held = limits.checked_query(search), index.collection
         searcher = self._workspace.context(held.kind, held.name, reasoner="local").searcher
-        hits = searcher.search([search], SEARCH_HITS, Fusion())[0]
+        hits = searcher.search([search], SEARCH_HITS, Fusion(), filters)[0]
         wanted = keyword(search)
         spelt = [id for id in ids if wanted in keyword(id)]
         exact = [id for id in spelt if keyword(id) == wanted]

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from core.charts.words import count
 from core.readers.draft import Draft, Skipped
 from core.readers.kinds import Column
 from core.results import Frozen
@@ -31,13 +32,23 @@ class ImportReport(Frozen):
     skipped: tuple[Skipped, ...] = ()
 
     @property
+    def found(self) -> str:
+        """What the files hold, in words."""
+        if self.kind == "graph":
+            held = ", ".join(f"{n:,} {name}" for name, n in self.contents.items())
+        else:
+            held = " with ".join(count(n, name.removesuffix("s")) for name, n in self.contents.items())
+        return f"{held} from {count(self.files, 'file')}"
+
+    @property
     def summary(self) -> str:
-        found = ", ".join(f"{n:,} {name.removesuffix('s') if n == 1 else name}" for name, n in self.contents.items())
-        files = f"{self.files:,} file{'s' * (self.files != 1)}"
         changes = f"{self.added:,} new, {self.replaced:,} replaced, {self.unchanged:,} unchanged"
-        return (
-            f"{'Imported' if self.stored else 'Would import'} {found} from {files} into “{self.collection}”: {changes}."
-        )
+        return f"{'Imported' if self.stored else 'Would import'} {self.found} into “{self.collection}”: {changes}."
+
+    @property
+    def guessed_graph(self) -> bool:
+        """Any table passes for graph entities, so a sheet of workflows with unusual headers may have."""
+        return self.kind == "graph" and self.files == 1 and bool(self.columns)
 
 
 def understood(draft: Draft, documents: Sequence[Document]) -> dict[str, object]:
