@@ -79,7 +79,10 @@ class Chip(Frozen):
 
 
 class Intent(Frozen):
-    """`topic` is the request less its constraints and names. `unapplied` says which filters can't be tested."""
+    """`topic` is the request less its constraints and names. `unapplied` says which filters can't be tested.
+
+    `required` gives, for each chip that came from `FindOptions.require`, the phrase that it came from.
+    """
 
     goal: Goal = "find"
     topic: str = ""
@@ -92,6 +95,7 @@ class Intent(Frozen):
     constraints: tuple[Constraint, ...] = ()
     cheapest_first: bool = False
     unapplied: tuple[str, ...] = ()
+    required: dict[str, str] = Field(default_factory=dict)
     about_tools: bool = True
     confidence: float = Field(default=1.0, ge=0, le=1)
 

@@ -8,7 +8,15 @@ from typing import Any
 from pydantic import ValidationError
 
 from core.errors import InputError, explain
-from core.readers.cells import NO_VALUE, embedded_value, match_names, number_readings, parse_date, plain_name, split_list
+from core.readers.cells import (
+    NO_VALUE,
+    embedded_value,
+    match_names,
+    number_readings,
+    parse_date,
+    plain_name,
+    split_list,
+)
 from core.readers.source import Source
 from core.readers.structured import is_structured, read_records
 from core.readers.tables import Row, Table, all_names, is_table, read_tables

@@ -25,7 +25,9 @@ def read_plans(value: Any, column: str) -> list[dict[str, Any]]:
     if isinstance(value, str):
         if (embedded := embedded_value(value)) is not None:
             return read_plans(embedded, column)
-        return [plan for part in _BETWEEN_PLANS.split(value) if part.strip() for plan in _in_words(part.strip(), column)]
+        return [
+            plan for part in _BETWEEN_PLANS.split(value) if part.strip() for plan in _in_words(part.strip(), column)
+        ]
     if isinstance(value, list):
         return [plan for item in value for plan in read_plans(item, column)]
     if isinstance(value, dict):

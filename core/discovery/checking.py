@@ -1,0 +1,148 @@
+"""The fact check: an answer's prose is read back into claims, and each is held against its tool's record.
+
+It knows nothing of who wrote the answer. A claim is about the tool named last before it, or about all the tools of
+a list ("A and B are free"). A tool after "than" or "like" is only an aside. Words in “quotes” are the user's own.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import Literal
+
+from core.discovery.constraints import LICENCE_FAMILIES, constraint, verdict
+from core.discovery.reading.prices import BOUND, NUMBER, bounded, number
+from core.discovery.types import Claim, Condition
+from core.records.tool import OPEN_SOURCE, Tool, dollars
+from core.text import STOP_WORDS
+
+_FACT = (
+    rf"(?P<price>(?i:(?P<bound>{BOUND}) )?(?:\$(?P<amount>{NUMBER})|(?P<spelt>{NUMBER}) (?:dollars|USD))"
+    r"(?P<period>(?: (?:a|per) |/)(?:month|mo|year|yr))?(?P<gap> (?:less|more|cheaper|dearer|lower|higher))?)"
+    rf"|(?P<licence>\b(?i:{'|'.join(LICENCE_FAMILIES)})(?:[ -]?v?\d(?:\.\d)?)?\b)"
+    r"|(?P<open>\b(?i:open[ -]source)\b(?! models))|(?P<closed>\b(?i:proprietary|closed[ -]source)\b)"
+    r"|(?P<free>(?<!-)\b(?i:free)\b)|(?P<platform>\b(?:Windows|macOS|Linux)\b)"
+    r"|\[(?P<citation>\d+)\]|(?P<name>(?<![\w.-])(?:[A-Z]|[a-z]+[A-Z])[\w+#]*(?:[.-]\w+)*)"
+)
+_ASIDE = re.compile(r"\b(?:than|like|unlike|to|of|as|with|for|from|against|versus|replaces?) $", re.IGNORECASE)
+_LIST = re.compile(r"(?: ?\[\d+\])?(?:,|,? and|,? or) ")
+_OWN = re.compile(r"(?: ?\[\d+\])?(?:['’]s| \(|, which)")
+_NEGATED = re.compile(r"(?:\b(?:not|no|without|lacks)|n['’]t)(?: (?:an?|any|have|offer|run|on|under|fully))* $")
+_ACTS = re.compile(r" ?\[\d+\]| (?:is|costs|has|offers|runs|starts|supports|provides|gives|comes)\b")
+
+
+def check(answer: str, sources: Sequence[Tool], request: str, knows: Callable[[str], bool]) -> list[Claim]:
+    """`sources` are what `[1]`, `[2]`, … cite. `knows` tells a word that starts a sentence from a made-up name."""
+    by_name = {tool.name: tool for tool in reversed(sources)}
+    # A record's own licence and plan names are read whole: "Free for students" states no price.
+    labels = {
+        label for t in sources for label in (t.license, *(plan.name for plan in t.plans)) if label and " " in label
+    }
+    names, whole = (
+        "|".join(map(re.escape, sorted(texts, key=len, reverse=True))) or "(?!)" for texts in (by_name, labels)
+    )
+    recorded = " ".join([request, *(tool.model_dump_json() for tool in sources)]).lower()
+    claims: list[Claim] = []
+    subjects: list[Tool] = []
+    aside: Tool | None = None
+    last: re.Match[str] | None = None
+    for found in re.finditer(
+        rf"“[^”]*”|(?<!\w)(?P<tool>{names})(?!\w)|(?P<label>{whole})|{_FACT}|(?P<stop>[.);](?!\w))", answer
+    ):
+        before = answer[max(0, found.start() - 40) : found.start()]
+        if found["tool"]:
+            tool = by_name[found["tool"]]
+            in_list = last and _LIST.fullmatch(answer, last.end(), found.start())
+            if subjects and (_ASIDE.search(before) or (in_list and last and by_name[last["tool"]] not in subjects)):
+                aside = tool if _OWN.match(answer, found.end()) else None
+            else:
+                subjects, aside = [*subjects, tool] if in_list else [tool], None
+            last = found
+        elif found["stop"]:
+            aside = None
+        elif found["citation"]:
+            named = by_name[last["tool"]] if last and not answer[last.end() : found.start()].strip() else None
+            claims.append(_cited(int(found["citation"]), named, sources))
+        elif found["name"]:
+            if _is_invented(found, before, recorded, knows):
+                claims.append(
+                    Claim(
+                        kind="tool",
+                        subject=found[0],
+                        stated="is a tool that was found",
+                        recorded="not among the results",
+                        supported=False,
+                    )
+                )
+                subjects = []
+        else:
+            claims += [
+                claim for tool in ([aside] if aside else subjects) for claim in _facts(found, before, tool, sources)
+            ]
+    return list(dict.fromkeys(claims))
+
+
+def _cited(cited: int, named: Tool | None, sources: Sequence[Tool]) -> Claim:
+    tool = sources[cited - 1] if 0 < cited <= len(sources) else None
+    subject = named or tool
+    return Claim(
+        kind="tool",
+        subject=subject.name if subject else f"[{cited}]",
+        stated=f"is source [{cited}]",
+        recorded=f"[{cited}] is {tool.name}" if tool else f"there is no source [{cited}]",
+        supported=tool is not None and subject is not None and tool.name == subject.name,
+    )
+
+
+def _is_invented(found: re.Match[str], before: str, recorded: str, knows: Callable[[str], bool]) -> bool:
+    word = found[0].lower()
+    if word in STOP_WORDS or all(
+        re.search(rf"(?<!\w){re.escape(part)}s?(?!\w)", recorded) for part in word.removesuffix("s").split("-")
+    ):
+        return False
+    acts = _ACTS.match(found.string, found.end())
+    if re.search(r"(?:^|[.!?:\n]) ?$", before):  # Any word has a capital here.
+        return bool(acts and ("[" in acts[0] or not knows(word))) or not found[0][1:].islower()
+    return bool(acts) or not (found[0].isupper() or knows(word))
+
+
+def _facts(found: re.Match[str], before: str, tool: Tool, sources: Sequence[Tool]) -> Iterator[Claim]:
+    negated = bool(_NEGATED.search(before))
+
+    def claim(kind: Literal["price", "licence", "platform"], recorded: str, supported: bool) -> Claim:
+        stated = f"{'not ' * negated}{found[0]}"
+        return Claim(kind=kind, subject=tool.name, stated=stated, recorded=recorded, supported=supported)
+
+    def holds(field: str, value: str, opposite: bool = False) -> bool:
+        return bool(verdict(constraint([Condition(field=field, values=(value,), negated=negated != opposite)]), tool))
+
+    if found["price"]:
+        prices = ", ".join(map(dollars, dict.fromkeys(tool.prices))) or tool.price_label
+        yield claim("price", prices, _price_holds(found, tool, sources))
+    elif found["free"]:
+        yield claim("price", tool.price_label, holds("pricing", "free"))
+    elif found["label"] and found[0] not in [plan.name for plan in tool.plans]:
+        yield claim("licence", tool.license_label, found[0] == tool.license)
+    elif found["licence"]:
+        yield claim("licence", tool.license_label, holds("license", found[0]))
+    elif found["open"] or found["closed"]:
+        supported = found[0] == tool.license or holds("license", OPEN_SOURCE, bool(found["closed"]))
+        yield claim("licence", tool.license_label, supported)
+    elif found["platform"]:
+        yield claim("platform", ", ".join(tool.platforms) or "platforms unknown", holds("platforms", found[0]))
+
+
+def _price_holds(found: re.Match[str], tool: Tool, sources: Sequence[Tool]) -> bool:
+    amount = number(found["amount"] or found["spelt"]) / (12 if "y" in (found["period"] or "") else 1)
+    if found["gap"]:
+        sign = 1 if found["gap"].strip() in ("more", "dearer", "higher") else -1
+        costs = [
+            other.cost for other in sources if other.cost is not None and other.name in found.string[found.end() :]
+        ]
+        return tool.cost is not None and any(abs(tool.cost - cost - sign * amount) < 0.011 for cost in costs)
+    if found["bound"] and not found["bound"].lower().startswith(("starting", "up to")):
+        return bool(verdict(constraint([bounded("cost", found["bound"].lower(), None, amount, "exactly")]), tool))
+    prices = [*tool.prices, *([0.0] if tool.free else [])]
+    if re.search(
+        r"(?:from|start(?:s|ing) at) \$?$", found.string[: found.start("amount" if found["amount"] else "spelt")]
+    ):
+        prices = [price for price in prices if price in (0, tool.entry_price)]
+    return any(abs(price - amount) < 0.011 for price in prices)

@@ -1,0 +1,135 @@
+"""Find: read the intent, then retrieve, answer and check in rounds until the policy stops them."""
+
+import re
+from datetime import date
+
+from core.discovery import claude, quality, relevance, rounds
+from core.discovery.answer import caveats
+from core.discovery.editing import edited
+from core.discovery.quality import Change
+from core.discovery.reading.intent import read_intent
+from core.discovery.retrieval import plan_retrieval
+from core.discovery.rounds import Draft
+from core.discovery.state import Search
+from core.discovery.types import Citation, Found, Intent, Outcome, Round, UnknownName
+from core.llm.client import Unavailable
+
+# A later round has more evidence, so it is kept unless its quality falls by more than this.
+TOLERANCE = 0.05
+
+
+def find(search: Search) -> Found:
+    tracer = search.context.tracer
+    intent = _understand(search)
+    if not intent.about_tools or not (
+        intent.tools or intent.topic or (intent.constraints and not intent.unknown_names)
+    ):
+        return _declined(intent, search)
+    with tracer.span("plan retrieval") as span:
+        plan = plan_retrieval(intent, search.inventory, search.options.top_k)
+        span.decision, span.outputs = plan.strategy, {"sources": [source.kind for source in plan.sources]}
+    first = rounds.first_relevance(intent, search)
+    drafts: list[Draft] = []
+    changes: list[Change] = []
+    decisions: list[str] = []
+    change: Change | None = "first search"
+    while change:
+        changes.append(change)
+        with search.context.stage(f"round {len(changes)}", change=change) as span:
+            if change == "rewrite the answer":
+                drafts.append(rounds.draft(drafts[-1].retrieved, intent, search, drafts[-1].faults))
+            else:
+                plan = rounds.replan(drafts[-1].retrieved, change) if drafts else plan
+                drafts.append(rounds.draft(rounds.retrieve(plan, first, intent, search), intent, search))
+            still_open = rounds.open_changes(drafts[-1], changes, ranked=first is not None)
+            change, span.reason = quality.decide(
+                drafts[-1].quality, still_open, len(drafts), tracer.elapsed_ms, search.options
+            )
+            span.decision, span.outputs = change or "stop", drafts[-1].quality.model_dump()
+            decisions.append(span.reason)
+    best = max(draft.quality.score for draft in drafts)
+    kept = [draft for draft in drafts if draft.quality.score >= best - TOLERANCE][-1]
+    history = [
+        Round(
+            number=number,
+            change=change,
+            plan=draft.retrieved.plan,
+            result_ids=tuple(match.id for match in draft.retrieved.results),
+            quality=draft.quality,
+            failed_claims=tuple(draft.faults),
+            decision=decision,
+            kept=draft is kept,
+        )
+        for number, (draft, change, decision) in enumerate(zip(drafts, changes, decisions, strict=True), 1)
+    ]
+    return _answered(kept, history, intent, search)
+
+
+def _understand(search: Search) -> Intent:
+    context, inventory, today = search.context, search.inventory, date.today()
+    with context.stage("intent", request=search.request) as span:
+        intent, by_claude = read_intent(search.request, inventory, today), False
+        if context.claude:
+            try:
+                intent, by_claude = claude.read(context.claude, search.request, intent, inventory, today), True
+            except Unavailable as cause:
+                context.fell_back("the reading of the request", cause)
+        intent = edited(intent, search.options, inventory, today)
+        span.decision, span.outputs = intent.goal, {"topic": intent.topic, "chips": [c.label for c in intent.chips]}
+    if by_claude or intent.tools or not intent.topic:
+        return intent
+    with context.tracer.span("check the subject", topic=intent.topic) as span:
+        context.searcher.embed([intent.topic, *intent.paraphrases])  # One batch serves every later stage.
+        chance = relevance.about_tools(intent.topic, inventory, context.searcher)
+        about = chance >= relevance.ON_TOPIC
+        span.decision, span.outputs = "about tools" if about else "not about tools", {"chance": round(chance, 3)}
+    sure = min(1.0, (chance if about else 1 - chance) + 0.2)
+    update = {"about_tools": about, "confidence": intent.confidence * sure}
+    if not about and " " not in intent.topic and (guesses := inventory.names.suggestions(intent.topic, close=True)):
+        update["unknown_names"] = (UnknownName(typed=intent.topic, suggestions=guesses),)
+    return intent.model_copy(update=update)
+
+
+def _declined(intent: Intent, search: Search) -> Found:
+    outcome: Outcome = "unknown_tool" if intent.unknown_names else "off_topic"
+    remarks = caveats(intent, ())
+    if not intent.unknown_names:
+        lead = (
+            "This doesn't read as a request for the tools in this catalogue."
+            if intent.topic or not intent.about_tools
+            else "There is nothing to search for."
+        )
+        remarks.insert(0, f"{lead} Say what a tool should do, or name one that it should be like.")
+    return Found(
+        query=search.request,
+        options=search.options,
+        outcome=outcome,
+        intent=intent,
+        answer=" ".join(remarks),
+        confidence=round(intent.confidence, 4),
+        **search.context.outcome(),
+    )
+
+
+def _answered(kept: Draft, history: list[Round], intent: Intent, search: Search) -> Found:
+    retrieved = kept.retrieved
+    if kept.faults and search.context.claude:
+        search.context.notice("The local reasoner wrote the answer, because Claude's failed the fact check.")
+        kept = rounds.draft(retrieved, intent, search, local=True)
+    cited = {int(number) for number in re.findall(r"\[(\d+)\]", kept.answer)}
+    return Found(
+        query=search.request,
+        options=search.options,
+        outcome="found" if retrieved.results else "blocked",
+        intent=intent,
+        answer="\n".join(filter(None, [kept.answer, " ".join(caveats(intent, retrieved.plan.loosened))])),
+        confidence=round(intent.confidence * (kept.quality.score**0.5 if retrieved.results else 0.9), 4),
+        results=tuple(retrieved.results),
+        references=tuple(search.inventory[tool.id] for tool in intent.tools),
+        citations=tuple(Citation(number=n, tool=tool) for n, tool in enumerate(retrieved.sources, 1) if n in cited),
+        offers=tuple(retrieved.offers),
+        filters=tuple(retrieved.filters),
+        claims=tuple(kept.claims),
+        rounds=tuple(history),
+        **search.context.outcome(),
+    )

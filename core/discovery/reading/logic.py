@@ -1,0 +1,113 @@
+"""The words between marks say which are negated, which are only preferred, and which are alternatives."""
+
+import re
+from dataclasses import dataclass
+
+from core.discovery.constraints import constraint, describe
+from core.discovery.reading.sheet import Mark, Sheet
+from core.discovery.reading.wording import GLUE, NEGATOR, pattern
+from core.discovery.types import Condition, Constraint
+from core.records.tool import OPEN_SOURCE
+
+_LEAD = rf":?(?: {GLUE})* ?$"
+_NEGATED = re.compile(rf"\b{NEGATOR}{_LEAD}")
+_PREFERRED = re.compile(rf"\b{pattern('prefers_before')},?(?: {NEGATOR})?{_LEAD}")
+_INDIFFERENT = re.compile(rf"\b{pattern('indifferent_before')}{_LEAD}")
+_JOINT = re.compile(rf"(?: {GLUE})*? ?(,? ?(?:and/or|or|nor|and)\b|[,/+]|)(?: either| else)?(?: {GLUE})* ?")
+_AFTER = {
+    name: re.compile(rf",?(?: {GLUE})*? {pattern(f'{name}_after')}\b")
+    for name in ("prefers", "refuses", "indifferent", "allows")
+}
+
+
+@dataclass
+class _Term:
+    """`joint` is the word that joins it to the term before, or None if other words stand between."""
+
+    mark: Mark
+    joint: str | None
+    negated: bool
+    hard: bool
+
+
+def constraints(sheet: Sheet) -> list[Constraint]:
+    groups: list[list[_Term]] = []
+    terms = _terms(sheet)
+    for at, term in enumerate(terms):
+        if groups and _is_alternative(groups[-1][-1], term, terms[at:]):
+            groups[-1].append(term)
+        else:
+            groups.append([term])
+    made = [_constraint(group) for group in groups]
+    return list({wanted.label: wanted for wanted in made}.values())
+
+
+def _terms(sheet: Sheet) -> list[_Term]:
+    marks = sorted(sheet.marks, key=lambda mark: mark.start)
+    starts = [0, *(mark.end for mark in marks)]
+    gaps = [sheet.text[start : mark.start] for start, mark in zip(starts, marks, strict=False)]
+    joints = [found[1].strip(", ") or found[1] if (found := _JOINT.fullmatch(gap)) else None for gap in gaps]
+    terms: list[_Term] = []
+    for at, (mark, before) in enumerate(zip(marks, gaps, strict=True)):
+        after = {name: said.match(sheet.text, mark.end) for name, said in _AFTER.items()}
+        indifferent, negator, preferred = (said.search(before) for said in (_INDIFFERENT, _NEGATED, _PREFERRED))
+        for found in filter(None, (indifferent, negator, preferred)):
+            sheet.take(starts[at] + found.start(), mark.start)
+        for found in filter(None, after.values()):
+            sheet.take(*found.span())
+        unwelcome = mark.condition.negated or mark.condition.values == ("paid",)
+        if indifferent or after["indifferent"] or (after["allows"] and unwelcome and not negator):
+            continue
+        term = _Term(mark, joints[at] if terms else None, bool(negator or after["refuses"]), mark.hard)
+        term.hard &= not (preferred or after["prefers"])
+        if term.joint is not None:
+            last = terms[-1]
+            # "not GPL, AGPL or MPL" is one list, but "not Windows, Linux" is two wishes.
+            listed = term.joint != "," or any(joint in ("or", "nor", "and") for joint in joints[at + 1 : at + 3])
+            alike = last.mark.condition.field == mark.condition.field
+            if mark.condition.values and term.joint == "," and alike:
+                listed |= {last.mark.condition.values[0][-3:], mark.condition.values[0][-3:]} == {"GPL"}
+            spreads = term.joint in ("or", "nor") or (alike and listed and term.joint != "" and mark.condition.values)
+            wanted = term.joint != "nor" and (mark.condition.values == (OPEN_SOURCE,) and not mark.condition.negated)
+            term.negated |= bool(last.negated and spreads and not wanted and not re.search(r"must|should|need", before))
+            term.hard &= last.hard or not last.mark.hard or term.joint == ","
+            if term.joint == "or" and not term.hard and mark.hard:
+                last.hard = False
+            last.negated |= bool(after["refuses"] and alike)
+        if term.negated:
+            sheet.keep(mark.start, mark.end, wanted=False)
+        terms.append(term)
+    return terms
+
+
+def _is_alternative(last: _Term, term: _Term, following: list[_Term]) -> bool:
+    if term.joint is None or last.negated or term.negated:
+        return False
+    one, other = last.mark.condition, term.mark.condition
+    if one.field == other.field == "license" and (OPEN_SOURCE,) not in (one.values, other.values):
+        return True  # Nobody asks for two licences at once.
+    alike = [later.joint for later in following if later.mark.condition.field == one.field]
+    return term.joint in ("or", "and/or") or (term.joint == "," and one.field == other.field and "or" in alike)
+
+
+def _constraint(group: list[_Term]) -> Constraint:
+    conditions, labels = [], []
+    for term in group:
+        condition = _opposite(term.mark.condition) if term.negated else term.mark.condition
+        own = term.mark.label
+        labels.append(
+            f"{'not ' * term.negated}{own}" if own and (condition.values or not term.negated) else describe(condition)
+        )
+        conditions.append(condition)
+    return constraint(conditions, hard=any(term.hard for term in group), label=" or ".join(labels))
+
+
+def _opposite(condition: Condition) -> Condition:
+    """Said positively where it can be: "not over $20" is "at most $20"."""
+    if condition.field != "plan_price" and (condition.low is None) != (condition.high is None):
+        return condition.model_copy(
+            update={"low": condition.high, "high": condition.low, "strict": not condition.strict}
+        )
+    if condition.values == ("paid",):
+        return condition.model_copy(update={"values": ("free",)})
+    return condition.model_copy(update={"negated": not condition.negated})

@@ -1,0 +1,169 @@
+"""Amounts, ranges and price words become conditions on a tool's plans."""
+
+import re
+import statistics
+from collections.abc import Sequence
+
+from core.discovery.constraints import describe
+from core.discovery.inventory import Inventory
+from core.discovery.reading.sheet import TAKEN, Sheet
+from core.discovery.reading.wording import CUES, EMPTY, GLUE
+from core.discovery.types import Condition
+from core.records.tool import Tool
+
+NUMBER = r"(?:\d{1,3}(?:,\d{3})+|\d{1,12})(?:[.,]\d{1,2})?(?:k\b)?"
+BOUNDS = {
+    "at most": r"<=|=<|at (?:the )?most|up ?to|max(?:imum)?(?: of)?|within|budget(?: is| of)?|cap(?:ped)?(?: at| of)?"
+    r"|limit(?: is| of)?|(?:less than|under) or equal to|at or (?:under|below)",
+    "at least": r">=|at least|min(?:imum)?(?: of)?|starting (?:at|from)|upwards of",
+    "under": r"<|under|below|beneath|sub|(?:less|fewer|cheaper|lower|smaller) th[ae]n|south of",
+    "over": r">|over|above|beyond|past|exceed(?:s|ing)?|(?:more|more expensive|higher|greater|pricier) th[ae]n",
+    "around": r"~|around|about|roughly|approx(?:imately)?|close to",
+    "exactly": r"=|exactly",
+}
+BOUND = "(?:" + "|".join(BOUNDS.values()) + ")"
+AFTERWARDS = {
+    "at most": r"(?:or|and) (?:less|under|below|cheaper|lower|fewer)(?! than)|max(?:imum)?|tops|at most|budget|limit|cap",
+    "at least": r"\+|(?:or|and) (?:more|over|above|up|higher)(?! than)|min(?:imum)?|at least",
+    "around": r"ish|or so",
+}
+AFTERWARD = "(?:" + "|".join(AFTERWARDS.values()) + ")"
+CHEAPER = r"cheaper|less (?:expensive|costly|pricey|money)|more affordable|lower (?:cost|priced?)|costs? less|pay less"
+CHEAP = (
+    r"cheap|cheaply|affordable|inexpensive|low (?:cost|priced?)|budget(?: friendly)?|save money"
+    r"|(?:not|isnt) (?:too |as |so |that |very )?(?:expensive|pricey|costly)"
+    r"|(?:too|so) (?:expensive|pricey|costly)|costs? too much|overpriced|(?:cant|cannot) afford"
+)
+AROUND = 0.25
+
+_FOREIGN = r"[€£¥₹]|euros?|eur|pounds?|gbp|quid|yen|rupees?|inr|cad|aud|chf|cny|yuan"
+_CURRENCY = rf"(?:us ?\$|\$|usd|(?:us )?dollars?|bucks?|cents|{_FOREIGN})"
+_EACH = r"(?: ?/ ?| (?:per|an?|each|every) )"
+_SEAT = rf"(?:{_EACH}(?:user|seat|dev|developer|person|head))?"
+_PERIOD = (
+    rf"(?:(?:{_EACH}| )(?:months?|mon?|mth|years?|yr|annum|week|day)\b| ?/ ?[my]\b| ?(?:monthly|yearly|annually|pm)\b)"
+)
+_AMOUNT = rf"(?:{_CURRENCY} ?)?(?:{NUMBER})(?: ?{_CURRENCY})?{_SEAT}{_PERIOD}?{_SEAT}"
+_MONTHS = {r"year|yr|annu|/ ?y\b": 12, "week": 12 / 52, "day": 12 / 365}
+_PRICING = {
+    r"(?:completely|totally|entirely|fully|wholly|100%|always|truly) free|free forever|forever free"
+    r"|(?:no|without(?: an?| any)?) (?:paid (?:plan|tier)s?|subscriptions?|monthly fees?|paywalls?)": "wholly free",
+    r"freemium": "freemium",
+    r"free(?: (?:tier|plan|version|of charge|to use))?s?|(?:no|zero) (?:cost|charge|budget|money)|costs? nothing"
+    r"|(?:doesnt|does not|wont) cost (?:anything|money|a (?:thing|penny|dime|cent))": "free",
+    r"paid(?: (?:only|plans?|tiers?))?|paying|(?:to )?pay(?= ?(?:$|[,.;]|for it|anything))": "paid",
+}
+
+
+def number(text: str) -> float:
+    digits = re.sub(r",(?=\d{3})", "", text).replace(",", ".")
+    return float(digits.rstrip("k")) * (1000 if digits.endswith("k") else 1)
+
+
+def bounded(field: str, before: str | None, after: str | None, value: float, default: str) -> Condition:
+    """The condition that the words before or after a number state."""
+    said = [(BOUNDS, before), (AFTERWARDS, after)]
+    kinds = (kind for table, words in said if words for kind in table if re.fullmatch(table[kind], words))
+    match next(kinds, default):
+        case "under" | "at most" as kind:
+            return Condition(field=field, high=value, strict=kind == "under")
+        case "over" | "at least" as kind:
+            return Condition(field=field, low=value, strict=kind == "over")
+        case kind:
+            slack = AROUND * value if kind == "around" else 0
+            return Condition(field="plan_price" if field == "cost" else field, low=value - slack, high=value + slack)
+
+
+def relative(field_of: Tool, *, cheaper: bool, share: float = 1.0) -> tuple[Condition, str]:
+    """A bound from another tool's entry price, and its label. Without one, only what costs nothing is surely cheaper."""
+    name, price = field_of.name, field_of.entry_price
+    if price is None and cheaper:
+        return Condition(field="cost", high=0), f"cheaper than {name}, which lists no paid price: wholly free"
+    if not cheaper:
+        condition = Condition(field="cost", low=price or 0, strict=True)
+        return condition, f"dearer than {name}: {describe(condition)}"
+    condition = Condition(field="cost", high=(price or 0) * share, strict=share == 1)
+    return condition, f"cheaper than {name}: {describe(condition)}"
+
+
+def read_amounts(sheet: Sheet) -> None:
+    for found in sheet.find(rf"(?:between |from )?({_AMOUNT}|free)( ?- ?| to | and | ?\.\. ?)({_AMOUNT})(?: range)?"):
+        between = found[0].startswith("between")
+        if (between or found[2] != " and ") and _is_money(sheet, found, between or found[0].startswith("from")):
+            low, high = sorted(_monthly(sheet, found, amount) for amount in (found[1], found[3]))
+            sheet.mark(found, Condition(field="plan_price", low=low, high=high))
+    for found in sheet.find(
+        rf"(?:({BOUND}):? ?(?:(?:price|cost|is|of|about|around) )*)?({_AMOUNT})(?: ?({AFTERWARD})(?! ?\$?\d){_PERIOD}?)?"
+    ):
+        if usage := re.compile(rf"{_EACH}(?:\w+ )?(?:tokens?|hour|hr|minute|request|call|image|gb)\b").match(
+            sheet.rest, found.end()
+        ):
+            whole = re.compile(".*").match(sheet.rest, found.start(), usage.end())
+            sheet.cannot_apply(whole or found, "the catalogue holds monthly prices, not prices by use")
+        elif _is_money(sheet, found, bool(found[1] or found[3])):
+            amount = _monthly(sheet, found, found[2])
+            condition = bounded("cost", found[1], found[3], amount, "at most")
+            if sheet.rest[: found.start()].endswith("a plan "):
+                condition = condition.model_copy(update={"field": "plan_price"})
+            elif amount == 0 and condition.low is None:
+                condition = Condition(field="pricing", values=("wholly free" if found[1] else "free",))
+            sheet.mark(found, condition)
+
+
+def read_price_words(sheet: Sheet, inventory: Inventory, references: Sequence[Tool], than: Sequence[Tool]) -> None:
+    """`than` are the tools that follow "than". Otherwise "cheaper" is measured against every reference."""
+    for found in sheet.find(
+        r"(?:free )?trials?|pay as you go|usage based|enterprise(?: (?:plan|tier|pricing|edition)s?)?"
+    ):
+        names = {"t": ("trial",), "f": ("trial",), "e": ("enterprise",)}.get(found[0][0])
+        sheet.mark(
+            found, Condition(field="plan_name", values=names or ("pay-as-you-go", "pay as you go", "usage-based"))
+        )
+    rivals = than or references
+    cheapest = min(rivals, key=lambda tool: tool.entry_price or 0, default=None)
+    dearer = r"more (?:expensive|costly)|pricier|dearer" + (r"|costs? more|more(?= than)" if than else "")
+    for found in sheet.find(
+        rf"(?P<half>(?:at most |less than |under )?half (?:the |of the )?(?:price|cost))|(?P<dearer>{dearer})"
+        rf"|(?P<same>same (?:price|cost)(?: or less)?)|{CHEAPER}|{CHEAP}" + (r"|less(?= than)" if than else "")
+    ):
+        if cheapest and found["same"]:
+            sheet.mark(found, Condition(field="cost", high=cheapest.cost or 0))
+        elif cheapest:
+            rival = max(rivals, key=lambda tool: tool.entry_price or 0) if found["dearer"] else cheapest
+            condition, label = relative(rival, cheaper=not found["dearer"], share=0.5 if found["half"] else 1)
+            sheet.mark(found, condition, label=label)
+        elif found["half"] or found["dearer"] or found["same"] or sheet.text[found.end() :].startswith(" than"):
+            sheet.cannot_apply(found, "there is no known tool to compare the price with")
+        elif any(mark.condition.field in ("cost", "plan_price") for mark in sheet.marks):
+            sheet.take(*found.span())
+        else:
+            usual = statistics.median_low([tool.entry_price for tool in inventory.tools if tool.entry_price] or [0])
+            sheet.mark(found, Condition(field="cost", high=usual), hard=False)
+    for words, model in _PRICING.items():
+        for found in sheet.find(words):
+            sheet.mark(found, Condition(field="pricing", values=(model,)))
+
+
+def _is_money(sheet: Sheet, found: re.Match[str], has_bound: bool) -> bool:
+    """A bare number is a price only after a word such as "under", and only if no unit follows it."""
+    if re.search(
+        rf"(?<![a-z]){_CURRENCY}(?![a-z])|\d(?:{_EACH}| ?)(?:monthly|yearly|annually|pm)|\d{_EACH}[my]", found[0]
+    ):
+        return True
+    following = re.match(rf" ?([^\W{TAKEN}]+|%)", sheet.rest[found.end() :])
+    priced = re.search(rf"\b(?:price[ds]?|costs?|costing|pay|spend)(?: {GLUE})*:? $", sheet.rest[: found.start()])
+    timed = re.search(r"\d (?:month|year|week|day)", found[0])
+    return (has_bound or bool(priced)) and not timed and (not following or following[1] in EMPTY | CUES)
+
+
+def _monthly(sheet: Sheet, found: re.Match[str], amount: str) -> float:
+    """In a range, one end may take its period from the other."""
+    digits = re.search(NUMBER, amount)
+    dated = amount if re.search(_PERIOD, amount) else found[0]
+    before = re.search(r"(?:annual|yearly) (?:\w+ ){0,2}$", sheet.text[: found.start()])
+    dated = dated if re.search(_PERIOD, dated) or not before else "year"
+    months = next((months for period, months in _MONTHS.items() if re.search(period, dated)), 1)
+    note = f"“{found[0]}” was read as US dollars: prices are held in dollars, and no currency is converted."
+    if re.search(rf"(?<![a-z])(?:{_FOREIGN})(?![a-z])", amount) and note not in sheet.unapplied:
+        sheet.unapplied.append(note)
+    return round(number(digits[0]) / months / (100 if "cents" in amount else 1), 4) if digits else 0.0

@@ -1,0 +1,87 @@
+"""The feature reranker: three small logistic models, whose weights `benchmarks.find_fit` fits."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from core.discovery.inventory import Inventory
+from core.discovery.ontology import packaged
+from core.discovery.reading.wording import ELSEWHERE, EMPTY
+from core.discovery.signals import SIGNALS, Space
+from core.discovery.types import Intent
+from core.retrieval.searcher import Searcher
+from core.store.base import Vectors
+
+Weights = Mapping[str, Mapping[str, float]]
+FEEDBACK_SIGNALS = ("first score", "words of the best", "category of the best")
+REFERENCE_SHARE = 0.6  # With both, the topic mostly qualifies the reference: "like X, self-hosted".
+PREFERENCE_BONUS = 1.0  # In log-odds, for a preference that is no longer a filter.
+ON_TOPIC = 0.45
+
+
+@cache
+def fitted() -> Weights:
+    weights: Weights = json.loads(packaged("weights.json"))
+    return weights
+
+
+def chance(log_odds: Vectors) -> Vectors:
+    return (1 / (1 + np.exp(-np.clip(log_odds, -30, 30)))).astype(np.float32)
+
+
+@dataclass(frozen=True)
+class Relevance:
+    """Every tool's log-odds of being wanted, and the signals behind them by model."""
+
+    log_odds: Vectors
+    signals: Mapping[str, Vectors]
+
+    def explain(self, row: int) -> dict[str, float]:
+        return {
+            name if model == "feedback" else f"{model} {name}": round(value, 3)
+            for model, table in self.signals.items()
+            for name, value in zip(_names(model), table[row].tolist(), strict=True)
+        }
+
+
+def weigh(signals: Mapping[str, Vectors], weights: Weights) -> Relevance:
+    shares = {"topic": 1 - REFERENCE_SHARE, "reference": REFERENCE_SHARE}
+    log_odds = [_apply(model, table, weights) for model, table in signals.items()]
+    return Relevance(np.average(log_odds, axis=0, weights=[shares[model] for model in signals]), signals)
+
+
+def with_feedback(first: Relevance, space: Space, rows: Sequence[int], weights: Weights) -> Relevance:
+    """`rows` are the best tools of an earlier round, in order."""
+    table = np.column_stack([first.log_odds, space.agreement(rows, chance(first.log_odds[list(rows)]).tolist())])
+    return Relevance(_apply("feedback", table, weights), {**first.signals, "feedback": table})
+
+
+def gather(intent: Intent, inventory: Inventory, space: Space, searcher: Searcher) -> dict[str, Vectors]:
+    """The signals that this intent has: of its topic, of its reference tools, both or neither."""
+    signals = {}
+    if intent.topic:
+        signals["topic"] = space.topic(intent, searcher.embed([intent.topic, *intent.paraphrases]))
+    if intent.tools:
+        signals["reference"] = np.mean([space.reference(inventory.rows[tool.id]) for tool in intent.tools], axis=0)
+    return signals
+
+
+def about_tools(topic: str, inventory: Inventory, searcher: Searcher) -> float:
+    """The chance that a topic is one of the catalogue's. The weights come from a fit to 140 model-written requests."""
+    vector = searcher.embed([topic])[0]
+    nearest_tool = float((inventory.vectors @ vector).max())
+    nearest_elsewhere = float((searcher.embed_words(ELSEWHERE) @ vector).max())
+    known = [inventory.knows(word) for word in topic.split() if word not in EMPTY]
+    return float(chance(np.array(10 * nearest_tool - 12 * nearest_elsewhere + 4 * np.mean(known or [0]) - 2)))
+
+
+def _names(model: str) -> tuple[str, ...]:
+    return FEEDBACK_SIGNALS if model == "feedback" else SIGNALS
+
+
+def _apply(model: str, table: Vectors, weights: Weights) -> Vectors:
+    log_odds: Vectors = table @ np.array([weights[model][name] for name in _names(model)]) + weights[model]["bias"]
+    return log_odds

@@ -1,0 +1,26 @@
+"""What every stage of one find request works with."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from core.context import Context
+from core.discovery.inventory import Inventory
+from core.discovery.relevance import Weights
+from core.discovery.signals import Space
+from core.discovery.types import FindOptions
+from core.retrieval.rerank import CrossEncoder
+
+
+@dataclass(frozen=True)
+class Search:
+    request: str
+    options: FindOptions
+    context: Context
+    inventory: Inventory
+    weights: Weights
+    cross_encoder: CrossEncoder
+
+    @cached_property
+    def space(self) -> Space:
+        searcher = self.context.searcher
+        return searcher.remember("tool space", self.inventory, lambda: Space(self.inventory, searcher))[0]

@@ -1,0 +1,103 @@
+# The English of requests, apart from any catalogue. Lists are of words; the others are regular expressions, matched
+# against text in lower case that has no apostrophes and no hyphens between letters.
+
+# Words that say nothing of the tool that is wanted.
+filler: >
+  actually anybody anyone anything app apps available best better bit choice choices currently decent either else find
+  get give good got great help hey hi id ideas im ive instead kind kinda know let list looking looks lot make maybe
+  more most much must need needs nice now ok okay one ones only option options other others pick pls plz popular
+  quite rather really recommend recommendation recommendations recommended right see show similar solution solutions
+  something somthing sort still stuff suggest suggestion suggestions tell thanks thats thing things though tool tools
+  top try u use used using want wanted wants way well whats work works wanna yet
+
+# Words of constraints and comparisons. They are never taken for a name, and typos of them are mended.
+cues: >
+  above affordable agpl alternative alternatives annually apache around below between bsd bucks budget cheap cheaper
+  cheapest clone closed compare comparison competitor competitors copyleft cost costs difference dollars enterprise
+  equivalent except excluding expensive foss free freemium gpl ideally less licence licenced license licensed like max
+  maximum minimum mit month monthly never no non nor not nothing open oss over paid permissive preferably price priced
+  pricing proprietary replace replacement similar source substitute than tier under versus vs within without year yearly
+
+# Of those, the ones that may still start or end a topic: "cost tracking", "app builder".
+topical: app apps cost open source
+
+# Words before a name that ask for a variant of that tool: "a faster X".
+qualities: >
+  faster hosted lighter lightweight local offline private simpler smaller use using love enjoy
+
+respellings:
+  'open ?source(d|s)?|open src|opensrc|libre': open source
+  'vs\.? code': vscode
+  'w/o': without
+  'w/(?= )': with
+  'fre|freee+|gratis|f2p': free
+  'lke|liek': like
+  'alts?': alternative
+  'c#': csharp
+  '(?:cross|multi) ?platform': on windows and macos and linux
+  'foss|floss': free and open source
+
+# Phrases in which a word is not the constraint or cue that it looks like. They stay in the topic.
+idioms: >
+  free (?:up|form|text|speech)|(?:hands|lock|bug|error|ad|ads|hassle|risk|code|vector|distraction) free
+  |(?:context|token|multiple|chat|sliding|split|many|tmux) windows|open source (?:models|llms|weights)
+  |(?:my|our|an) open source (?:project|repo|library)(?! (?:for|that|like|to))|enterprise (?:search|knowledge|data|rag)
+  |apache (?:kafka|spark|airflow|arrow|iceberg|flink|beam|lucene|cassandra)|no code|without (?:coding|internet)
+  |(?:proprietary|commercial) (?:data|code|codebase|documents|models|use)|api keys?|rest api|remote desktop
+  |(?:for|on) web (?:apps?|scraping|search|pages?|dev\w*|browsing|automation|agents?)
+pleasantries: >
+  (?:would|id|wed|d) like|feel free
+
+negators: >
+  not|no|non|never|nothing|none|neither|without|except|excluding|exclude|avoid|avoiding|minus|skip|besides|unlike
+  |other than|apart from|aside from|rather than|anything but|everything but|all but|rule out|ruling out|away from
+  |(?:do|does|is|are|ca|wo|must|should|would)nt|cannot|hate|ban|bans|forbids?
+
+# Words that may stand between a negator or a preference and its constraint.
+glue: >
+  a afford an any anything accept are at available based be being by can charge charges cost costing costs do does for
+  from go going has have i in is it its licence licenced license licensed made more must need needs of on one ones only pay paying
+  priced released require requires run running runs should software something spend spending stuff support supports
+  that thats the thing things to too tool tools touch under use using want wanna we which willing with work works
+
+prefers_before: >
+  preferably|ideally|prefer|prefers|preferring|hopefully|maybe|bonus(?: points)?(?: if| for)?|if possible
+prefers_after: >
+  if possible|preferred|preferably$|ideally$|(?:would be|is) (?:nice|great|a plus|a bonus|better)|nice to have
+refuses_after: >
+  (?:is|are) (?:not (?:ok|okay|allowed|acceptable|an option)|out|a no|banned|a deal ?breaker)|excluded|not allowed|wont (?:do|work)
+indifferent_before: >
+  (?:(?:doesnt|does not|dont|do not) (?:have|need) to|need not|neednt|no need (?:to|for))(?: be| run)?|not necessarily
+  |(?:dont|do not) (?:care|mind)(?: if| about| whether)?|(?:can|may|could) be|even if|(?:ok|okay|fine|happy) with
+indifferent_after: >
+  or not|(?:is )?(?:not (?:required|needed|necessary)|optional)|doesnt matter
+# Said of what a user would rather avoid, these only allow it: "paid is fine".
+allows_after: >
+  (?:is |are )?(?:fine|ok|okay|acceptable)
+
+# Things that requests filter on and catalogues seldom hold. A filter on one that is missing is reported.
+measures: >
+  accuracy age context contributors customers downloads employees forks funding installs latency memory popularity ram
+  rated rating ratings reviews score size speed stars uptime users vram
+attributes: >
+  (?:soc ?2|hipaa|gdpr|iso ?27001|fedramp|pci(?: dss)?)(?: (?:compliant|compliance|certified))?
+  |(?:highly|top|best|well) rated|most (?:stars|starred|downloads|downloaded)|actively maintained
+  |(?:headquartered|founded|based|made) in (?:the )?(?:eu|europe|us|usa|uk|china|germany|france|canada|india)
+
+numbers: {one: 1, two: 2, three: 3, four: 4, five: 5, six: 6, seven: 7, eight: 8, nine: 9, ten: 10, eleven: 11,
+          twelve: 12, thirteen: 13, fourteen: 14, fifteen: 15, sixteen: 16, seventeen: 17, eighteen: 18, nineteen: 19,
+          twenty: 20, thirty: 30, forty: 40, fifty: 50, sixty: 60, seventy: 70, eighty: 80, ninety: 90, zero: 0,
+          hundred: 100, thousand: 1000}
+
+# Everyday subjects. Being nearer to one of them than to any tool is a sign that a request is not about tools.
+elsewhere: >
+  recipes and cooking; restaurants, cafes and takeaway food; coffee, wine and beer; flights and airports; hotels and
+  holidays; travel agency and sightseeing; trains, buses and parking; weather forecast; symptoms and medicine; doctors
+  and dentists; sleep, stress and mental health; diet and gym workouts; plumbing and home repair; drills, saws and hand
+  tools; gardening and plants; house cleaning and laundry; cars and petrol stations; bicycles and maintenance; football
+  and sports scores; films and TV shows; music and singing lessons; novels and books; video games and toys; clothes
+  and shoes; beds and furniture; gifts and birthdays; buying a phone, laptop or headphones; shops and opening times
+  nearby; dogs, cats and pet care; wild animals and reptiles; loans and insurance; tax returns; stock market and
+  investing; history and politics; countries, cities and mountains; dating and weddings; children and parenting; jobs
+  and careers; school homework and foreign languages; real estate and renting a flat; lawyers and courts; hair and
+  beauty; hobbies and crafts; religion and philosophy; jokes and poems; greetings and small talk

@@ -1,0 +1,80 @@
+"""Find requests, with options laid over the settings, and the user's ontology laid over the built-in one."""
+
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from core import limits
+from core.discovery import ontology, pipeline, relevance
+from core.discovery.cues import Cues, cues
+from core.discovery.inventory import Inventory
+from core.discovery.state import Search
+from core.discovery.types import FindOptions, Found
+from core.errors import InputError, explain
+from core.retrieval.rerank import CrossEncoder
+from core.services.workspace import DEFAULT_COLLECTIONS, Workspace
+from core.store.base import Index
+from core.trace import SpanListener
+
+
+class ToolService:
+    def __init__(self, workspace: Workspace, weights: relevance.Weights | None = None) -> None:
+        self._workspace = workspace
+        self._weights = weights or relevance.fitted()
+        self._cross_encoder = CrossEncoder()
+        self._defaults = workspace.settings.model_dump(include=set(FindOptions.model_fields))
+
+    @property
+    def ontology_path(self) -> Path:
+        return self._workspace.settings.home / ontology.FILE_NAME
+
+    def options(self, **overrides: Any) -> FindOptions:
+        """An override of None is not set."""
+        if unknown := sorted(set(overrides) - set(FindOptions.model_fields)):
+            raise InputError(f"Unknown option {unknown[0]!r}. The options are: {', '.join(FindOptions.model_fields)}.")
+        try:
+            return FindOptions(**self._defaults | {k: v for k, v in overrides.items() if v is not None})
+        except ValidationError as error:
+            raise InputError(f"An option is wrong: {explain(error)}.") from None
+
+    def find(
+        self,
+        request: str,
+        collection: str | None = None,
+        *,
+        reasoner: str | None = None,
+        on_span: SpanListener | None = None,
+        max_calls: int | None = None,
+        **options: Any,
+    ) -> Found:
+        request, chosen = limits.checked_query(request), self.options(**options)
+        if chosen.reranker == "cross-encoder":
+            self._cross_encoder.load()
+        context = self._workspace.context("tools", collection, reasoner=reasoner, on_span=on_span, max_calls=max_calls)
+        with context.tracer.span("open the catalogue") as span:
+            inventory, span.cached = self.inventory(context.searcher.index)
+        return pipeline.find(Search(request, chosen, context, inventory, self._weights, self._cross_encoder))
+
+    def cues(self, text: str, collection: str | None = None) -> Cues:
+        """What in a text points to this collection of tools. No model is loaded."""
+        return cues(text, self.inventory(self._workspace.index(collection or DEFAULT_COLLECTIONS["tools"]))[0])
+
+    def inventory(self, index: Index) -> tuple[Inventory, bool]:
+        """Read again when the collection or the user's ontology changes; and whether it was already known."""
+        path = self.ontology_path if self.ontology_path.exists() else None
+        scope = "tool inventory", index.collection.version
+        return self._workspace.memo.one(
+            scope, path and path.stat().st_mtime_ns, lambda: Inventory(index, ontology.load_ontology(path))
+        )
+
+    def start_ontology(self) -> Path:
+        """The user's ontology file, made as a copy of the built-in one if there is none."""
+        try:
+            if not self.ontology_path.exists():
+                self.ontology_path.parent.mkdir(parents=True, exist_ok=True)
+                self.ontology_path.write_text(ontology.packaged(ontology.FILE_NAME), encoding="utf-8")
+        except OSError as error:
+            raise InputError(f"{self.ontology_path}: {error.strerror}.") from None
+        ontology.load_ontology(self.ontology_path)
+        return self.ontology_path
