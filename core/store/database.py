@@ -66,7 +66,7 @@ class Database:
 
     def damaged(self) -> StoreError:
         return StoreError(
-            f"{self.path} is damaged and was left as it is. Stop Planscope, then restore a backup or move the file aside."
+            f"{self.path} is damaged and was left as it is. Stop Planscope, then restore a backup or move it aside."
         )
 
     @contextmanager
@@ -94,17 +94,17 @@ class Database:
         except OSError as error:
             raise StoreError(f"Can't use {self.path}: {error.strerror}. Check PLANSCOPE_HOME.") from error
         except sqlite3.DatabaseError as error:
-            if getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-                raise self.damaged() from error
-            raise StoreError(self._describe(error)) from error
+            raise self._explained(error) from error
 
-    def _describe(self, error: sqlite3.DatabaseError) -> str:
-        match getattr(error, "sqlite_errorcode", 0) & 0xFF:
-            case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
-                return f"Can't write {self.path} ({error}); is the disk full? Nothing was changed."
-            case sqlite3.SQLITE_BUSY:
-                return f"Another program has been writing {self.path} for {BUSY_SECONDS} s. Try again when it ends."
-        return f"Can't use {self.path}: {error}. Nothing was changed."
+    def _explained(self, error: sqlite3.DatabaseError) -> StoreError:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or str(error).startswith("Could not decode"):
+            return self.damaged()
+        if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+            return StoreError(f"Can't write {self.path} ({error}); is the disk full? Nothing was changed.")
+        if code == sqlite3.SQLITE_BUSY:
+            return StoreError(f"Another program has been writing {self.path} for {BUSY_SECONDS} s. Try again later.")
+        return StoreError(f"Can't use {self.path}: {error}. Nothing was changed.")
 
     def _identity(self) -> tuple[int, int] | None:
         with suppress(FileNotFoundError):
@@ -154,6 +154,8 @@ class Snapshot:
     def __del__(self) -> None:
         with suppress(sqlite3.Error):
             self._connection.rollback()
+            # What was written meanwhile could not leave the log. With nothing to move, this takes microseconds.
+            self._connection.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
             self._spare.append(self._connection)
 
     @contextmanager

@@ -103,8 +103,9 @@ class ElasticStore:
     def _entry(self, name: str) -> _Entry:
         """Read by id, which unlike a search sees a write at once."""
         with self._cluster.errors():
-            reply = self._cluster.client.options(ignore_status=404).get(index=self._catalogue, id=name).body
-        if not (isinstance(reply, dict) and ("found" in reply or "error" in reply)):
+            response = self._cluster.client.options(ignore_status=404).get(index=self._catalogue, id=name)
+        reply = response.body
+        if "x-elastic-product" not in response.meta.headers:  # The client checks for it on success alone.
             raise self._cluster.not_elasticsearch()
         if not reply.get("found"):
             return _Entry()

@@ -1,7 +1,9 @@
 """The connection to Elasticsearch: whole answers or an error fit to show, and nothing in between."""
 
 import json
+import ssl
 import sys
+from base64 import b64encode
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
@@ -44,22 +46,22 @@ class Cluster:
             node = None
         if node is None or node.scheme not in ("http", "https"):
             raise InputError("ELASTICSEARCH_URL is not an address. It looks like https://example.com:9200.")
-        try:
-            if settings.elasticsearch_ca_file and node.scheme == "https":
-                node = node.replace(ca_certs=str(settings.elasticsearch_ca_file))
-            return Elasticsearch(
-                [node],
-                # This mode sends plain JSON with no version pinned, which self-managed clusters take too.
-                server_mode="serverless",
-                request_timeout=settings.elasticsearch_timeout,
-                max_retries=2,
-                retry_backoff_base=0.1,
-                **self._credentials(),
-            )
-        except (OSError, ValueError):
-            raise InputError(
-                f"PLANSCOPE_ELASTICSEARCH_CA_FILE: {settings.elasticsearch_ca_file} is not a PEM certificate file."
-            ) from None
+        if settings.elasticsearch_ca_file and node.scheme == "https":
+            try:
+                node = node.replace(ssl_context=ssl.create_default_context(cafile=settings.elasticsearch_ca_file))
+            except OSError:
+                raise InputError(
+                    f"PLANSCOPE_ELASTICSEARCH_CA_FILE: {settings.elasticsearch_ca_file} is not a PEM certificate file."
+                ) from None
+        return Elasticsearch(
+            [node],
+            # This mode sends plain JSON with no version pinned, which self-managed clusters take too.
+            server_mode="serverless",
+            request_timeout=settings.elasticsearch_timeout,
+            max_retries=2,
+            retry_backoff_base=0.1,
+            **self._credentials(),
+        )
 
     @cached_property
     def writer(self) -> Elasticsearch:
@@ -158,8 +160,8 @@ class Cluster:
             id, colon, secret = key.partition(":")  # Kibana offers both the encoded form and id:secret.
             return {"api_key": (id, secret) if colon else key}
         if settings.elasticsearch_password:
-            user = settings.elasticsearch_user or "elastic"
-            return {"basic_auth": (user, settings.elasticsearch_password.get_secret_value())}
+            pair = f"{settings.elasticsearch_user or 'elastic'}:{settings.elasticsearch_password.get_secret_value()}"
+            return {"basic_auth": b64encode(pair.encode()).decode()}  # The client would encode ASCII alone.
         return {}
 
     def _whole(self, reply: Json) -> Json:

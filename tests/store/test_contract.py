@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from core.errors import InputError
 from core.retrieval.embedders import unit
 from core.retrieval.indexing import Update, apply_update
 from core.services.backends import make_store
@@ -203,3 +204,15 @@ def test_nothing_is_cut_at_10_000_rows_or_at_10_groups(store):
     assert len(index.facets("own")) == 10_050
     assert index.facets("unknown") == {}
     assert index.frequencies(["common"]) == [10_050]
+
+
+def test_one_id_twice_in_a_change_is_refused(store):
+    with pytest.raises(InputError, match="2 records have the id 'a'"):
+        put(store, doc("a", "one"), doc("a", "two"))
+    assert store.open("c") is None
+
+
+def test_an_id_may_hold_any_character(store):
+    ids = sorted(["a\0b", "a", "A", " ", "\n", "_id", "ﬁ", "😀", "-1", "'; --"])
+    index = put(store, *(doc(id, steps=[id]) for id in ids))
+    assert index.ids() == list(index.get(ids)) == [d.children[0].text for d in index.scan()] == ids
