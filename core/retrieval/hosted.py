@@ -28,7 +28,7 @@ class _Provider:
 
 
 @dataclass(frozen=True)
-class _Patience:
+class Patience:
     attempts: int
     timeout: float
     longest_wait: float
@@ -40,7 +40,7 @@ _PROVIDERS = {
     "openai": _Provider("https://api.openai.com/v1", "text-embedding-3-small", "PLANSCOPE_EMBEDDING_API_KEY", 32),
 }
 # Somebody is waiting for a query, while an import can sit out a limit that is counted by the minute.
-PATIENCE = {"query": _Patience(3, 5, 1), "document": _Patience(8, 60, 60)}
+PATIENCE = {"query": Patience(3, 5, 1), "document": Patience(8, 60, 60)}
 
 
 class HostedEmbedder:
@@ -98,7 +98,7 @@ class HostedEmbedder:
             raise self._error("did not give one vector for each text. Check PLANSCOPE_EMBEDDING_URL.")
         return unit(vectors)
 
-    def _post(self, body: dict[str, Any], patience: _Patience) -> httpx2.Response:
+    def _post(self, body: dict[str, Any], patience: Patience) -> httpx2.Response:
         for attempt in range(patience.attempts):
             wait = FIRST_BACKOFF_SECONDS * 2**attempt
             try:
