@@ -1,32 +1,48 @@
 """Plan a task: the verdict, the DAG, and every step behind them."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.examples import examples
 from core.report.plan_sections import story
 from pages.widgets import plan_controls, plan_map, plan_view, plan_what_if, plan_why_not, presentation
 from pages.widgets.feedback import feedback_box
-from pages.widgets.frame import page
+from pages.widgets.frame import errors_shown, page
 from pages.widgets.request import query_box, record, run
+
+
+def answer(task: str, setup: plan_controls.Setup) -> None:
+    setup = setup.having(edits=plan_what_if.edits(task, setup.collection))
+    what_if = plan_what_if.undo_row(setup.options.edits)
+    plan = run(lambda on_span: setup.plan(task, on_span), setup.collection, task, setup.arguments)
+    if presentation.is_on():
+        presentation.present(plan, story(plan))
+        return
+    with what_if:
+        plan_what_if.banner(plan, setup)
+    plan_view.answer(plan, "plan", setup.workflow, presentable=True)
+    run_id = record(plan)
+    tools = {
+        "Decision map": lambda: plan_map.show(plan, setup),
+        "Why not?": lambda: plan_why_not.show(plan),
+        "What if?": lambda: plan_what_if.show(plan),
+    }
+    plan_view.details(plan, "plan", tools, in_url=True)
+    feedback_box(plan, run_id)
+
+
+@st.fragment
+def live(task: str, setup: plan_controls.Setup, slider_place: DeltaGenerator) -> None:
+    """The sliders and what they change. A move redraws this alone, and not the rest of the page."""
+    with slider_place:
+        setup = plan_controls.sliders(setup)
+    if task:
+        with errors_shown():
+            answer(task, setup)
+
 
 with page("Plan", "Say what you need done, and get a priced plan made of reusable workflows."):
     with st.sidebar:
-        setup = plan_controls.controls()
-    if task := query_box("plan", "Describe a task, such as: file my taxes and plan a trip", examples("plan")):
-        setup = setup.with_edits(plan_what_if.edits(task, setup.collection))
-        what_if = plan_what_if.undo_row(setup.options.edits)
-        plan = run(lambda on_span: setup.plan(task, on_span), setup.collection, task, setup.arguments)
-        run_id = record(plan)
-        if presentation.is_on():
-            presentation.present(plan, story(plan))
-        else:
-            with what_if:
-                plan_what_if.banner(plan, setup)
-            plan_view.answer(plan, "plan", setup.workflow, presentable=True)
-            tools = {
-                "Decision map": lambda: plan_map.show(plan, setup),
-                "Why not?": lambda: plan_why_not.show(plan),
-                "What if?": lambda: plan_what_if.show(plan),
-            }
-            plan_view.details(plan, "plan", tools, in_url=True)
-            feedback_box(plan, run_id)
+        setup, slider_place = plan_controls.controls()
+    task = query_box("plan", "Describe a task, such as: file my taxes and plan a trip", examples("plan"))
+    live(task, setup, slider_place)

@@ -27,4 +27,4 @@ def opened(page, engine, *, address="127.0.0.1", **query_params):
 
 def html_of(app):
     """All that the page drew with `draw.html`."""
-    return "\n".join(element.proto.body for element in app.get("html"))
+    return "\n".join(element.proto.body for element in app.get("html") if not element.proto.body.startswith("<style>"))

@@ -13,6 +13,7 @@ from core.planning.types import Alternative, PlanNode, Subtask
 
 CHARACTER_PX, LINE_PX, PADDING_PX = 6.9, 18, 11
 UNDONE = "undone:"  # Keeps subtasks' ids apart from nodes' ids.
+_HATCHING = {"fillmode": "overlay", "fgcolor": theme.BAD, "fgopacity": 0.2, "solidity": 0.12}
 
 
 @dataclass(frozen=True)
@@ -50,18 +51,12 @@ def dag(plan: Alternative, selected: str | None = None) -> go.Figure:
                 "color": [theme.ACCENT if box.id == selected else box.colour for box in boxes],
                 "width": [3 if box.id == selected else 1.2 for box in boxes],
             },
-            "pattern": {
-                "shape": ["/" if box.id.startswith(UNDONE) else "" for box in boxes],
-                "fillmode": "overlay",
-                "fgcolor": theme.BAD,
-                "fgopacity": 0.2,
-                "solidity": 0.12,
-            },
+            "pattern": _HATCHING | {"shape": ["/" if box.id.startswith(UNDONE) else "" for box in boxes]},
         },
     }
     labels = _text([(x + PADDING_PX, y) for x, y in zip(xs, ys, strict=True)], [box.text for box in boxes], 13.5)
     headings = _text([(x + 1, y + 9) for x, y in layout.headings], _headings(plan, len(stages)), 12, theme.MUTED)
-    hidden = {"visible": False, "fixedrange": True}
+    hidden = {"visible": False, "fixedrange": True, "automargin": False}
     frame = theme.layout(
         round(layout.height) + 6,
         margin={"l": 0, "r": 0, "t": 0, "b": 0},

@@ -26,7 +26,7 @@ INK = "#000037"
 MUTED = "#000036"
 PAPER = "#000038"
 
-CONFIG = {"displayModeBar": False, "scrollZoom": False, "responsive": True}
+CONFIG = {"displayModeBar": False, "scrollZoom": False}
 
 # Plotly reads tags, `%{}` templates and `$` formulas in text, and a `#` could start a stand-in colour.
 _ENTITIES = str.maketrans({character: f"&#{ord(character)};" for character in "&<>{$#"})

@@ -4,10 +4,11 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.errors import InputError
 from core.history.presets import NO_PRESET
-from core.planning.types import Edits, Plan, PlanFilters, PlanOptions
+from core.planning.types import Plan, PlanFilters, PlanOptions
 from core.records.workflow import Workflow
 from core.trace import SpanListener
 from pages.widgets import controls as shared
@@ -32,8 +33,8 @@ class Setup:
         """As the engine takes them. The options already hold the preset."""
         return {"collection": self.collection, "reasoner": self.reasoner, "preset": NO_PRESET, **dict(self.options)}
 
-    def with_edits(self, edits: Edits) -> "Setup":
-        return replace(self, options=self.options.model_copy(update={"edits": edits}))
+    def having(self, **options: Any) -> "Setup":
+        return replace(self, options=PlanOptions(**dict(self.options) | options))
 
     def plan(self, task: str, on_span: SpanListener | None = None) -> Plan:
         return engine().plan(task, on_span=on_span, **self.arguments)
@@ -50,29 +51,23 @@ def workflow(collection: str, id: str) -> Workflow | None:
         return None
 
 
-def controls() -> Setup:
+def controls() -> tuple[Setup, DeltaGenerator]:
+    """All but the sliders, whose options still have their defaults; and the place that is kept for them."""
     collection = shared.collection_picker("workflows")
-    with st.container():
-        preset = _preset(collection)
-    defaults = engine().plans.options(collection, preset).model_dump()
-    values = shared.sliders(_SLIDERS, defaults)
-    chosen = sum(bool(st.session_state.get(field)) for field in PlanFilters.model_fields)
-    with st.expander(f"Filters and fusion{f' · {chosen} set' if chosen else ''}", key="filters"):
-        filters = _filters(collection)
-        fusion = st.selectbox(
-            "Fusion",
-            _FUSIONS,
-            None,
-            _FUSIONS.get,
-            "fusion",
-            placeholder=_FUSIONS[defaults["fusion"]],
-            bind="query-params",
-        )
-    with st.container():
-        reasoner = shared.reasoner_switch()
-    return Setup(
-        collection, reasoner, engine().plans.options(collection, preset, filters=filters, fusion=fusion, **values)
-    )
+    preset = _preset(collection)
+    defaults = engine().plans.options(collection, preset)
+    slider_place = st.container()
+    narrowed: dict[str, Any] = {}
+    is_set = any(key in st.query_params for key in (*PlanFilters.model_fields, "fusion"))
+    drawer = st.expander("Filters and fusion", expanded=is_set, key="filters", on_change="rerun")
+    if drawer.open or is_set:  # The browser redraws hidden widgets too, at every slider move.
+        with drawer:
+            narrowed = {"filters": _filters(collection), "fusion": _fusion(defaults.fusion)}
+    return Setup(collection, shared.reasoner_switch(), defaults).having(**narrowed), slider_place
+
+
+def sliders(setup: Setup) -> Setup:
+    return setup.having(**shared.sliders(_SLIDERS, dict(setup.options)))
 
 
 def _preset(collection: str) -> str:
@@ -108,3 +103,9 @@ def _filters(collection: str) -> PlanFilters:
         "Lowest rating", 0.0, None, None, 0.1, "%.1f", "min_rating", placeholder="Any", bind="query-params"
     )
     return PlanFilters(**picked, min_rating=rating)
+
+
+def _fusion(default: str) -> str:
+    usual = _FUSIONS[default]
+    chosen = st.selectbox("Fusion", _FUSIONS, None, _FUSIONS.get, "fusion", placeholder=usual, bind="query-params")
+    return chosen or default

@@ -41,7 +41,7 @@ def banner(plan: Plan, setup: Setup) -> None:
     """What the edits changed."""
     if plan.options.edits == Edits():
         return
-    before = setup.with_edits(Edits()).plan(plan.query)
+    before = setup.having(edits=Edits()).plan(plan.query)
     token_meter().add(before.usage.tokens)
     prices = (cost(either.pricing.total_cost_tokens) for either in (before, plan))
     change = f"Score {before.overall_score:.2f} → {plan.overall_score:.2f} · price {' → '.join(prices)}"
