@@ -122,7 +122,7 @@ def write(
         "sources": [{"number": n, "is_result": n <= results} | _record(tool) for n, tool in enumerate(sources, 1)],
         "faults_of_the_last_draft": [fault.model_dump(exclude={"supported"}) for fault in faults],
     }
-    return claude.write(prompt(__package__, "answer"), data).strip()
+    return " ".join(claude.write(prompt(__package__, "answer"), data).split())
 
 
 def _record(tool: Tool) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """What goes into the find pipeline, what passes between its stages, and what comes out."""
 
+import re
 from datetime import date
 from typing import Annotated, Literal
 
@@ -12,7 +13,8 @@ Goal = Literal["find", "compare", "recommend", "explore", "analyze"]
 Outcome = Literal["found", "blocked", "unknown_tool", "off_topic"]
 SourceKind = Literal["hybrid", "paraphrase", "lexical", "reference", "neighbours", "feedback", "metadata", "named"]
 RerankerName = Literal["features", "cross-encoder", "claude"]
-Phrases = Annotated[tuple[Annotated[str, Field(max_length=200)], ...], Field(max_length=30)]
+MAX_PHRASE_CHARS = 200
+Phrases = Annotated[tuple[Annotated[str, Field(max_length=MAX_PHRASE_CHARS)], ...], Field(max_length=30)]
 
 
 class FindOptions(Frozen):
@@ -24,13 +26,13 @@ class FindOptions(Frozen):
 
     top_k: int = Field(default=10, ge=1, le=50)
     max_cycles: int = Field(default=3, ge=1, le=5)
-    time_budget_ms: int = Field(default=30_000, ge=1, le=600_000)
+    time_budget_ms: int = Field(default=30_000, ge=0, le=600_000)
     quality_threshold: float = Field(default=0.85, ge=0, le=1)
     dense_weight: float = Field(default=0.7, ge=0, le=1)
     fusion: Literal["weighted", "rrf"] = "weighted"
     reranker: RerankerName = "features"
     require: Phrases = ()
-    drop: Phrases = ()
+    drop: tuple[str, ...] = ()
 
 
 class Condition(Frozen):
@@ -69,6 +71,9 @@ class Named(Frozen):
 class UnknownName(Frozen):
     typed: str
     suggestions: tuple[str, ...] = ()
+
+    def replaced_in(self, request: str, name: str) -> str:
+        return re.sub(r"\W?".join(map(re.escape, self.typed.split())), lambda _: name, request, flags=re.IGNORECASE)
 
 
 class Chip(Frozen):
@@ -207,7 +212,10 @@ class Round(Frozen):
 
 
 class Found(Result):
-    """`references` are the records of the tools that the request names."""
+    """`references` are the records of the tools that the request names.
+
+    A second line of `answer`, if it has one, says how the request was read and what could not be applied.
+    """
 
     pipeline: Literal["find"] = "find"
     options: FindOptions

@@ -1,0 +1,59 @@
+"""Find tools: the answer, the ranked tools, and every step behind them."""
+
+from importlib.util import find_spec
+
+import streamlit as st
+
+from core.examples import examples
+from pages.widgets import controls, find_chips, find_view
+from pages.widgets.controls import Slider
+from pages.widgets.feedback import feedback_box
+from pages.widgets.frame import page
+from pages.widgets.request import query_box, record, run
+from pages.widgets.session import engine
+
+SLIDERS = (
+    Slider("quality_threshold", "Quality threshold", "An answer of this quality is accepted with no further round."),
+    Slider("max_cycles", "Most rounds", "How often the search may try again.", 1, 5, 1),
+    Slider("time_budget_ms", "Time budget, ms", "No new round starts after this time.", 0, 60_000, 50),
+    Slider("top_k", "Tools to list", "The most results.", 1, 30, 1),
+    controls.DENSE_WEIGHT,
+)
+PREFERENCES = ("free", "open source", "under $20", "on Linux", "on macOS", "on Windows", "no copyleft")
+
+with page("Find", "Say what you need, and get ranked tools that meet every constraint."):
+    with st.sidebar:
+        collection = controls.collection_picker("tools")
+        defaults = engine().tools.options()
+        standing = st.multiselect(
+            "Standing preferences",
+            PREFERENCES,
+            key=find_chips.STANDING,
+            help="They hold for every request. Type your own in plain words.",
+            placeholder="None",
+            accept_new_options=True,
+            bind="query-params",
+        )
+        values = controls.sliders(SLIDERS, dict(defaults))
+        reasoner = controls.reasoner_switch()
+        usable = {"features": True, "cross-encoder": find_spec("sentence_transformers"), "claude": reasoner == "claude"}
+        rerankers = sorted(filter(usable.get, usable), key=lambda name: name != defaults.reranker)
+        values["reranker"] = st.selectbox(
+            "Reranker", rerankers, key="reranker", format_func=str.capitalize, bind="query-params"
+        )
+    if request := query_box("find", "Describe a tool, such as: like Cursor but cheaper", examples("find")):
+        edits = find_chips.edits(request, collection)
+        values |= {"require": (*standing, *edits.added), "drop": tuple(edits.dropped)}
+        found = run(
+            lambda on_span: engine().find(request, collection, reasoner=reasoner, on_span=on_span, **values),
+            collection,
+            request,
+            reasoner,
+            values,
+        )
+        run_id = record(found)
+        find_chips.show(found, edits)
+        find_view.answer(found, "find")
+        find_chips.suggestions(found, edits)
+        find_view.details(found, "find")
+        feedback_box(found, run_id)
