@@ -3,8 +3,8 @@
 from contextlib import contextmanager
 from unittest.mock import patch
 
+import streamlit as st
 from streamlit.testing.v1 import AppTest
-from streamlit.testing.v1.util import patch_config_options
 
 from core.paths import APP
 from pages.widgets import session
@@ -15,7 +15,10 @@ from pages.widgets.navigation import PAGES
 def opened(page, engine, *, address="127.0.0.1", **query_params):
     """An `AppTest` of one page on `engine`, run once. The sample data is not imported."""
     session.engine.clear()
-    with patch.object(session, "Engine", lambda: engine), patch_config_options({"server.address": address}):
+    with (
+        patch.object(session, "Engine", lambda: engine),
+        patch.object(st, "get_option", {"server.address": address}.get),
+    ):
         app = AppTest.from_file(APP, default_timeout=120).switch_page(PAGES[page].file)
         app.session_state["_samples_checked"] = True
         app.query_params.update(query_params)
