@@ -6,6 +6,8 @@ import streamlit as st
 
 from core.charts import theme
 from core.charts.words import count
+from core.evaluation.labels import in_words
+from core.evaluation.scoring import outcome
 from core.history.runs import Selection
 from core.report import markup
 from pages.widgets import draw, history_view
@@ -30,7 +32,8 @@ def queue() -> None:
             result = runs.open(run.id, visitor())
             text, side = st.columns([4, 1], gap="large")
             with text:
-                draw.html(history_view.heading(run), markup.paragraph(run.answer))
+                gave = markup.note("It gave: ", markup.tag("b", in_words(outcome(result))))
+                draw.html(history_view.heading(run), markup.paragraph(run.answer), gave)
             with side:
                 meter = markup.meter(run.confidence, theme.confidence_level(run.confidence)[1], below)
                 draw.html(markup.tag("p.ps-eyebrow", "Confidence"), meter)

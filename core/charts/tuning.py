@@ -64,13 +64,13 @@ def heat_map(sweep: Sweep, metric: str, tau: float, epsilon: float) -> go.Figure
         f"Highest, {metric_text(metric, high)}",
         sweep.taus[top[:, 0]].tolist(),
         sweep.epsilons[top[:, 1]].tolist(),
-        {"symbol": "diamond", "size": 7, "color": theme.INK},
+        {"symbol": "diamond", "size": 5, "color": theme.INK},
     )
     return theme.figure(
         [heat, highest, _marks("Current setting", [tau], [epsilon], _CURRENT), targets],
         HEIGHT,
         showlegend=True,
-        xaxis={"title": "Good enough, τ_good", "range": [min(tau, 0.05) - 0.03, 1.03], "showgrid": False},
+        xaxis={"title": "Good enough, τ_good", "range": [min(tau, 0.05) - 0.03, 1.03], "showgrid": False, "dtick": 0.2},
         yaxis={"title": "Gain needed, ε", "range": [-0.035, max(epsilon, 0.95) + 0.035], "showgrid": False},
     )
 

@@ -8,6 +8,7 @@ from core.results import Frozen, Pipeline
 from core.text import fold
 
 Value = int | float | str | tuple[str, ...] | None
+ITEMS_SHOWN = 12
 
 
 class _Label(Frozen):
@@ -55,7 +56,8 @@ def named_ids(label: Label) -> tuple[str, ...]:
 
 def in_words(value: Value) -> str:
     if isinstance(value, tuple):
-        return ", ".join(value) or "nothing"
+        rest = f" and {len(value) - ITEMS_SHOWN:,} more" if len(value) > ITEMS_SHOWN else ""
+        return ", ".join(value[:ITEMS_SHOWN]) + rest or "nothing"
     return "nothing" if value is None else str(value)
 
 

@@ -1,5 +1,6 @@
 """The ids that a label means. People write an id in any case, or the title that they see on the page."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 from core.store.base import Index
@@ -7,15 +8,19 @@ from core.text import keyword
 
 
 class Names:
-    def __init__(self, index: Index) -> None:
+    """It keeps no index, which would hold an old version of the collection open."""
+
+    def __init__(self, open_index: Callable[[], Index]) -> None:
+        index = open_index()
         self.collection = index.collection
         self.ids = frozenset(index.ids())
-        self._index = index
+        self._open_index = open_index
 
     @cached_property
     def titles(self) -> dict[str, str]:
         """By id. Reading them takes a pass over the collection, which a file of exact ids never needs."""
-        return {d.id: str(d.payload.get("title") or d.payload.get("name") or d.id) for d in self._index.scan()}
+        documents = self._open_index().scan()
+        return {d.id: str(d.payload.get("title") or d.payload.get("name") or d.id) for d in documents}
 
     def knows(self, typed: str) -> bool:
         return typed in self.ids or keyword(typed) in self._spellings

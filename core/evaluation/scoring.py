@@ -77,7 +77,7 @@ def score(label: Label, result: Result) -> Scored:
         plan = cast("Plan", result)
         shares = metrics.plan_shares(label, plan) | {
             "ndcg5": (metrics.ndcg(plan.ranking, label.workflows, 5), 1) if label.workflows else NOT_COUNTED,
-            "model_calls": (sum(span.name.startswith(REASONER_STAGES) for span in plan.trace), 1),
+            "model_calls": (_model_calls(plan), 1),
         }
         claims = [(node.confidence, node.workflow_id in label.workflows) for node in plan.nodes]
         quality, fault = _judge_plan(label, metrics.workflows_of(plan), shares)
@@ -92,6 +92,11 @@ def score(label: Label, result: Result) -> Scored:
         claims = [(result.confidence, right)]
         quality, fault = (1, "") if right else (0.5, "Declined") if got is None else (0, "Wrong value")
     return Scored(label, got, shares, claims, quality, fault, result.confidence, result.elapsed_ms)
+
+
+def _model_calls(plan: "Plan") -> int:
+    """What the run needs of its reasoner with nothing cached. A question that it repeats is put only once."""
+    return len({(span.name, repr(span.inputs)) for span in plan.trace if span.name.startswith(REASONER_STAGES)})
 
 
 def _judge_plan(label: PlanLabel, chosen: Sequence[str], shares: dict[str, Share]) -> tuple[float, str]:

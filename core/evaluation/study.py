@@ -99,12 +99,10 @@ class Study:
         """Search τ_good, ε, the minimum match and the dense weight. The gain is over `options`."""
         if max_price is not None and not 0 <= max_price < float("inf"):
             raise InputError("A price cap is a number of tokens, 0 or more.")
-        start = self._setting(options)
-        pairs = variants(start)
-        tried = [options | {"min_match": match, "dense_weight": weight} for match, weight in pairs]
-        queries, columns, notices = self._explore(tried, "Trying settings", progress)
-        surfaces = dict(zip(pairs, map(Surface, columns), strict=True))
-        return replace(tune(surfaces, queries, start, objective, max_price), notices=notices)
+        tried = self._variants(options)
+        queries, columns, notices = self._explore(list(tried.values()), "Trying settings", progress)
+        surfaces = dict(zip(tried, map(Surface, columns), strict=True))
+        return replace(tune(surfaces, queries, self._setting(options), objective, max_price), notices=notices)
 
     def estimate(self, work: Work, options: Options, progress: Progress | None = None) -> int:
         """About how many Claude calls the work still needs, from a rehearsal that makes none."""
@@ -112,10 +110,9 @@ class Study:
         def needed(query: str) -> int:
             if work == "evaluate":
                 return self._run(query, max_calls=0, **options).usage.denied_calls
-            # Another weight can bring other candidates to judge; another minimum match mostly reuses judgements.
-            weights = {weight for _, weight in variants(self._setting(options))} if work == "tune" else {None}
-            tried = (options if weight is None else options | {"dense_weight": weight} for weight in weights)
-            return sum(self._mapper()(query, max_calls=0, **each).calls_needed for each in tried)
+            # The variants mostly need the same calls, so their sum would count each many times.
+            tried = self._variants(options).values() if work == "tune" else [options]
+            return max(self._mapper()(query, max_calls=0, **each).calls_needed for each in tried)
 
         def make() -> int:
             return sum(needed(label.query) for label in self._each("Estimating Claude calls", progress))
@@ -155,6 +152,10 @@ class Study:
     def _setting(self, options: Options) -> Setting:
         self._mapper()
         return Setting(*(options[name] for name in Setting._fields))
+
+    def _variants(self, options: Options) -> dict[tuple[float, float], Options]:
+        pairs = variants(self._setting(options))
+        return {(match, weight): options | {"min_match": match, "dense_weight": weight} for match, weight in pairs}
 
     def _each(self, work: str, progress: Progress | None) -> Iterator[Label]:
         for done, label in enumerate(self.labels, 1):

@@ -95,6 +95,7 @@ def _find_facts(found: "Found") -> Facts:
 
 
 def _ask_facts(answer: "Answer") -> Facts:
+    items = answer.value if isinstance(answer.value, list) else []
     return {
         "Outcome": {
             "Result": answer.status.replace("_", " "),
@@ -102,7 +103,8 @@ def _ask_facts(answer: "Answer") -> Facts:
             "Confidence": f"{answer.confidence:.2f}",
             "Understood as": answer.understood or "nothing",
             "Source rows": f"{answer.source_count:,}",
-        }
+        },
+        "Items": dict.fromkeys(items, "listed"),
     }
 
 

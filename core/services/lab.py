@@ -51,7 +51,7 @@ class Lab:
         kind = self.collection(collection).kind
         if collection != DEFAULT_COLLECTIONS[kind]:
             return None
-        source = Source("the sample labels", (SAMPLE_DATA / SAMPLE_LABELS[kind]).read_bytes())
+        source = Source("the model-labelled sample set", (SAMPLE_DATA / SAMPLE_LABELS[kind]).read_bytes())
         try:
             return self.read_labels(source, collection)
         except InputError:
@@ -111,8 +111,8 @@ class Lab:
         self._history.feedback.correct(run_id, result, label, note, visitor)
 
     def _names_in(self, collection: str) -> Names:
-        index = self._workspace.index(collection)
-        return self._names.one(index.collection.name, index.collection.version, lambda: Names(index))[0]
+        version = self.collection(collection).version
+        return self._names.one(collection, version, lambda: Names(partial(self._workspace.index, collection)))[0]
 
     def _runner(self, kind: Kind) -> Callable[..., Result]:
         if kind == "tools":

@@ -13,7 +13,7 @@ from pages.widgets import draw
 from pages.widgets.session import engine, visitor
 
 LISTED = 500
-ROW_PX = 35
+ROW_PX = 33
 _FORMATS: dict[Format, str] = {"jsonl": "JSON Lines, with traces", "csv": "CSV"}
 
 
@@ -55,8 +55,8 @@ def _table(runs: Sequence[Run]) -> None:
             "Run": run.id,
             "When": run.created,
             "Pipeline": run.pipeline.capitalize(),
-            "Request": run.query,
-            "Answer": run.answer,
+            "Request": _cut(run.query, 56),
+            "Answer": _cut(run.answer, 46),
             "Confidence": run.confidence,
             "Feedback": (run.verdict or "").capitalize(),
         }
@@ -74,6 +74,7 @@ def _table(runs: Sequence[Run]) -> None:
     st.dataframe(
         rows,
         height=ROW_PX * (min(len(rows), 8) + 1) + 2,
+        row_height=ROW_PX,
         hide_index=True,
         column_config=columns,
         key=key,
@@ -82,6 +83,11 @@ def _table(runs: Sequence[Run]) -> None:
         selection_default={"selection": {"rows": [row for row, id in enumerate(ids) if id in ticked]}},
         alt="Runs, newest first",
     )
+
+
+def _cut(text: str, length: int) -> str:
+    """The grid would cut it in mid-letter."""
+    return text if len(text) <= length else text[: length - 1].rstrip() + "…"
 
 
 def _actions(selection: Selection, what: str) -> None:

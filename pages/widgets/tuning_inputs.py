@@ -16,7 +16,6 @@ from pages.widgets.controls import token_meter
 from pages.widgets.frame import errors_shown
 from pages.widgets.session import engine, visitor
 
-FILE_TYPES = ["jsonl", "ndjson", "json", "csv", "tsv", "txt", "xlsx", "yaml", "yml"]
 MAX_UPLOAD_MB = 50
 _COLUMNS = {
     "workflows": "query, expected workflows (ids or titles; blank for no plan) and, if you like, edges",
@@ -62,7 +61,8 @@ def study(labels: LabelSet, collection: Collection, reasoner: str) -> Study:
 @contextmanager
 def spending(study: Study, reasoner: str, options: Options) -> Iterator[bool]:
     """Whether the page may go on. With Claude it asks first, and again when the calls allowed have run out."""
-    budget, allowed, tokens = study.budget, True, study.budget.tokens
+    budget, allowed = study.budget, True
+    calls, tokens = budget.calls, budget.tokens
     slot = st.container()
     if reasoner == "claude" and not budget.left:
         with slot:
@@ -74,13 +74,13 @@ def spending(study: Study, reasoner: str, options: Options) -> Iterator[bool]:
     finally:
         if budget.tokens > tokens:
             token_meter().add(budget.tokens - tokens)
+    if budget.calls > calls and not budget.left:
+        st.rerun()
     if budget.cap:
         with slot.container(horizontal=True, vertical_alignment="center"):
             st.caption(f"{budget.calls:,} of {budget.cap:,} allowed Claude calls made", width="content")
             if budget.left:
                 st.button("Allow no more", on_click=budget.allow, args=(0,), type="tertiary")
-            else:
-                st.button("Allow more", type="tertiary")
 
 
 def confirmed(study: Study, estimate: int, work: str, key: str) -> bool:
@@ -111,12 +111,11 @@ def _uploader(collection: Collection) -> None:
         st.session_state["_uploads"] = {collection.name: Source(file.name, file.getvalue())} if file else {}
 
     st.file_uploader(
-        "Your own labelled queries",
-        FILE_TYPES,
+        "Your own labelled queries: CSV, Excel or JSON Lines",
         key=key,
         on_change=keep,
         max_upload_size=MAX_UPLOAD_MB,
-        help=f"JSON Lines, or a CSV or Excel sheet with the columns {_COLUMNS[collection.kind]}.",
+        help=f"A sheet needs the columns {_COLUMNS[collection.kind]}.",
     )
 
 

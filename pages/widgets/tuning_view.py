@@ -8,7 +8,7 @@ import streamlit as st
 from core.charts import theme
 from core.charts import tuning as charts
 from core.charts.tuning import metric_text
-from core.evaluation.labels import Value, expected, in_words
+from core.evaluation.labels import ITEMS_SHOWN, Value, expected, in_words
 from core.evaluation.metrics import TITLES
 from core.evaluation.scoring import Evaluation, Scored
 from core.evaluation.study import Options, Study
@@ -20,7 +20,6 @@ from pages.widgets.frame import errors_shown
 from pages.widgets.navigation import link
 
 WORST_SHOWN = 5
-ITEMS_SHOWN = 10
 _FIGURES: dict[Kind, dict[str, str]] = {
     "workflows": {
         "node_f1": "right workflows",
@@ -109,7 +108,7 @@ def faults(evaluation: Evaluation, collection: Collection, controls: Mapping[str
     with right:
         noun, error = _CLAIMS[collection.kind], metric_text("ece", evaluation.metrics["ece"])
         if evaluation.reliability:
-            _heading("Can confidence be trusted?", f"Each {noun}'s confidence is off by {error} on average.")
+            _heading("Can confidence be trusted?", f"Calibration error {error}. A larger dot is more {noun}s.")
             figure = charts.calibration(evaluation.reliability, noun)
             draw.chart(figure, "calibration", "Stated confidence against the share that were right")
 
