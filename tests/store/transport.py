@@ -2,11 +2,12 @@
 
 It adds the product header, and turns `dense_vector` and `knn`, which this OpenSearch lacks, into an exact script
 score, after checking them against Elastic's documented rules. All else reaches the server unchanged. Being a relay,
-it needs no hook in the product, and serves other processes too.
+it needs no hook in the product, and serves other processes too: `python -m tests.store.transport` runs one.
 """
 
 import json
 import os
+from collections import deque
 from dataclasses import replace
 
 import urllib3
@@ -86,3 +87,10 @@ def _exact(search):
         "size": min(knn["k"], search.get("size", 10)),
         "sort": ["_score", "id"],
     }
+
+
+if __name__ == "__main__":
+    with Relay() as relay:
+        relay.requests = deque(maxlen=0)
+        print(f"ELASTICSEARCH_URL={relay.url}", flush=True)
+        relay.closing.wait()
