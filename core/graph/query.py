@@ -1,17 +1,21 @@
 """The typed query that both reasoners make of a question. The descriptions are part of Claude's schema."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import ConfigDict, Field
 
 from core.results import Frozen
 
 Aggregate = Literal["count", "sum", "mean", "median", "min", "max"]
-Grain = Literal["year", "month", "day"]
+
+
+def _require_all(schema: dict[str, Any]) -> None:
+    """Claude's structured output takes only a few optional fields."""
+    schema["required"] = list(schema["properties"])
 
 
 class _Part(Frozen):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, json_schema_extra=_require_all)
 
 
 class Bound(_Part):
@@ -84,6 +88,11 @@ class Step(_Part):
         description="one, list, count, exists: of the entities or the groups. value: a number. table: groups' numbers."
     )
     unit: str | None = Field(None, description="The unit that the answer is asked in.")
+
+    @property
+    def types(self) -> list[str]:
+        parts = (self, *self.links, *([self.measure] if self.measure else []))
+        return list(dict.fromkeys(part.entity_type for part in parts))
 
 
 class Query(Step):

@@ -1,5 +1,6 @@
 """What ask takes and gives."""
 
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from pydantic import ConfigDict, Field
@@ -27,10 +28,11 @@ class AskOptions(Frozen):
 
 
 class Node(Frozen):
-    """`hop` is 0 for a seed."""
+    """`noun` is what people call its type. `hop` is 0 for a seed."""
 
     id: str
     type: str
+    noun: str
     label: str
     hop: int = 0
     summary: str = ""
@@ -60,7 +62,8 @@ class Plot(Frozen):
     marked: tuple[tuple[float | str, float], ...] = ()
 
 
-class Group(Frozen):
+@dataclass(frozen=True, slots=True)
+class Group:
     key: str
     value: float
     rows: int
@@ -119,6 +122,7 @@ class Answer(Result):
     unread: tuple[str, ...] = ()
     suggestions: tuple[str, ...] = ()
     groups: tuple[Group, ...] = ()
+    group_unit: str | None = None
     sources: tuple[dict[str, Cell], ...] = ()
     source_count: int = 0
     subgraph: Subgraph = Subgraph()

@@ -21,8 +21,19 @@ _STATES = (
     "AL AK AZ AR CA CO CT DC DE FL GA GU HI ID IL IN IA KS KY LA ME MD MA MI MN MS MO MT NE NV NH NJ NM NY NC ND OH OK "
     "OR PA PR RI SC SD TN TX UT VT VA VI WA WV WI WY"
 )
-_STATE = re.compile(rf"[ ,]({_STATES.replace(' ', '|')})$")
-_STREAM = re.compile(r"(.+?) (?:AT|NEAR|NR|ABOVE|ABV?|BELOW|BLW?|@|US|DS|UPSTREAM|DOWNSTREAM)\b")
+# Older names end in the Government Printing Office's abbreviations, sometimes cut short.
+_OLD_STATES = {
+    "ALA": "AL", "ARIZ": "AZ", "ARK": "AR", "CALIF": "CA", "COLO": "CO", "CONN": "CT", "FLA": "FL", "ILL": "IL",
+    "IND": "IN", "KANS": "KS", "MASS": "MA", "MICH": "MI", "MINN": "MN", "MISS": "MS", "MONT": "MT", "NEBR": "NE",
+    "NEV": "NV", "OKLA": "OK", "OREG": "OR", "TEN": "TN", "TENN": "TN", "TEX": "TX", "WASH": "WA", "WIS": "WI",
+    "WYO": "WY",
+}  # fmt: skip
+_STATE = re.compile(rf"(?:[ ,]({_STATES.replace(' ', '|')})|, ?({'|'.join(_OLD_STATES)}))(?: ?\(.*\))?$")
+_SHORT_WORDS = {
+    "R": "RIVER", "C": "CREEK", "CR": "CREEK", "CK": "CREEK", "F": "FORK", "FK": "FORK", "BR": "BRANCH", "N": "NORTH",
+    "S": "SOUTH", "E": "EAST", "W": "WEST", "M": "MIDDLE", "WB": "WEST BRANCH", "EB": "EAST BRANCH",
+}  # fmt: skip
+_STREAM = re.compile(r"(.+?) (?:AT|NEAR|NR|ABOVE|ABV?|BELOW|BLW?|@|U/?S|D/?S|UPSTREAM|DOWNSTREAM) ")
 
 
 @dataclass
@@ -51,8 +62,10 @@ def reading(text: str, no_data: float = NO_DATA) -> float:
 def site(number: str, attributes: dict[str, Value], origin: Origin) -> Entity:
     """The station name gives the state, which ends it, and the stream, which starts it."""
     name = str(attributes.get("name", "")).upper()
-    derived = {"state": _STATE.search(name.replace(".", "")), "stream": _STREAM.match(name)}
-    attributes = attributes | {key: found[1].strip(", ") for key, found in derived.items() if found}
+    if state := _STATE.search(name.replace(".", "")):
+        attributes = attributes | {"state": state[1] or _OLD_STATES[state[2]]}
+    if stream := _STREAM.match(name):
+        attributes = attributes | {"stream": " ".join(_SHORT_WORDS.get(w, w) for w in stream[1].strip(",").split())}
     return Entity(
         id=f"usgs_site:{number}",
         type="usgs_site",

@@ -1,0 +1,58 @@
+"""`planscope ask`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from core.commands._requests import (
+    BatchOption,
+    CollectionOption,
+    JsonOption,
+    ReasonerOption,
+    TextArgument,
+    answer_requests,
+    open_engine,
+)
+from core.commands._terminal import say, table
+
+if TYPE_CHECKING:
+    from core.graph.types import Answer
+
+app = typer.Typer()
+SHOWN_GROUPS = 15
+
+
+@app.command()
+def ask(
+    text: TextArgument = None,
+    collection: CollectionOption = None,
+    as_json: JsonOption = False,
+    batch: BatchOption = None,
+    reasoner: ReasonerOption = None,
+    entity_type: Annotated[list[str] | None, typer.Option(help="Only about this type. May be repeated.")] = None,
+    domain: Annotated[list[str] | None, typer.Option(help="Only about this domain. May be repeated.")] = None,
+    hops: Annotated[int | None, typer.Option(help="How far the subgraph is walked, 0 to 2.")] = None,
+    top_k: Annotated[int | None, typer.Option(help="How many search hits to keep.")] = None,
+) -> None:
+    """Answer a question exactly from a graph, or say why it can't be answered."""
+    engine = open_engine(reasoner)
+
+    def run(question: str) -> "Answer":
+        return engine.ask(question, collection, entity_types=entity_type, domains=domain, hops=hops, top_k=top_k)
+
+    answer_requests(engine, text, batch, as_json, run, show)
+
+
+def show(answer: "Answer") -> None:
+    from core.graph.wording import listed, number
+
+    say(answer.answer, "bold")
+    if answer.understood:
+        say(f"Read as: {answer.understood}", "dim")
+    if answer.groups and answer.typed_query and answer.typed_query.output == "table":
+        table(("Group", "Value"), ((g.key, number(g.value, answer.group_unit)) for g in answer.groups[:SHOWN_GROUPS]))
+    if files := dict.fromkeys(str(row["file"]) for row in answer.sources if row.get("file")):
+        say(
+            f"From {answer.source_count:,} source row{'s' * (answer.source_count != 1)}: {listed(files, limit=4)}",
+            "dim",
+        )

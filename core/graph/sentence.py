@@ -1,0 +1,113 @@
+"""One reading of a question, as a row of terms. A term is used up when a part of the query accounts for it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from core.graph.lexicon import Lexicon, Sense
+from core.graph.mentions import Mention
+from core.graph.query import Bound, Period
+from core.graph.types import Status
+
+# Roles that only hold a sentence together: left over, they can't change an answer.
+HARMLESS = frozenset(
+    "which list has and that by than all both across valid id distinct points describe to".split()  # noqa: SIM905
+)
+
+
+class Unreadable(Exception):
+    """This reading makes no query. The message is for the user, and `words` are the ones at fault."""
+
+    def __init__(self, message: str, words: Sequence[str] = (), status: Status = "not_understood") -> None:
+        super().__init__(message)
+        self.words, self.status = tuple(words), status
+
+
+@dataclass(eq=False, slots=True)
+class Term:
+    """A `Meaning` while it is joined to its neighbours. `tight` is true if no word or comma parts it from the last."""
+
+    kind: str
+    text: str
+    type: str = ""
+    attribute: str = ""
+    values: tuple[str, ...] = ()
+    words: tuple[str, ...] = ()
+    number: float = 0
+    unit: str = ""
+    periods: tuple[Period, ...] = ()
+    plural: bool = False
+    tight: bool = True
+    used: bool = False
+    negated: bool = False
+    bounds: tuple[Bound, ...] = ()
+    # For a list of values: the items, and the word that joined them.
+    items: tuple["Term", ...] = ()
+    joint: str = ""
+
+
+def quoted(words: Iterable[str]) -> str:
+    return ", ".join(f"“{word}”" for word in dict.fromkeys(words))
+
+
+class Sentence:
+    def __init__(self, terms: list[Term], lexicon: Lexicon, yes_or_no: bool = False) -> None:
+        self.terms, self.lexicon, self.schema, self.yes_or_no = terms, lexicon, lexicon.schema, yes_or_no
+
+    @classmethod
+    def of(cls, mentions: Sequence[Mention], senses: Sequence[Sense], lexicon: Lexicon) -> "Sentence":
+        terms, tight = [], True
+        for mention, sense in zip(mentions, senses, strict=True):
+            tight = tight and not mention.comma
+            for m in sense.meanings:
+                if m.kind != "filler":
+                    periods = (m.period,) if m.period else ()
+                    fields = m.type, m.attribute, m.values, m.words, m.number, m.unit, periods
+                    terms.append(Term(m.kind, mention.text, *fields, plural=mention.plural, tight=tight))
+                tight = m.kind != "filler"
+        opening = mentions[0].text.lower().split()[0] if mentions else ""
+        polite = mentions and mentions[0].text.lower().startswith("do you") and not mentions[0].text.endswith("do")
+        closed = opening in ("is", "are", "was", "were", "do", "does", "did", "has", "have") and not polite
+        closed = closed or any(mention.text.lower() in ("if", "whether") for mention in mentions)
+        return cls(terms, lexicon, closed and not any(term.kind in ("which", "count", "much") for term in terms))
+
+    def free(self, *kinds: str) -> list[Term]:
+        return [term for term in self.terms if term.kind in kinds and not term.used]
+
+    def has(self, *kinds: str) -> bool:
+        return any(term.kind in kinds for term in self.terms)
+
+    def take(self, *kinds: str) -> Term | None:
+        """Use up the first free term of these kinds."""
+        for term in self.free(*kinds):
+            term.used = True
+            return term
+        return None
+
+    def after(self, term: Term, *skipped: str) -> Term:
+        """The next term that is not of a skipped kind; past the end, one of the kind ""."""
+        later = self.terms[self.terms.index(term) + 1 :]
+        return next((other for other in later if other.kind not in skipped), Term("", "", tight=False))
+
+    def before(self, term: Term, *skipped: str) -> Term:
+        earlier = reversed(self.terms[: self.terms.index(term)])
+        return next((other for other in earlier if other.kind not in skipped), Term("", "", tight=False))
+
+    def drop(self, *terms: Term) -> None:
+        for term in terms:
+            if term in self.terms:
+                following = self.after(term)
+                following.tight = following.tight and term.tight
+                self.terms.remove(term)
+
+    def is_series(self, term: Term) -> bool:
+        """Whether it names a kind of series, such as gamma ray or discharge."""
+        named = term.kind == "value" and term.attribute in ("label", "description")
+        return named and bool(self.schema.types[term.type].axes)
+
+    def holds(self, term: Term, *kinds: str) -> bool:
+        """Whether it is an attribute of one of these kinds."""
+        return term.kind == "attribute" and self.schema.types[term.type].attributes[term.attribute].kind in kinds
+
+    def check_all_used(self) -> None:
+        if left := [term.text for term in self.terms if not term.used and term.kind not in HARMLESS]:
+            raise Unreadable(f"I could not fit {quoted(left)} into the question.", left)

@@ -1,0 +1,120 @@
+"""Questions to a graph, and what the Ask page needs around them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from pydantic import ValidationError
+
+from core import limits
+from core.errors import InputError, StoreError, explain
+from core.graph import pipeline, walking
+from core.graph.evidence import Evidence, SourceRow
+from core.graph.executing import execute
+from core.graph.lexicon import Lexicon, parse_synonyms
+from core.graph.loading import SYNONYM_FILE, load_lexicon, own_synonyms
+from core.graph.selecting import Selector
+from core.graph.types import Answer, AskOptions, Subgraph
+from core.graph.wording import Wording
+from core.retrieval.indexing import check_fit
+from core.services.workspace import DEFAULT_COLLECTIONS, Workspace
+from core.store.base import Index
+from core.trace import SpanListener
+
+EXPANDED = 25
+
+
+class GraphService:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._home = workspace.settings.home
+        self._defaults = workspace.settings.model_dump(include=set(AskOptions.model_fields))
+
+    def options(self, **overrides: Any) -> AskOptions:
+        """An override of None is not set."""
+        if unknown := sorted(set(overrides) - set(AskOptions.model_fields)):
+            raise InputError(f"Unknown option {unknown[0]!r}. The options are: {', '.join(AskOptions.model_fields)}.")
+        try:
+            return AskOptions(**self._defaults | {name: v for name, v in overrides.items() if v is not None})
+        except ValidationError as error:
+            raise InputError(f"An option is wrong: {explain(error)}.") from None
+
+    def ask(
+        self,
+        question: str,
+        collection: str | None = None,
+        *,
+        reasoner: str | None = None,
+        on_span: SpanListener | None = None,
+        on_text: Callable[[str], None] | None = None,
+        max_calls: int | None = None,
+        **options: Any,
+    ) -> Answer:
+        """`on_text` hears an open answer while Claude writes it."""
+        question, chosen = limits.checked_query(question), self.options(**options)
+        known = self._lexicon(collection).schema.types  # Loaded before the clock starts, like the model.
+        for wanted, valid in ((chosen.entity_types, set(known)), (chosen.domains, {t.domain for t in known.values()})):
+            if unknown := sorted(set(wanted) - valid):
+                raise InputError(f"The collection has no {unknown[0]!r}. Choose from: {', '.join(sorted(valid))}.")
+        context = self._workspace.context("graph", collection, reasoner=reasoner, on_span=on_span, max_calls=max_calls)
+        return pipeline.ask(question, context, load_lexicon(context.searcher.index, self._home), chosen, on_text)
+
+    def rows(self, answer: Answer) -> Iterator[SourceRow]:
+        """All of an answer's source rows, where it holds only the first."""
+        if answer.typed_query is None or answer.source_count == len(answer.sources):
+            return iter(answer.sources)
+        index = self._index(answer.provenance.collection)
+        if index.collection.version != answer.provenance.collection_version:
+            raise InputError("The collection has changed since this answer. Ask the question again.")
+        selector = Selector(index, load_lexicon(index, self._home).schema)
+        return Evidence(selector, answer.typed_query, execute(selector, answer.typed_query)).rows()
+
+    def expand(self, answer: Answer, ids: Sequence[str]) -> Subgraph:
+        """The answer's subgraph with some neighbours of each of these nodes."""
+        lexicon = self._lexicon(answer.provenance.collection)
+        schema = lexicon.schema
+        hops = {node.id: node.hop for node in answer.subgraph.nodes if node.id in schema.entities}
+        left_out = answer.subgraph.left_out
+        for id in ids:
+            new = [other.id for other in schema.neighbours(id) if id in hops and other.id not in hops]
+            # A region has hundreds of months and dozens of counties: the rarer kinds come first.
+            new.sort(key=lambda other: len(schema.neighbours(id, schema.entities[other].type)))
+            hops |= {other: hops[id] + 1 for other in new[:EXPANDED]}
+            left_out += len(new[EXPANDED:])
+        return walking.subgraph(lexicon, hops, first=hops).model_copy(update={"left_out": left_out})
+
+    def contents(self, collection: str | None = None) -> list[dict[str, Any]]:
+        """What can be asked about: each type, how many there are, and its attributes."""
+        lexicon = self._lexicon(collection)
+        words = Wording(lexicon)
+        return [
+            {
+                "type": type.name,
+                "called": words.nouns(type.name),
+                "domain": type.domain,
+                "count": len(type.ids),
+                "attributes": [name.replace("_", " ") for name in type.attributes if name != "label"],
+                "joined to": [words.nouns(other) for other in sorted(type.joins)],
+            }
+            for type in lexicon.schema.types.values()
+        ]
+
+    def synonyms(self) -> str:
+        return own_synonyms(self._home)
+
+    def save_synonyms(self, text: str) -> None:
+        parse_synonyms(text, "The synonyms")
+        draft = self._home / f"{SYNONYM_FILE}.new"
+        try:
+            self._home.mkdir(parents=True, exist_ok=True)
+            draft.write_text(text, encoding="utf-8", errors="replace")
+            draft.replace(self._home / SYNONYM_FILE)
+        except OSError as error:
+            raise StoreError(f"Can't write {self._home / SYNONYM_FILE}: {error.strerror}.") from None
+
+    def _index(self, collection: str | None) -> Index:
+        index = self._workspace.index(collection or DEFAULT_COLLECTIONS["graph"])
+        check_fit(index.collection, "graph", self._workspace.embedder)
+        return index
+
+    def _lexicon(self, collection: str | None) -> Lexicon:
+        return load_lexicon(self._index(collection), self._home)

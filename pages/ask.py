@@ -1,0 +1,54 @@
+"""Ask the graph: the answer, how the question was read, and what the answer rests on."""
+
+import streamlit as st
+
+from core.examples import examples
+from core.graph.types import Answer
+from core.report import markup
+from core.trace import SpanListener
+from pages.widgets import ask_tools, ask_view, controls
+from pages.widgets.controls import Slider
+from pages.widgets.feedback import feedback_box
+from pages.widgets.frame import page
+from pages.widgets.request import query_box, record, run
+from pages.widgets.session import engine, visitor
+
+SLIDERS = (
+    Slider("hops", "Hops", "How far the subgraph is walked from its seeds. An exact value doesn't change.", 0, 2, 1),
+    Slider("top_k", "Top k", "How many search hits are kept after reranking.", 1, 50, 1),
+    controls.DENSE_WEIGHT,
+)
+
+with page("Ask", "Ask about your data, and get an exact answer with its sources, or the reason why there is none."):
+    with st.sidebar:
+        collection = controls.collection_picker("graph")
+        values = controls.sliders(SLIDERS, dict(engine().graph.options()))
+        nouns = {kind["type"]: kind["called"] for kind in engine().graph.contents(collection)}
+        types = st.multiselect("Only about", nouns, format_func=nouns.__getitem__, key="types", placeholder="Anything")
+        reasoner = controls.reasoner_switch()
+        if visitor().trusted and st.button("Edit synonyms", key="synonyms", icon=":material/edit:"):
+            ask_tools.edit_synonyms()
+    if question := query_box("ask", "Ask a question, such as: how many curves does 15/9-13 have?", examples("ask")):
+        draft, pieces = st.empty(), list[str]()
+
+        def write(piece: str) -> None:
+            pieces.append(piece)
+            draft.html(markup.paragraph("".join(pieces)))
+
+        def ask(on_span: SpanListener) -> Answer:
+            return engine().ask(
+                question, collection, reasoner=reasoner, on_span=on_span, on_text=write, entity_types=types, **values
+            )
+
+        result = run(ask, collection, question, reasoner, values, types, engine().graph.synonyms())
+        draft.empty()
+        run_id = record(result)
+        ask_view.answer(result)
+        ask_tools.suggestions(result)
+        graph = engine().graph
+        ask_view.details(result, "ask", lambda: ask_tools.explorer(result, "ask"), lambda: graph.rows(result))
+        feedback_box(result, run_id)
+        if result.status in ("out_of_scope", "not_understood"):
+            ask_tools.contents(collection)
+    else:
+        ask_tools.contents(collection)
