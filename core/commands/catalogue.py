@@ -50,14 +50,13 @@ def import_(
     as_json: JsonOption = False,
 ) -> None:
     """Store workflows, tools or graph data in a collection, all at once or not at all."""
-    catalogue = open_engine().catalogue
+    catalogue, holds, columns = open_engine().catalogue, kind.value if kind else None, _mapping(maps or [])
     with progress_bars() as progress:
-        draft = catalogue.read(
-            paths, collection, kind=kind.value if kind else None, columns=_mapping(maps or []), progress=progress
-        )
-        report = (
-            catalogue.preview(draft, collection) if preview else catalogue.store(draft, collection, progress=progress)
-        )
+        if preview:
+            draft = catalogue.read(paths, collection, kind=holds, columns=columns, progress=progress)
+            report = catalogue.preview(draft, collection)
+        else:
+            report = catalogue.import_paths(paths, collection, kind=holds, columns=columns, progress=progress)
     if as_json:
         print(json.dumps(report.model_dump(mode="json")))
     else:

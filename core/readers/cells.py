@@ -6,7 +6,7 @@ import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from functools import lru_cache
 from typing import Any
 
@@ -14,6 +14,7 @@ from core.readers.structured import checked_value
 from core.text import fold
 
 NO_VALUE = frozenset({"", "-", "--", "–", "—", "?", "n/a", "#n/a", "na", "nan", "none", "null", "unknown", "tbd"})
+_LITERAL_CHARS = 100_000  # Python's parser needs hundreds of bytes for each character.
 _UNIT = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _CURRENCY = re.compile(r"us\$|[$€£¥₹]|\b(?:usd|eur|gbp|chf)|(?:usd|eur|gbp|chf|tokens?)\b")
 _GROUP_SPACE = re.compile(r"(?<=\d)[\s'’](?=\d{3}(?!\d))")
@@ -36,15 +37,17 @@ def plain_name(name: str) -> str:
 
 def match_names(names: Iterable[str], aliases: Mapping[str, Sequence[str]]) -> dict[str, str]:
     """For each field, the column or key that holds it: its own name, or else the first of its aliases that is there."""
-    free = list(names)
-    matched = {field: field for field in aliases if field in free}
-    free = [name for name in free if name not in matched]
+    listed = list(names)
+    matched = {field: field for field in aliases if field in listed}
+    free: dict[str, list[str]] = {}
+    for name in listed:
+        if name not in matched:
+            free.setdefault(plain_name(name), []).append(name)
     own = [(field, field) for field in aliases]
     others = [(field, alias) for field in aliases for alias in aliases[field]]
     for field, alias in own + others:
-        if field not in matched and (found := [name for name in free if plain_name(name) == plain_name(alias)]):
-            matched[field] = found[0]
-            free.remove(found[0])
+        if field not in matched and (found := free.get(plain_name(alias))):
+            matched[field] = found.pop(0)
     return matched
 
 
@@ -85,6 +88,8 @@ def date_readings(text: str) -> dict[bool, date]:
     """The date with the day first (True) and the month first (False), where each is possible."""
     if len(text) > 60:
         return {}
+    if re.fullmatch(r"[2-5]\d{4}", text):  # A spreadsheet's day number, from 1954 to 2064.
+        return dict.fromkeys((True, False), date(1899, 12, 30) + timedelta(int(text)))
     with suppress(ValueError):
         return dict.fromkeys((True, False), date.fromisoformat(text))
     if numeric := re.fullmatch(r"(\d{1,2})([./-])(\d{1,2})\2(\d{4}|\d{2})(?:[ T,].*)?", text):
@@ -119,7 +124,7 @@ def parse_date(text: str, day_first: bool | None = None) -> date | None:
 def embedded_value(text: str) -> Any:
     """The list or object that a cell spells in JSON or as Python prints it, or else None."""
     if text[:1] + text[-1:] in ("[]", "{}"):
-        for parse in (json.loads, ast.literal_eval):
+        for parse in (json.loads, ast.literal_eval) if len(text) < _LITERAL_CHARS else (json.loads,):
             try:
                 return checked_value(parse(text))
             except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):

@@ -112,7 +112,7 @@ def _read(entry: Entry, kind: Kind | None, expected: Kind | None, columns: Mappi
     if kind is None:
         kind = recognise(source, expected)
         # Any table passes for graph data, so say what it lacks to be what the collection holds.
-        if kind == "graph" and expected and source.named:
+        if kind == "graph" and expected and source.named and columns_of(source, kind):
             kind = expected
     reading = read_as(source, kind)
     reading.columns = columns_of(source, kind)

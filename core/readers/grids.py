@@ -23,6 +23,7 @@ DELIMITERS = ",;\t|"
 SAMPLE_ROWS = 100
 _DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 _GUARDED_FORMULA = re.compile(r"^'(?='*[=+\-@])")
+_UNCALCULATED = re.compile(rb'<c (?![^<>]*t="str")[^<>]*><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 csv.field_size_limit(limits.MAX_FILE_BYTES)
 
 
@@ -57,6 +58,7 @@ def read_grids(source: Source) -> list[Grid]:
         delimiter, text = declared[1], text[declared.end() :]
     else:
         delimiter = max(DELIMITERS, key=lambda candidate: _evenness(text[:200_000], candidate))
+    _check_cells(source, text.count(delimiter) + text.count("\n"))
     return [Grid(source.name, None, delimiter, _filled(source, _csv_rows(source, text, delimiter)))]
 
 
@@ -89,15 +91,17 @@ def _workbook_grids(source: Source) -> list[Grid]:
     import openpyxl
 
     try:
-        if archive.testzip():
-            raise ValueError("a part fails its checksum")
+        # Reading by the declared size fails the checksum of a part that lies about it.
+        parts = (archive.open(member).read(member.file_size + 1) for member in archive.infolist())
+        # A program's workbook has formulas without values. Read as text, they can't pass for empty cells.
+        calculated = not sum(b"</f>" in part and bool(_UNCALCULATED.search(part)) for part in parts)
         with warnings.catch_warnings(action="ignore"):  # They are about styles and extensions.
-            book = openpyxl.load_workbook(io.BytesIO(source.data), read_only=True, data_only=True, keep_links=False)
+            book = openpyxl.load_workbook(io.BytesIO(source.data), True, data_only=calculated, keep_links=False)
             grids = []
             for sheet in book.worksheets:
                 if sheet.sheet_state == "visible":
                     sheet.reset_dimensions()  # Many programs write them wrongly.
-                    rows = _filled(source, enumerate(sheet.iter_rows(values_only=True), 1))
+                    rows = _filled(source, _sheet_rows(sheet.iter_rows(values_only=True)))
                     grids.append(Grid(source.name, sheet.title, None, rows))
             return grids
     except InputError:
@@ -108,16 +112,26 @@ def _workbook_grids(source: Source) -> list[Grid]:
         ) from error
 
 
+def _sheet_rows(rows: Iterable[Iterable[object]]) -> Iterator[tuple[int, Iterable[object]]]:
+    """openpyxl leaves Excel's escape for a carriage return in the text."""
+    for line, row in enumerate(rows, 1):
+        yield line, (value.replace("_x000D_", "") if isinstance(value, str) else value for value in row)
+
+
 def _filled(source: Source, rows: Iterable[tuple[int, Iterable[object]]]) -> list[tuple[int, list[Cell]]]:
     filled, count = [], 0
     for line, values in rows:
         cells = ["" if value is None else _cell(value) for value in values]
-        count += len(cells) + 1
-        if count > limits.MAX_CELLS:
-            raise InputError(f"{source.name}: a sheet has more than the limit of {limits.MAX_CELLS:,} cells.")
+        count += len(cells) or 1
+        _check_cells(source, count)
         if cells.count("") < len(cells):
             filled.append((line, cells))
     return filled
+
+
+def _check_cells(source: Source, count: int) -> None:
+    if count > limits.MAX_CELLS:
+        raise InputError(f"{source.name}: a sheet has more than the limit of {limits.MAX_CELLS:,} cells.")
 
 
 def _cell(value: object) -> Cell:

@@ -12,7 +12,7 @@ from typing import Any
 from core.errors import InputError
 from core.readers.cells import slug
 from core.readers.n8n_graph import Node, in_order, read_nodes
-from core.readers.source import Source
+from core.readers.source import Source, once
 from core.readers.structured import Record, is_structured, read_records
 from core.readers.workflow_fields import make_workflow
 from core.records.workflow import Workflow
@@ -20,6 +20,7 @@ from core.store.base import Index
 
 ID_PREFIX = "n8n_"
 DESCRIPTION_CHARS = 1_000  # About as much as the embedding model reads.
+SAME_STEPS = 0.5
 _GENERATED_ID_CHARS = 16  # n8n's own ids are unique everywhere; older ones count from 1 in each installation.
 _DEFAULT_NAME = re.compile(r"(?:my (?:sub-?)?workflow|untitled(?: workflow)?|new workflow|workflow)[\s\d]*", re.I)
 _DEFAULT_NOTE = re.compile(r"\W*I'm a note\W*Double click\W*to edit me.*", re.DOTALL)
@@ -52,18 +53,21 @@ def keep_ids(workflows: Sequence[Workflow], index: Index) -> list[Workflow]:
     incoming = {workflow.workflow_id for workflow in workflows}
     new = [workflow for workflow in workflows if workflow.workflow_id not in stored and _identity(workflow)]
     unclaimed = [id for id in sorted(stored - incoming) if id.startswith(ID_PREFIX)] if new else []
-    versions: dict[object, list[Workflow]] = {}
-    for old in map(Workflow.from_document, index.get(unclaimed).values()):
-        versions.setdefault(_identity(old), []).append(old)
-    pairs = [
-        (_overlap(one, old), one.workflow_id, old.workflow_id)
-        for one in new
-        for old in versions.get(_identity(one), [])
-    ]
+    versions: dict[object, dict[str, set[object]]] = {}
+    for id, document in index.get(unclaimed).items():
+        old = Workflow.from_document(document)
+        versions.setdefault(_identity(old), {})[id] = _step_set(old)
+    pairs = []
+    for one in new:
+        mine = _step_set(one)
+        for old_id, theirs in versions.get(_identity(one), {}).items():
+            if (overlap := len(mine & theirs) / len(mine | theirs)) > SAME_STEPS:
+                pairs.append((overlap, one.workflow_id, old_id))
     inherited: dict[str, str] = {}
-    for overlap, id, old_id in sorted(pairs, reverse=True):
-        if overlap >= 0.5 and id not in inherited and old_id not in inherited.values():
+    for _, id, old_id in sorted(pairs, reverse=True):
+        if id not in inherited and old_id in stored:
             inherited[id] = old_id
+            stored.remove(old_id)
     return [w.model_copy(update={"workflow_id": inherited.get(w.workflow_id, w.workflow_id)}) for w in workflows]
 
 
@@ -75,11 +79,12 @@ def _identity(workflow: Workflow) -> tuple[str, ...]:
     return (id,) if len(id) >= _GENERATED_ID_CHARS else (id, name)
 
 
-def _overlap(one: Workflow, other: Workflow) -> float:
-    mine, theirs = ({(node.title, node.capability) for node in workflow.nodes()} for workflow in (one, other))
-    return len(mine & theirs) / len(mine | theirs)
+def _step_set(workflow: Workflow) -> set[object]:
+    """Each step counts by its name and by its type, so one that was only renamed is still half the same."""
+    return {mark for node in workflow.nodes() for mark in ((node.title, node.capability), node.capability)}
 
 
+@once
 def _records(source: Source) -> list[Record]:
     """The editor saves one workflow, the command line a list, the API `data`, and a template wraps it once or twice."""
     records = []

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from importlib.resources import files
 from typing import Any
 
@@ -103,6 +104,7 @@ def _position(value: Any) -> tuple[float, float]:
     return 0, 0
 
 
+@lru_cache(maxsize=4096)
 def _spelt(kind: str) -> str:
     """`googleSheets` as "Google Sheets"."""
     words = " ".join(word[:1].upper() + word[1:] for word in split_identifiers(kind).split())

@@ -52,8 +52,10 @@ class Source:
         # Any reading that decodes will do, however odd its characters look; Unicode comes before the code page.
         readings = from_bytes(self.data, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False)
         reading = min(readings, key=lambda match: match.encoding == "cp1252", default=None)
-        if reading is None or "\0" in str(reading):
+        if reading is None:
             raise InputError(f"{self.name}: not a text file. If it is one, save it as UTF-8.")
+        if "\0" in str(reading):
+            raise InputError(f"{self.name}: holds NUL bytes, so it is not plain text. If it is, save it as UTF-8.")
         return str(reading)
 
 

@@ -119,6 +119,8 @@ def _json_fault(error: json.JSONDecodeError) -> str:
         return "JSON allows no comma before a closing bracket"
     if rest in ("//", "/*") or rest[0] == "#":
         return "JSON allows no comments"
+    if rest == "``":
+        return "a Markdown fence (```) is not JSON; take it out"
     if rest[0] in "'“”‘’":
         return 'JSON needs straight double quotes (")'
     return f"not valid JSON ({error.msg.lower()})"

@@ -1,5 +1,6 @@
 """CSV, TSV and Excel as people save them: a header found under any title, and rows that know their line."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -14,6 +15,8 @@ from core.readers.structured import UNTYPED_SUFFIXES, is_structured
 
 TABLE_SUFFIXES = frozenset({".csv", ".tsv", ".tab", ".psv", ".xls"}) | WORKBOOK_SUFFIXES | UNTYPED_SUFFIXES
 HEADER_WITHIN = 30
+_TOTALS = ("total", "totals", "grandtotal", "sum")
+_UNIT = re.compile(r"[(\[].*[)\]]|\D{1,12}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +38,7 @@ class Table:
     def __init__(self, grid: Grid, header_at: int, renames: Mapping[str, str]) -> None:
         self.name, self.sheet = grid.name, grid.sheet
         self._grid, self._body = grid, grid.rows[header_at + 1 :]
+        self._units_line = self._body.pop(0)[0] if _starts_with_units(self._body) else None
         self._typed = grid.rows[header_at][1]
         self._columns = _column_names(self._typed, self._body, renames)
         self.header = tuple(filter(None, self._columns))
@@ -43,13 +47,10 @@ class Table:
 
     @property
     def notes(self) -> list[str]:
-        """What was left out under the table, for the user to check."""
-        footer = self._body[self._end :]
-        return (
-            [f"{self._grid.where(footer[0][0])}: taken for a note or total under the table, and left out."]
-            if footer
-            else []
-        )
+        """The rows that were left out, for the user to check."""
+        footer_line = self._body[self._end][0] if self._end < len(self._body) else None
+        left_out = {self._units_line: "a row of units", footer_line: "a note or total under the table"}
+        return [f"{self._grid.where(line)}: taken for {what}, and left out." for line, what in left_out.items() if line]
 
     @cached_property
     def rows(self) -> list[Row]:
@@ -131,7 +132,7 @@ class Table:
             first, *others = (str(cell) for cell in cells if cell != "")
             previous_line, previous = self._body[at - 1]
             spans = 1 if self.sheet else 1 + sum(str(cell).count("\n") for cell in previous)
-            total = plain_name(first) in ("total", "totals", "grandtotal", "sum") and all(map(number_readings, others))
+            total = plain_name(first) in _TOTALS and all(number_readings(cell) or cell[0] == "=" for cell in others)
             if not (total or (not others and cells[0] != "" and len(self.header) > 1)):
                 break
             if total or line > previous_line + spans:
@@ -163,6 +164,15 @@ def _header_at(grid: Grid, known: set[str]) -> int:
     widths = [len(cells) - cells[1:].count("") for cells in top]
     wide = next(at for at, width in enumerate(widths) if width >= 0.75 * max(widths))
     return hits.index(max(hits)) if max(hits) > 1 or (any(hits[:wide]) and max(widths) < 3) else wide
+
+
+def _starts_with_units(body: list[tuple[int, list[Cell]]]) -> bool:
+    """Whether the first row has no first cell, and only words such as "$" or "(ft)", each above a number."""
+    if len(body) < 2 or body[0][1][0] != "":
+        return False
+    below = dict(enumerate(body[1][1]))
+    filled = [(str(cell), str(below.get(at, ""))) for at, cell in enumerate(body[0][1]) if cell != ""]
+    return all(_UNIT.fullmatch(cell) and number_readings(under) for cell, under in filled)
 
 
 def _column_names(typed: list[Cell], body: list[tuple[int, list[Cell]]], renames: Mapping[str, str]) -> list[str]:

@@ -24,7 +24,7 @@ FREE_FORM = ("steps", "edge_cases", "domain_knowledge")
 _KEYS = {
     field: WORKFLOW_COLUMNS[field] if field in REQUIRED else [] for field in [*Workflow.model_fields, *OLDER_NAMES]
 }
-_ARROW = re.compile(r"-+>|=>|→")
+_ARROW = re.compile(r"--?>|=>|→")
 _NUMBERED = re.compile(r"(?:^|(?<=\s))(?:step\s*)?(\d{1,3})[.):]\s", re.IGNORECASE)
 
 
@@ -104,5 +104,7 @@ def _typed(field: str, value: Any) -> Any:
     if field in LISTS and value is not None:
         # Inputs and outputs are often listed with their types: {"file": "pdf"}, or [{"name": "file", "type": "pdf"}].
         items = value if isinstance(value, list | tuple | dict) else [value]
-        return [item.get("name", item) if isinstance(item, dict) else item for item in items if item not in (None, "")]
+        names = (item.get("name", item) if isinstance(item, dict) else item for item in items)
+        tidy = (name.strip() if isinstance(name, str) else name for name in names)
+        return [name for name in tidy if name not in (None, "")]
     return value

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from core.errors import InputError
-from core.readers.cells import number_readings, plain_name, slug
+from core.readers.cells import plain_name, slug
 from core.readers.source import Source, once
 from core.readers.structured import Record
 from core.readers.tables import Row, Table, all_names, read_tables
 from core.readers.workflow_fields import NUMBERS, STEP_COLUMNS, WORKFLOW_COLUMNS, cell_value
 
 _STEP_KEYS = {"step_title": "title", "step_text": "thought", "step_action": "action"}
+_STEP_NUMBER = re.compile(r"(?:step ?|#)?\d[\d.,]*[a-z)]?", re.IGNORECASE)
 _NTH_STEP = re.compile(r"step(\d{1,4})")
 
 
@@ -50,7 +51,7 @@ class _Gathered:
     where: str
     sheet: Sheet
     fields: dict[str, Any]
-    steps: list[tuple[float | None, Any, dict[str, Any]]] = field(default_factory=list)
+    steps: list[tuple[tuple[int, ...], Any, dict[str, Any]]] = field(default_factory=list)
 
 
 @once
@@ -98,7 +99,7 @@ def _lay_out(table: Table) -> Sheet:
 
 def _all_numbers(texts: Iterable[str]) -> bool:
     filled = set(texts) - {""}
-    return bool(filled) and all(map(number_readings, filled))
+    return bool(filled) and all(map(_STEP_NUMBER.fullmatch, filled))
 
 
 def _differs_by_step(table: Table, columns: dict[str, str]) -> bool:
@@ -130,7 +131,7 @@ def _gather(sheet: Sheet, gathered: dict[str, _Gathered]) -> None:
             raise InputError(f"{row.where}: no {'workflow_id' if 'workflow_id' in sheet.columns else 'title'}.")
         else:
             current = gathered[id] = _Gathered(row.where, sheet, fields | {"workflow_id": id})
-        number = sheet.table.number(row, sheet.columns.get("step_number")) if sheet.row_a_step else None
+        number = tuple(map(int, re.findall(r"\d{1,9}", row.text(sheet.columns.get("step_number")))))
         current.steps += [(number, step, own if sheet.row_a_step else {}) for step in steps]
         if not (sheet.row_a_step and steps):
             current.fields = own | current.fields
@@ -149,7 +150,7 @@ def _read_row(sheet: Sheet, row: Row) -> tuple[dict[str, Any], dict[str, Any], l
     steps: list[Any] = [row.text(column) for column in sheet.step_columns if column in row.cells]
     if step := {key: text for name, key in _STEP_KEYS.items() if (text := row.text(sheet.columns.get(name)))}:
         steps.append(step)
-    listed = fields.pop("steps") if isinstance(fields.get("steps"), list) else []
+    listed = fields.pop("steps") if fields.get("steps") and isinstance(fields["steps"], list) else []
     return {name: value for name, value in fields.items() if value is not None}, own, listed + steps
 
 
@@ -166,8 +167,8 @@ def _join(earlier: _Gathered, sheet: Sheet, row: Row, fields: dict[str, Any], st
 
 def _finished(one: _Gathered) -> dict[str, Any]:
     fields, steps = one.fields, one.steps
-    if all(number is not None for number, _, _ in steps):
-        steps = sorted(steps, key=lambda step: step[0] or 0)
+    if all(number for number, _, _ in steps):
+        steps = sorted(steps, key=lambda step: step[0])
     # A column of the user's own belongs to the workflow if no step has another value in it.
     values: dict[str, list[Any]] = {}
     for _, _, own in steps:

@@ -14,7 +14,9 @@ from core.records.workflow import OLDER_NAMES, Workflow
 _WRAPPERS = ("workflows", "data", "items", "records")
 _SAMPLE = 50
 _TELLING = frozenset({"download_cost", "execution_cost", "edge_cases", "domain_knowledge", "steps", *OLDER_NAMES})
-_TELLING_NAMES = ("workflow", "tasktype", "playbook", "runbook")
+_TELLING_NAMES = frozenset(
+    {"workflow", "workflowid", "workflowname", "workflowtitle", "tasktype", "playbook", "runbook"}
+)
 
 
 def recognises(source: Source) -> bool:
@@ -26,7 +28,7 @@ def recognises(source: Source) -> bool:
         return True
     return any(
         (_TELLING & set(fields.values()) and {"workflow_id", "title"} & set(fields.values()))
-        or any(plain_name(name).startswith(_TELLING_NAMES) for name in fields)
+        or _TELLING_NAMES & set(map(plain_name, fields))
         for _, fields in _shapes(source)
     )
 

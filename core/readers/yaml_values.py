@@ -14,7 +14,7 @@ from core.readers.structured import TOO_DEEP, checked_value, unique_keys
 _TYPED = {
     "null": r"~|null|Null|NULL|",
     "bool": r"true|True|TRUE|false|False|FALSE",
-    "int": r"-?(?:0|[1-9][0-9]{0,17})",
+    "int": r"-?(?:0|[1-9][0-9]*)",
     "float": r"-?(?:0|[1-9][0-9]*)\.[0-9]+(?:[eE][-+][0-9]+)?",
     "merge": r"<<",
 }
@@ -40,6 +40,8 @@ def yaml_values(source: Source) -> Iterator[tuple[int, Any]]:
         while loader.check_node() and (node := loader.get_node()):
             yield node.start_mark.line + 1, checked_value(loader.construct_document(node))
     except yaml.MarkedYAMLError as error:
+        if "nesting depth" in str(error.problem):  # The parser's own, higher limit.
+            raise InputError(f"{source.name}: {TOO_DEEP}.") from None
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         hint = " A value that holds ': ' needs quotes." if "mapping values" in str(error.problem) else ""
         raise InputError(f"{source.name}{line}: not valid YAML ({error.problem}).{hint}") from None

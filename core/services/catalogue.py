@@ -15,7 +15,7 @@ from core.readers.workflow_fields import make_workflow
 from core.records.workflow import Workflow
 from core.retrieval.fusion import Fusion
 from core.retrieval.indexing import Progress, Update, apply_update, check_fit
-from core.services import exporting, samples
+from core.services import exporting, repeats, samples
 from core.services.browsing import GROUPS, Branch, Listing, family, listed, neighbours
 from core.services.import_report import ImportReport, understood
 from core.services.workspace import DEFAULT_COLLECTIONS, Workspace
@@ -42,8 +42,15 @@ class Catalogue:
         progress: Progress | None = None,
     ) -> ImportReport:
         """Store files, folders and zips, all at once or not at all. `columns` maps a sheet's headers to fields."""
-        draft = self.read(paths, collection, kind=kind, columns=columns, progress=progress)
-        return self.store(draft, collection, progress=progress)
+        inputs, workspace = list(paths), self._workspace
+        key = repeats.import_key(inputs, collection, kind, columns, workspace.embedder.name)
+        if key and (report := repeats.recall(workspace, key)):
+            return report
+        draft = self.read(inputs, collection, kind=kind, columns=columns, progress=progress)
+        report = self.store(draft, collection, progress=progress)
+        if key:
+            repeats.remember(workspace, key, report)
+        return report
 
     def read(
         self,
@@ -77,7 +84,7 @@ class Catalogue:
         same = [digests[d.id] == d.digest() for d in update.documents if d.id in digests]
         added = len(update.documents) - len(same)
         counts = {"added": added, "replaced": same.count(False), "unchanged": same.count(True), "embedded": 0}
-        state = {"collection": name, "stored": False, "total": len(digests) + added - len(update.removed)}
+        state = {"collection": name, "total": len(digests) + added - len(update.removed)}
         return ImportReport.model_validate(understood(draft, update.documents) | counts | state)
 
     def store(
@@ -98,7 +105,7 @@ class Catalogue:
             "unchanged": done.unchanged,
             "embedded": done.embedded,
         }
-        state = {"collection": name, "stored": True, "total": done.collection.count}
+        state = {"collection": name, "total": done.collection.count, "version": done.collection.version}
         return ImportReport.model_validate(understood(draft, documents) | counts | state)
 
     def ensure_samples(self, progress: Progress | None = None) -> None:

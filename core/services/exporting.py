@@ -7,7 +7,7 @@ from typing import Any
 from core.errors import InputError
 from core.exports import safe_cell, to_csv, to_json_lines
 from core.readers.cells import match_names, plain_name
-from core.readers.workflow_fields import NUMBERS, STEP_COLUMNS, WORKFLOW_COLUMNS, cell_value
+from core.readers.workflow_fields import NUMBERS, REQUIRED, STEP_COLUMNS, WORKFLOW_COLUMNS, cell_value
 from core.records.workflow import Workflow
 from core.store.base import Index, Kind
 
@@ -30,7 +30,10 @@ def export(index: Index, format: str | None = None) -> bytes:
         from core.graph.exporting import export as export_graph
 
         return export_graph(index)
-    records = [dict(document.payload) for document in index.scan()]
+    return write_records(kind, [dict(document.payload) for document in index.scan()], format)
+
+
+def write_records(kind: Kind, records: list[dict[str, Any]], format: str) -> bytes:
     if format == "jsonl":
         return to_json_lines(records)
     if format == "json":
@@ -50,16 +53,19 @@ def _workflow_row(record: Mapping[str, Any]) -> dict[str, Any]:
     """A value that would not come back from a cell as it is goes into `other_fields`, as JSON."""
     row, others = {}, {}
     for name, value in record.items():
-        text = value if isinstance(value, str) else safe_cell(value)
-        survives = text == text.strip() and text.isprintable() and cell_value(name, text) == value and text != ""
-        if name in Workflow.model_fields:
+        if name in NUMBERS or (_survives(name, value) and (name in Workflow.model_fields or _is_free(name))):
             row[name] = value
-            survives = survives or name in NUMBERS
-        elif survives := survives and _is_free(name):
-            row[name] = value
-        if not survives:
+        else:
             others[name] = value
+            if name in REQUIRED:
+                row[name] = json.dumps(value)
     return row | ({"other_fields": others} if others else {})
+
+
+def _survives(name: str, value: Any) -> bool:
+    text = value if isinstance(value, str) else safe_cell(value)
+    plain = text != "" and text == text.strip() and text.replace("\n", "").isprintable()
+    return plain and bool(cell_value(name, text) == value)
 
 
 def _is_free(column: str) -> bool:

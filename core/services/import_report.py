@@ -14,11 +14,14 @@ EXAMPLES = 8
 
 
 class ImportReport(Frozen):
-    """`stored` is false for a preview. `contents` counts what the files hold, and `total` the collection's records."""
+    """`contents` counts what the files hold, and `total` the collection's records afterwards.
+
+    `version` is the collection's after the import, and None for a preview.
+    """
 
     collection: str
     kind: Kind
-    stored: bool
+    version: str | None = None
     files: int
     contents: dict[str, int]
     added: int
@@ -30,6 +33,10 @@ class ImportReport(Frozen):
     examples: tuple[Listed, ...] = ()
     notes: tuple[str, ...] = ()
     skipped: tuple[Skipped, ...] = ()
+
+    @property
+    def stored(self) -> bool:
+        return self.version is not None
 
     @property
     def found(self) -> str:

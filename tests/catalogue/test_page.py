@@ -1,0 +1,56 @@
+import pytest
+
+from tests.app_runner import html_of, opened
+from tests.catalogue.files import flow, stored, upload
+
+HOSTILE = "<img src=x onerror=alert(1)> ![a](http://x.test/a.png) $x$"
+
+
+@pytest.fixture(autouse=True)
+def flows(engine):
+    records = [flow("child", parent_id="parent", steps=["Sign the form"]), flow("parent", title=HOSTILE)]
+    engine.catalogue.import_paths([upload("a.json", records)])
+
+
+def labelled(widgets, label):
+    return next(widget for widget in widgets if widget.label == label)
+
+
+def test_a_workflow_shows_its_family_and_steps_as_plain_text(engine):
+    with opened("catalogue", engine, record="child") as app:
+        shown = html_of(app)
+        assert not app.exception
+        assert shown.index("&lt;img src=x") < shown.index("Sign the form")
+        assert "<img" not in shown
+        assert [button.label for button in app.button if "![a]" in button.label] == []
+
+
+def test_an_edit_is_checked_then_saved(engine):
+    with opened("catalogue", engine, record="child") as app:
+        app.button(key="edit").click().run()
+        labelled(app.text_input, "Download cost").set_value("-5")
+        labelled(app.button, "Save").click().run()
+        assert "negative" in app.error[0].value
+        labelled(app.text_input, "Download cost").set_value("5")
+        labelled(app.button, "Save").click().run()
+        assert not app.exception
+    assert stored(engine, "workflows")["child"] == flow(
+        "child", parent_id="parent", steps=["Sign the form"], download_cost=5
+    )
+
+
+def test_a_record_and_then_the_last_collection_can_be_deleted(engine):
+    with opened("catalogue", engine, record="child") as app:
+        app.button(key="remove_child").click().run()
+        assert set(stored(engine, "workflows")) == {"parent"}
+        app.button(key="delete_workflows").click().run()
+        assert (engine.collections(), len(app.exception), len(app.error)) == ([], 0, 0)
+
+
+def test_a_guest_can_only_look(engine):
+    with opened("catalogue", engine, address="0.0.0.0", record="child") as app:
+        app.session_state["catalogue_editing"] = "workflows", "child"
+        app.run()
+        assert "Sign the form" in html_of(app)
+        assert {button.key.partition("_")[0] for button in app.button} == {"record", "link"}
+        assert (len(app.get("file_uploader")), len(app.get("download_button"))) == (0, 0)
