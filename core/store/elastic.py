@@ -95,10 +95,7 @@ class ElasticStore:
                 index.check()
 
     def describe(self) -> str:
-        with self._cluster.errors():
-            version = self._cluster.client.info()["version"]
-        kind = "serverless" if version.get("build_flavor") == "serverless" else version["number"]
-        return f"Elasticsearch ({kind}) at {self._cluster.address}"
+        return f"Elasticsearch at {self._cluster.address}"
 
     def _entry(self, name: str) -> _Entry:
         """Read by id, which unlike a search sees a write at once."""

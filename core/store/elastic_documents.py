@@ -63,7 +63,7 @@ def row(document: Document) -> Json:
     }
     if document.vector is not None:
         stored["vector"] = pack(document.vector, "<f4")
-        fields["embedding"] = document.vector.tolist()
+        fields["embedding"] = document.vector.astype(float).round(9).tolist()  # Half the JSON, as near as float32.
     return fields
 
 
