@@ -151,12 +151,15 @@ class ElasticStore:
                 except BadRequestError as error:
                     if error.error != "resource_already_exists_exception":
                         raise
-            with suppress(ConflictError):  # It may be with our own write, which the client sent again.
+            try:
                 writer.index(index=self._catalogue, id=name, document=row, refresh=True, **entry.condition)
-        current = self._entry(name)
+                won = True
+            except ConflictError:  # It may be with our own write, which the client sent again.
+                current = self._entry(name)
+                won = entry.stems[0] in current.stems if entry.stems else current.collection is None
         with suppress(StoreError):
-            self._sweep(name, current)
-        if not (entry.stems[0] in current.stems if entry.stems else current.collection is None):
+            self._sweep(name, self._entry(name))
+        if not won:
             raise Stale
 
     def _sweep(self, name: str, entry: _Entry) -> None:

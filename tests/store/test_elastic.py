@@ -15,6 +15,7 @@ from core.store.base import Filter, Stale
 from core.store.elastic import ElasticStore
 from tests.fakes import WordEmbedder
 from tests.loopback import Reply
+from tests.store import test_contract
 from tests.store.helpers import change, doc, probe, put
 from tests.store.transport import PRODUCT, check_dense_vector, check_knn
 
@@ -211,3 +212,14 @@ def test_a_missing_index_is_found_by_the_check(store, server):
     server.client.indices.delete(index=server.indices()[-1])
     with pytest.raises(StoreError, match=r"no longer has .*workflows_nodes.*import it anew"):
         store.check()
+
+
+def test_ranking_does_not_depend_on_the_number_of_shards(store, server):
+    def sharded(request):
+        if b'"mappings"' in request.body:
+            request = replace(request, body=json.dumps(request.json() | {"settings": {"number_of_shards": 3}}).encode())
+        return server.relay.forward(request)
+
+    stage(server, "PUT", sharded)
+    test_contract.test_pools_are_the_union_of_both_legs_with_both_scores(store)
+    assert server.client.count(index=server.indices()[-1])["_shards"]["total"] == 3

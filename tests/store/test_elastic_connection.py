@@ -41,10 +41,10 @@ def encoded(text):
         ("", {}, None),
         ("", {"api_key": f" {SECRET}\n"}, f"ApiKey {SECRET}"),
         ("", {"api_key": f"id:{SECRET}"}, f"ApiKey {encoded(f'id:{SECRET}')}"),
-        ("", {"user": "ann", "password": "pä:ss"}, f"Basic {encoded('ann:pä:ss')}"),
+        ("", {"user": "reader", "password": "pä:ss"}, f"Basic {encoded('reader:pä:ss')}"),
         ("", {"password": SECRET}, f"Basic {encoded(f'elastic:{SECRET}')}"),
-        ("ann:p%40ss@", {}, f"Basic {encoded('ann:p@ss')}"),
-        ("ann:pass@", {"api_key": SECRET, "password": "other"}, f"ApiKey {SECRET}"),
+        ("reader:p%40ss@", {}, f"Basic {encoded('reader:p@ss')}"),
+        ("reader:pass@", {"api_key": SECRET, "password": "other"}, f"ApiKey {SECRET}"),
     ],
 )
 def test_credentials(userinfo, settings, header):
@@ -73,7 +73,7 @@ def test_credentials(userinfo, settings, header):
 def test_a_fault_is_named_and_no_secret_is(reply, message):
     with Loopback(lambda _: reply) as server:
         timeout = 0.1 if reply and reply.delay else 30
-        store = connect(server.url.replace("//", f"//ann:{SECRET}@"), api_key=SECRET, timeout=timeout)
+        store = connect(server.url.replace("//", f"//reader:{SECRET}@"), api_key=SECRET, timeout=timeout)
         for read in (store.collections, lambda: store.open("c")):
             with pytest.raises(StoreError, match=message) as error:
                 read()
@@ -96,7 +96,7 @@ def test_a_passing_fault_is_tried_again():
         assert connect(server.url).collections() == []
 
 
-@pytest.mark.parametrize("url", ["no address", "://", f"ann:{SECRET}@", "http://"])
+@pytest.mark.parametrize("url", ["no address", "://", f"reader:{SECRET}@", "http://"])
 def test_what_is_not_an_address_is_refused_without_being_quoted(url):
     with pytest.raises(InputError, match="ELASTICSEARCH_URL is not an address") as error:
         connect(url).collections()

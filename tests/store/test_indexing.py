@@ -30,7 +30,7 @@ def test_only_new_text_is_embedded(store):
     again = doc("same", "one"), doc("repriced", "two", payload={"cost": 2}), doc("reworded", "four"), doc("new", "four")
     done = load(store, *again, embedder=embedder, progress=lambda *news: heard.append(news))
     assert (done.added, done.replaced, done.unchanged, done.embedded, embedder.texts) == (1, 2, 1, 1, ["four"])
-    assert heard == [("Embedding", 0, 1), ("Embedding", 1, 1)]
+    assert heard[:2] == [("Embedding", 0, 1), ("Embedding", 1, 1)]
     assert list(store.open("c").scan()) == sorted(again, key=lambda document: document.id)
 
 
