@@ -21,20 +21,19 @@ def main(suite: str = "sealtools") -> bool:
         options = lab.options(suite)
         engine.plan("Load the model and the index", suite)
 
-        # A study keeps its results, so each timing gets a new one: only the evidence carries over.
-        uncached = timed_ms(lambda: lab.study(labels, suite).evaluate(options))
-        gathering = timed_ms(lambda: lab.study(labels, suite).sweep(options))
+        study = lab.study(labels, suite)
+        uncached = timed_ms(lambda: study.evaluate(options))
+        report(f"one uncached evaluation of {len(labels.labels)} queries, s", uncached / 1000)
+        report(
+            "first sweep, gathering the other branches / uncached", timed_ms(lambda: study.sweep(options)) / uncached
+        )
+        report("memo entries", len(engine.workspace.memo))
+        # A study keeps its sweep, so this one is new: only the evidence carries over.
         sweep = timed_ms(lambda: lab.study(labels, suite).sweep(options))
-        replay = timed_ms(lambda: lab.study(labels, suite).evaluate(options | {"tau": 0.7}))
-        entries = len(engine.workspace.memo)
-        search = timed_ms(lambda: print(lab.study(labels, suite).tune(options).summary))
-
-    report(f"one uncached evaluation of {len(labels.labels)} queries, s", uncached / 1000)
-    report("memo entries after a sweep", entries)
-    report("first sweep, which gathers the other branches / uncached", gathering / uncached)
-    report("evaluation after a slider move / uncached", replay / uncached)
-    report("apply best / uncached", search / uncached)
-    return report("20 × 20 sweep / uncached", sweep / uncached, at_most=1)
+        met = report("20 × 20 sweep / uncached", sweep / uncached, at_most=1)
+        report("τ_good moved by 0.1 / uncached", timed_ms(lambda: study.evaluate(options | {"tau": 0.75})) / uncached)
+        report("apply best / uncached", timed_ms(lambda: print(study.tune(options).summary)) / uncached)
+    return met
 
 
 if __name__ == "__main__":

@@ -35,7 +35,7 @@ with page("Tuning", "Choose settings on evidence from labelled queries."):
                 # A bar that comes and goes in a slot of its own leaves the charts below it in place.
                 with progress() as report:
                     evaluation = study.evaluate(options, report)
-                tuning_view.figures(evaluation, study, collection)
+                tuning_view.figures(evaluation, collection)
                 if plans:
                     tuning_view.plane(study, options, evaluation)
                     tuning_best.apply_best(study, options, collection.name, reasoner)

@@ -3,15 +3,15 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal, TypeVar, cast
+from typing import Any, Literal, NamedTuple, TypeVar, cast
 
 from core.errors import InputError
 from core.evaluation.labels import Label, PlanLabel
-from core.evaluation.scoring import Evaluation, score, summarise
+from core.evaluation.scoring import Evaluation, Scored, score, summarise
 from core.evaluation.sweep import Rectangles, Surface, Sweep
 from core.evaluation.tuning import Objective, Setting, Tuning, tune, variants
 from core.memo import Memo
-from core.planning.types import DecisionMap
+from core.planning.types import DecisionMap, Plan, Region
 from core.results import Result
 
 T = TypeVar("T")
@@ -48,11 +48,19 @@ class Budget:
         self.tokens += tokens
 
 
+class _Row(NamedTuple):
+    scored: Scored
+    notices: tuple[str, ...]
+    region: Region | None
+
+    def holds(self, options: Options) -> bool:
+        return self.region is None or self.region.holds(options["tau"], options["epsilon"])
+
+
 class Study:
     """`run` and `map` take a query, `max_calls` and options. Only a study of plans has `map`, and can sweep or tune.
 
-    Recent evaluations and sweeps are kept until the budget's cap changes. `first_ms` is the median time of the
-    first evaluation, which later ones replay from its evidence.
+    Recent results are kept until the budget's cap changes.
     """
 
     def __init__(
@@ -64,23 +72,22 @@ class Study:
     ) -> None:
         self.labels = labels
         self.budget = budget
-        self.first_ms: float | None = None
+        self._first_ms: dict[int, float] = {}
         self._run, self._map = run, map
-        self._kept = Memo(capacity=24)
+        self._kept = Memo(capacity=12)
 
     def evaluate(self, options: Options, progress: Progress | None = None) -> Evaluation:
-        def make() -> Evaluation:
-            rows, notices = [], Counter[str]()
-            for label in self._each("Evaluating", progress):
-                result = self._run(label.query, max_calls=min(self.budget.per_request, self.budget.left), **options)
-                self.budget.spend(result.usage.calls, result.usage.tokens)
-                rows.append(score(label, result))
-                notices.update(result.notices)
-            return summarise(rows, self._counted(notices))
-
-        evaluation = self._keep("evaluate", options, make)
-        self.first_ms = self.first_ms or evaluation.metrics["median_ms"]
-        return evaluation
+        """After a move of τ_good or ε, only the queries whose run it changes are run again."""
+        known: dict[Label, _Row] = self._keep("rows", _whole_plane(options), dict)
+        stale = [label for label in self.labels if label not in known or not known[label].holds(options)]
+        for label in _each(stale, "Evaluating", progress):
+            result = self._run(label.query, max_calls=min(self.budget.per_request, self.budget.left), **options)
+            self.budget.spend(result.usage.calls, result.usage.tokens)
+            scored = replace(score(label, result), elapsed_ms=self._unshortened_ms(result))
+            known[label] = _Row(scored, result.notices, result.region if isinstance(result, Plan) else None)
+        rows = [known[label] for label in self.labels]
+        notices = Counter(notice for row in rows for notice in row.notices)
+        return summarise([row.scored for row in rows], self._counted(notices))
 
     def sweep(self, options: Options, progress: Progress | None = None) -> Sweep:
         def make() -> Sweep:
@@ -110,12 +117,12 @@ class Study:
         def needed(query: str) -> int:
             if work == "evaluate":
                 return self._run(query, max_calls=0, **options).usage.denied_calls
-            # The variants mostly need the same calls, so their sum would count each many times.
+            # The variants mostly need the same calls, so the first that needs any stands for them all.
             tried = self._variants(options).values() if work == "tune" else [options]
-            return max(self._mapper()(query, max_calls=0, **each).calls_needed for each in tried)
+            return next(filter(None, (self._mapper()(query, max_calls=0, **each).calls_needed for each in tried)), 0)
 
         def make() -> int:
-            return sum(needed(label.query) for label in self._each("Estimating Claude calls", progress))
+            return sum(needed(label.query) for label in _each(self.labels, "Estimating Claude calls", progress))
 
         rehearsed = options if work == "evaluate" else _whole_plane(options)
         return self._keep(f"estimate {work} after {self.budget.calls}", rehearsed, make)
@@ -128,7 +135,7 @@ class Study:
         One query meets all the options in turn, so that its evidence is still in the memo however large the set.
         """
         queries, rows, notices = [], [], Counter[str]()
-        for label in self._each(work, progress):
+        for label in _each(self.labels, work, progress):
             planes = []
             for options in tried:
                 planes.append(plane := self._mapper()(label.query, max_calls=self.budget.left, **options))
@@ -157,11 +164,14 @@ class Study:
         pairs = variants(self._setting(options))
         return {(match, weight): options | {"min_match": match, "dense_weight": weight} for match, weight in pairs}
 
-    def _each(self, work: str, progress: Progress | None) -> Iterator[Label]:
-        for done, label in enumerate(self.labels, 1):
-            yield label
-            if progress:
-                progress(work, done, len(self.labels))
+    def _unshortened_ms(self, result: Result) -> float:
+        """The run's time with each stage as slow as when this study first saw it. A replay would flatter a setting."""
+        saved = 0.0
+        for stage, ms in {
+            (result.query, s.name, repr(s.inputs)): s.duration_ms for s in result.trace if not s.depth
+        }.items():
+            saved += self._first_ms.setdefault(hash(stage), ms) - ms
+        return result.elapsed_ms + saved
 
     def _keep(self, work: str, options: Options, make: Callable[[], T]) -> T:
         return self._kept.one((work, self.budget.cap), frozenset(options.items()), make)[0]
@@ -173,3 +183,10 @@ class Study:
 
 def _whole_plane(options: Options) -> Options:
     return {name: value for name, value in options.items() if name not in ("tau", "epsilon")}
+
+
+def _each(labels: Sequence[Label], work: str, progress: Progress | None) -> Iterator[Label]:
+    for done, label in enumerate(labels, 1):
+        yield label
+        if progress:
+            progress(work, done, len(labels))

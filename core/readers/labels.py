@@ -70,7 +70,7 @@ def read_labels(source: Source, names: Names) -> LabelSet:
 def make_label(fields: Mapping[str, Any], names: Names) -> Label:
     """A label from fields as people write them, or a `ValueError` that says what is wrong."""
     kind = names.collection.kind
-    if not isinstance(fields.get("query"), str):
+    if not isinstance(fields.get("query"), str) or not fields["query"].strip():
         raise ValueError('there is no "query" with the request as text')
     if _expectation(kind) not in fields:
         raise ValueError(f'there is no "{_expectation(kind)}", which a label for a collection of {kind} needs')

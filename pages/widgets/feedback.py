@@ -12,7 +12,7 @@ from core.history.feedback import Entry, label_of
 from core.report import markup
 from core.results import Result
 from pages.widgets.frame import errors_shown
-from pages.widgets.session import engine, visitor
+from pages.widgets.session import engine, page_state, visitor
 
 _NOUNS = {"plan": "plan", "find": "list", "ask": "answer"}
 
@@ -37,8 +37,8 @@ def feedback_box(result: Result, run_id: int | None) -> None:
                 feedback.confirm(run_id, result, who)
                 st.rerun()
             if st.button("Correct it", key=f"{key}_correct", icon=":material/edit:"):
-                st.session_state["_correcting"] = run_id
-        if st.session_state.get("_correcting") == run_id:
+                page_state()["correcting"] = run_id
+        if page_state().get("correcting") == run_id:
             _correction(result, run_id, key)
 
 
@@ -57,7 +57,7 @@ def _correction(result: Result, run_id: int, key: str) -> None:
         if save:
             engine().lab.correct(run_id, result, fields, note, visitor())
         if save or cancel:
-            del st.session_state["_correcting"]
+            del page_state()["correcting"]
             st.rerun()
 
 

@@ -8,9 +8,11 @@ import streamlit as st
 
 from core.charts import theme
 from core.charts.history import stage_percentiles
+from core.charts.plan_dag import dag
 from core.charts.words import count, duration
 from core.history.compare import Difference
 from core.history.runs import Run, Selection
+from core.planning.types import Plan
 from core.report import markup
 from core.results import Result
 from pages.widgets import draw
@@ -41,7 +43,14 @@ def reopened(run: Run) -> None:
     if now:
         options = result.model_dump(include={"options"})["options"]
         sliders = {name: value for name, value in options.items() if isinstance(value, int | float)}
-        link(run.pipeline, "Run it again now", run.query, collection=run.collection, **sliders)
+        link(
+            run.pipeline,
+            "Run it again now",
+            run.query,
+            collection=run.collection,
+            **sliders,
+            **options.get("filters", {}),
+        )
     feedback_box(result, run.id)
     show(result, f"run_{run.id}")
 
@@ -60,6 +69,11 @@ def compared(older: Run, newer: Run) -> None:
     differences, times, *whole = st.tabs(["Differences", "Timings", *names], key="compare_tab", on_change="rerun")
     if differences.open:
         with differences:
+            if isinstance(left, Plan) and isinstance(right, Plan):
+                for column, plan, name in zip(st.columns(2), (left, right), names, strict=True):
+                    if plan.nodes:
+                        with column:
+                            draw.chart(dag(plan), f"dag_{name}", f"The plan of {name.lower()}")
             everything = st.toggle("Show what is the same too", key="show_same")
             draw.html(_differences(facts if everything else changed, names))
     if times.open:

@@ -12,7 +12,7 @@ from core.report import markup
 from pages.widgets import draw, tuning_inputs
 from pages.widgets.controls import DENSE_WEIGHT, EPSILON, MIN_MATCH, TAU
 from pages.widgets.frame import errors_shown
-from pages.widgets.session import engine, visitor
+from pages.widgets.session import engine, page_state, visitor
 
 _OBJECTIVES: dict[str, Objective] = {"Exactly right plans": "exact", "Node F1": "node_f1"}
 _VERDICTS = {"better": theme.GOOD, "unsure": theme.WEAK, "worse": theme.BAD, "unchanged": theme.NEUTRAL}
@@ -62,8 +62,7 @@ def apply_best(study: Study, options: Options, collection: str, reasoner: str) -
             name = st.text_input("Preset name", "tuned", MAX_NAME_CHARS, "preset_name")
             locked = None if who.trusted else "Guests can't change presets."
             pressed = st.button("Apply best", key="apply_best", type="primary", disabled=not who.trusted, help=locked)
-        if pressed or st.session_state.get("_tuning_asked") is study:
-            st.session_state.pop("_tuning_asked", None)
+        if page_state().pop("awaiting_calls", None) is study or pressed:
             who.must_be_trusted("change presets")
             name = preset_name(name)
             if reasoner == "local" or _calls_allowed(study, options):
@@ -82,7 +81,7 @@ def _calls_allowed(study: Study, options: Options) -> bool:
         estimate = study.estimate("tune", options, report)
     if not estimate or tuning_inputs.confirmed(study, estimate, "The search", "tune"):
         return True
-    st.session_state["_tuning_asked"] = study
+    page_state()["awaiting_calls"] = study
     return False
 
 

@@ -18,6 +18,7 @@ from core.store.base import Collection, Kind
 from pages.widgets import draw
 from pages.widgets.frame import errors_shown
 from pages.widgets.navigation import link
+from pages.widgets.session import page_state
 
 WORST_SHOWN = 5
 _FIGURES: dict[Kind, dict[str, str]] = {
@@ -39,9 +40,9 @@ _FIGURES: dict[Kind, dict[str, str]] = {
 _CLAIMS: dict[Kind, str] = {"workflows": "node", "tools": "result", "graph": "answer"}
 
 
-def figures(evaluation: Evaluation, study: Study, collection: Collection) -> None:
+def figures(evaluation: Evaluation, collection: Collection) -> None:
     values = evaluation.metrics
-    details = _FIGURES[collection.kind] | {"median_ms": f"first pass {metric_text('median_ms', study.first_ms)}"}
+    details = _FIGURES[collection.kind] | {"median_ms": "on a first run"}
     good = f"{evaluation.right:,} of {evaluation.queries:,}"
     headline = {
         "workflows": f"{good} plans are exactly right at these settings ({metric_text('exact', values.get('exact'))})",
@@ -92,7 +93,7 @@ def faults(evaluation: Evaluation, collection: Collection, controls: Mapping[str
         misses, pipeline = evaluation.misses, PIPELINES[collection.kind]
         detail = f"{len(misses):,} fall short. The worst and surest come first."
         _heading("The worst queries", detail if misses else "None: every result matches its label.")
-        shown = WORST_SHOWN + st.session_state.get("_more_misses", 0)
+        shown = page_state().get("misses", WORST_SHOWN)
         for row in misses[:shown]:
             with st.container(border=True, gap="xsmall"):
                 draw.html(*_miss(row))
@@ -104,7 +105,7 @@ def faults(evaluation: Evaluation, collection: Collection, controls: Mapping[str
                     **controls,
                 )
         if len(misses) > shown:
-            st.button("Show more", on_click=st.session_state.update, kwargs={"_more_misses": shown + WORST_SHOWN})
+            st.button("Show more", on_click=page_state().update, kwargs={"misses": shown + 2 * WORST_SHOWN})
     with right:
         noun, error = _CLAIMS[collection.kind], metric_text("ece", evaluation.metrics["ece"])
         if evaluation.reliability:

@@ -90,7 +90,7 @@ def test_edges_are_chains_and_a_blank_is_not_the_same_as_none():
         ("a.csv", "query,workflows\n", "a.csv: no labelled queries"),
         ("a.csv", "query,notes\na,b\n", "need the columns 'query' and 'workflows', and this has 'query', 'notes'"),
         ("a.csv", "query,workflows\na,taxes\nb,taxs\n", "line 3: .* no workflow 'taxs' .did you mean 'taxes'"),
-        ("a.csv", "query,workflows\na,taxes\n,trip\n", "line 3: The request is empty"),
+        ("a.csv", "query,workflows\na,taxes\n,trip\n", 'line 3: there is no "query"'),
         ("a.csv", "query,workflows\na,twin\n", "line 2: 'twin' names more than one workflow"),
         ("a.csv", "query,workflows\na,tbd\n", "line 2: .* no workflow 'tbd'"),
         ("a.csv", "query,workflows,edges\na,taxes,taxes\n", "line 2: an edge is a pair"),

@@ -26,6 +26,15 @@ def test_each_cell_of_a_sweep_equals_an_evaluation_at_its_setting(stocked, label
     assert len(np.unique(sweep.grids["exact"])) > 1
 
 
+def test_a_slider_move_runs_only_the_queries_that_it_changes(stocked, labels, options):
+    study, runs = stocked.lab.study(labels, "workflows"), []
+    study.evaluate(options)
+    moved = study.evaluate(options | {"epsilon": 1}, lambda *step: runs.append(step))
+    fresh = stocked.lab.study(labels, "workflows").evaluate(options | {"epsilon": 1})
+    assert 0 < len(runs) < len(labels.labels)
+    assert moved.metrics | {"median_ms": 0} == fresh.metrics | {"median_ms": 0}
+
+
 def test_the_figures_are_those_worked_out_by_hand(study, options):
     study.budget.allow(500)
     assert study.evaluate(options).metrics["exact"] == 1
