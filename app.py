@@ -2,15 +2,14 @@
 
 import streamlit as st
 
-from core.paths import BUNDLE
 from pages.widgets.navigation import PAGES
 
 
 def dashboard() -> None:
+    # The pages get no icon: the browser would fetch it from Google, to use it as the favicon.
     pages = [
-        st.Page(page.file, title=page.title, icon=page.icon, url_path=page.url_path, default=name == "home")
+        st.Page(page.file, title=page.title, url_path=page.url_path, default=name == "home")
         for name, page in PAGES.items()
-        if (BUNDLE / page.file).exists()
     ]
     st.navigation(pages, position="top").run()
 

@@ -6,6 +6,7 @@ from streamlit.delta_generator import DeltaGenerator
 from core.examples import examples
 from core.report.plan_sections import story
 from pages.widgets import plan_controls, plan_map, plan_view, plan_what_if, plan_why_not, presentation
+from pages.widgets.controls import token_meter
 from pages.widgets.feedback import feedback_box
 from pages.widgets.frame import errors_shown, page
 from pages.widgets.request import query_box, record, run
@@ -36,6 +37,7 @@ def live(task: str, setup: plan_controls.Setup, slider_place: DeltaGenerator) ->
     """The sliders and what they change. A move redraws this alone, and not the rest of the page."""
     with slider_place:
         setup = plan_controls.sliders(setup)
+    token_meter().add(0)  # A fragment may later write only where it wrote in its first run.
     if task:
         with errors_shown():
             answer(task, setup)

@@ -12,10 +12,10 @@ from pages.widgets import draw
 
 _PARAMETER = "slide"
 # The controls are hidden and not left out, so that they keep their values and their place in the URL.
-_STYLE = """<style>
+_STYLE = m.Html("""<style>
 [data-testid="stSidebar"], [data-testid="stHeader"], .st-key-page_heading, .st-key-query_box,
 .st-key-what_if_undo { display: none; }
-</style>"""
+</style>""")
 
 
 def is_on() -> bool:
@@ -27,7 +27,6 @@ def start_button() -> None:
 
 
 def present(result: Result, sections: Sequence[Section]) -> None:
-    st.html(_STYLE)
     asked = st.query_params[_PARAMETER]
     slide = next((number for number in range(1, len(sections) + 1) if str(number) == asked), 1)
     section = sections[slide - 1]
@@ -38,7 +37,8 @@ def present(result: Result, sections: Sequence[Section]) -> None:
         last = slide == len(sections)
         st.button("Next", on_click=_go_to, args=(slide + 1,), disabled=last, shortcut="Right", type="primary")
         st.button("Exit", on_click=st.query_params.pop, args=(_PARAMETER, None), shortcut="Esc", type="tertiary")
-    draw.html(m.tag("div.ps-slide", m.tag("h2", f"“{result.query}”"), m.paragraph(section.caption)))
+    # On its own, a style sheet would outlive the fragment that drew it.
+    draw.html(m.tag("div.ps-slide", m.tag("h2", f"“{result.query}”"), m.paragraph(section.caption)), _STYLE)
     draw.section(Section(section.title, "", section.blocks), "slide")
 
 

@@ -73,7 +73,6 @@ def run(request: Callable[[SpanListener], R], collection: str | None = None, *in
     made_from = collection and (engine().workspace.index(collection).collection.version, inputs)
     last: tuple[object, R] | None = page_state().get("result")
     if made_from and last and last[0] == made_from:
-        token_meter().add(0)  # A fragment's last count is wiped when it runs again.
         return last[1]
 
     def on_span(span: Span) -> None:

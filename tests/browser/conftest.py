@@ -31,14 +31,10 @@ def dashboard(sample_home):
 def page(browser):
     """A new visitor. The test fails if the page shows an exception or asks anything of another machine."""
     page = driver.new_page(browser)
-    elsewhere = []
-
-    def refuse(route):
-        elsewhere.append(route.request.url)
-        route.abort()
-
-    page.route(lambda url: url.startswith("http") and not url.startswith("http://127.0.0.1:"), refuse)
+    asked = []
+    page.on("request", lambda request: asked.append(request.url))
     yield page
     exceptions = page.get_by_test_id("stException").count()
     page.close()
+    elsewhere = [url for url in asked if url.startswith("http") and not url.startswith("http://127.0.0.1:")]
     assert (exceptions, elsewhere) == (0, [])

@@ -17,6 +17,7 @@ from core.paths import APP
 from pages.widgets.navigation import PAGES
 
 PATIENCE_S = 180
+_LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 
 
 class Server:
@@ -51,7 +52,7 @@ def serving(home: Path, script: Path = APP, **environment: str) -> Iterator[Serv
 @contextmanager
 def chromium() -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=[_LOOPBACK_ONLY])
         try:
             yield browser
         finally:

@@ -182,8 +182,8 @@ def test_a_cold_server_opens_a_link_and_an_example_runs_on_the_sample_data(page,
 def test_on_loopback_only_local_host_names_are_answered(bakery, host, accepted):
     with socket.create_connection(("127.0.0.1", bakery.port)) as loopback:
         try:
-            connect(f"ws://{host}:{bakery.port}/_stcore/stream", sock=loopback).close()
-            answered = True
+            with connect(f"ws://{host}:{bakery.port}/_stcore/stream", sock=loopback):
+                answered = True
         except InvalidStatus:
             answered = False
     assert answered is accepted

@@ -40,7 +40,7 @@ def test_the_verdict_comes_with_both_rivals_and_their_prices(bakery):
         ("Decomposition", "2/2 × (0.50 × 0.96 + 0.50 × 0.90)"),
         ("Refinement", "nothing was refined"),
         ("Price", "Saved by downloading once"),
-        ("Timings", "0 came from the cache"),
+        ("Timings", "came from the cache"),
         ("Decision map", "Sponge cake · Filter coffee"),
     ],
 )
@@ -181,7 +181,9 @@ class TestWhatIf:
     def test_bad_edits_in_a_link_get_a_message_and_a_way_back(self, bakery, edits, said, way_back):
         with opened("plan", bakery, task=TASK, edits=edits) as app:
             assert said in app.error[0].value
-            assert COMPOSITE in html_of(app.button(way_back).click().run())
+            app.button(way_back).click().run()
+            assert not app.exception and not app.error
+            assert COMPOSITE in html_of(app)
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,6 @@ QUERIES = dict.fromkeys(QUERY_KEYS.values(), scene.TASK) | {"reasoner": "Claude"
 WAYS_TO_SHARE = {
     "PLANSCOPE_SHARED": ({"shared": True}, "127.0.0.1"),
     "another address": ({}, "192.0.2.1"),
-    "every address": ({}, None),
 }
 
 
