@@ -1,5 +1,6 @@
 """The `planscope` command. Each module in `core.commands` brings its verbs, and imports the engine only to run one."""
 
+import io
 import sys
 from importlib import import_module
 from pkgutil import iter_modules
@@ -27,6 +28,8 @@ def build() -> typer.Typer:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Not every terminal has τ or é.
     try:
         build()(prog_name="planscope")
     except PlanscopeError as error:

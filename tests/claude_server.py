@@ -43,7 +43,7 @@ class _Handler(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(int(self.headers["content-length"])))
         self.server.requests.append(body)
         reply = Scripted(status=401)
-        if self.headers["x-api-key"] == KEY:
+        if self.headers["authorization"] == f"Bearer {KEY}":
             reply = self.server.script(body["system"], json.loads(body["messages"][0]["content"]))
             reply = reply if isinstance(reply, Scripted) else Scripted(reply)
         self.server.closing.wait(reply.delay)

@@ -42,6 +42,11 @@ def prompt(package: str, name: str) -> str:
     return files(package).joinpath("prompts", f"{name}.md").read_text(encoding="utf-8")
 
 
+@cache
+def _schema(reply: type[BaseModel]) -> dict[str, Any]:
+    return reply.model_json_schema()
+
+
 class Claude:
     """The connection and the reply cache that all requests share."""
 
@@ -63,6 +68,34 @@ class Claude:
         return anthropic.Anthropic(
             api_key=self._key, base_url=self._settings.claude_url, timeout=self._settings.claude_timeout, max_retries=0
         )
+
+    def check(self) -> None:
+        """Try the key and the model's name, at no cost in tokens."""
+        with self.errors():
+            self.sdk.models.retrieve(self.model)
+
+    @contextmanager
+    def errors(self) -> Iterator[None]:
+        """What the user must mend is a `ModelError`; what may pass is `Unavailable`."""
+        import anthropic
+        import httpx2
+
+        try:
+            yield
+        except (anthropic.AuthenticationError, anthropic.PermissionDeniedError):
+            raise ModelError("Claude refused the key. Check ANTHROPIC_API_KEY, or use the local reasoner.") from None
+        except anthropic.NotFoundError:
+            raise ModelError(f"Claude has no model {self.model!r}. Check PLANSCOPE_CLAUDE_MODEL.") from None
+        except anthropic.APIStatusError as error:
+            state = {429: "is rate-limited", 529: "is overloaded"}.get(error.status_code, "gave an error")
+            raise Unavailable(f"Claude {state} ({error.status_code})") from None
+        except (anthropic.APITimeoutError, httpx2.TimeoutException):
+            raise Unavailable("Claude timed out") from None
+        except (anthropic.APIConnectionError, httpx2.TransportError):
+            raise Unavailable("Claude could not be reached") from None
+        # The SDK takes a body of any shape on trust, and then trips over it in many ways.
+        except (anthropic.APIError, ValueError, AttributeError, TypeError, AssertionError, RuntimeError):
+            raise Unavailable("Claude's reply was not valid") from None
 
 
 @dataclass
@@ -102,7 +135,7 @@ class Conversation:
                 raise Unavailable("Claude's reply was not valid") from None
             return reply
 
-        key = cache_key("claude", self.model, system, data, schema.model_json_schema())
+        key = cache_key("claude", self.model, system, data, _schema(schema))
         if (known := self._recall(key)) is not None:
             return read(known)
         with self._call():
@@ -163,21 +196,5 @@ class Conversation:
                 self._counts.denied_calls += 1
                 raise OverCap(f"the cap of {self._max_calls} Claude calls was reached")
             self._counts.calls += 1
-        import anthropic
-        import httpx2
-
-        try:
+        with self._claude.errors():
             yield
-        except (anthropic.AuthenticationError, anthropic.PermissionDeniedError):
-            raise ModelError("Claude refused the key. Check ANTHROPIC_API_KEY, or use the local reasoner.") from None
-        except anthropic.NotFoundError:
-            raise ModelError(f"Claude has no model {self.model!r}. Check PLANSCOPE_CLAUDE_MODEL.") from None
-        except anthropic.APIStatusError as error:
-            state = {429: "is rate-limited", 529: "is overloaded"}.get(error.status_code, "gave an error")
-            raise Unavailable(f"Claude {state} ({error.status_code})") from None
-        except (anthropic.APITimeoutError, httpx2.TimeoutException):
-            raise Unavailable("Claude timed out") from None
-        except (anthropic.APIConnectionError, httpx2.TransportError):
-            raise Unavailable("Claude could not be reached") from None
-        except (anthropic.APIError, json.JSONDecodeError, AttributeError):  # The SDK passes on a body of any shape.
-            raise Unavailable("Claude's reply was not valid") from None

@@ -104,6 +104,7 @@ class Workflow(BaseModel):
         text = self.full_text
         keywords = {"task_type": [self.task_type], "state": [self.state], "year": [self.year], "tags": self.tags}
         keywords |= {"inputs": self.inputs, "outputs": self.outputs}
+        keywords |= {"parent_id": [self.parent_id], "child_ids": self.child_ids}
         return Document(
             id=self.workflow_id,
             text=text,

@@ -1,6 +1,7 @@
 """Documents go into a collection: only what changed is written, and only new text is embedded."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -55,6 +56,7 @@ def apply_update(
     """Commit what `prepare` makes of the current version, starting again if another writer commits first."""
     vectors: dict[str, Vectors] = {}
     embedded = 0
+    report = progress or (lambda work, done, total: None)
     while True:
         index = store.open(name)
         old = index.collection if index else None
@@ -70,7 +72,7 @@ def apply_update(
             known += [child for id in replaced if index for child in index.children(id)]
             wanted += [child for d in changed for child in d.children]
         vectors |= {d.text: d.vector for d in (*known, *wanted) if d.vector is not None}
-        embedded += _embed_missing(embedder, wanted, vectors, progress)
+        embedded += _embed_missing(embedder, wanted, vectors, report)
         counts = len(changed) - len(replaced), len(replaced), len(update.documents) - len(changed), embedded
         if old and not (changed or update.removed or update.graph):
             return Indexed(old, *counts)
@@ -81,11 +83,12 @@ def apply_update(
             raise InputError(f"{embedder.name} no longer gives the {dimensions} dimensions that {name!r} holds.")
         documents = [_with_vectors(d, vectors, store.embeds_children) for d in changed]
         version = old.version if old else None
-        try:
-            change = Change(kind, embedder.name, dimensions, version, documents, update.removed, update.graph)
-            return Indexed(store.commit(name, change), *counts)
-        except Stale:
-            continue
+        change = Change(kind, embedder.name, dimensions, version, documents, update.removed, update.graph)
+        with suppress(Stale):
+            report("Storing", 0, 1)
+            committed = store.commit(name, change)
+            report("Storing", 1, 1)
+            return Indexed(committed, *counts)
 
 
 def _with_vectors(document: Document, vectors: dict[str, Vectors], children_too: bool) -> Document:
@@ -96,15 +99,14 @@ def _with_vectors(document: Document, vectors: dict[str, Vectors], children_too:
 
 
 def _embed_missing(
-    embedder: Embedder, documents: Sequence[Document], vectors: dict[str, Vectors], progress: Progress | None
+    embedder: Embedder, documents: Sequence[Document], vectors: dict[str, Vectors], progress: Progress
 ) -> int:
     # Texts of like length go together, so that batches need little padding.
     texts = sorted(dict.fromkeys(d.text for d in documents if d.text not in vectors), key=len)
     for start in range(0, len(texts), CHUNK):
-        if progress:
-            progress("Embedding", start, len(texts))
+        progress("Embedding", start, len(texts))
         chunk = texts[start : start + CHUNK]
         vectors.update(zip(chunk, embedder.embed(chunk, "document"), strict=True))
-    if progress and texts:
+    if texts:
         progress("Embedding", len(texts), len(texts))
     return len(texts)

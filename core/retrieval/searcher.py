@@ -54,6 +54,18 @@ class Searcher:
 
         return self._memo.many(("vector", self.embedder.name), texts, make)[0]
 
+    def embed_words(self, words: Sequence[str]) -> Vectors:
+        """Vectors of short texts that come up in many requests, and so are worth keeping on disk."""
+
+        def make(missing: list[str]) -> list[Vectors]:
+            with self._tracer.span("embed words", count=len(missing)):
+                return [row.copy() for row in CachedEmbedder(self.embedder, self._cache).embed(missing, "query")]
+
+        return np.array(self._memo.many(("vector", self.embedder.name), words, make)[0])
+
+    def frequencies(self, terms: Sequence[str]) -> list[int]:
+        return self.remember_many("frequency", terms, self.index.frequencies)[0]
+
     def pools(self, texts: Sequence[str], filters: Sequence[Filter] = (), size: int = POOL_SIZE) -> list[Pool]:
         """Both legs for every text, in one batch."""
 
