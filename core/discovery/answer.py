@@ -23,27 +23,35 @@ class Writer:
         self._numbers = {tool.id: number for number, tool in enumerate(sources, 1)}
         self._named = [sources[self._numbers[tool.id] - 1] for tool in intent.tools]
 
-    def found(self, results: Sequence[Match]) -> str:
+    def found(self, results: Sequence[Match], offers: Sequence[Offer]) -> str:
         if self._intent.goal == "analyze":
             return " ".join(map(self._profile, self._named))
         if self._intent.goal == "compare":
             return self._comparison()
         best, *others = results[:NAMED_IN_ANSWER]
-        like = f" to {listed([self._cite(tool) for tool in self._named])}" if self._named else ""
-        role = "the closest match" if like else "the best match" if self._intent.topic else "the best known match"
-        role = "the cheapest good match" if self._intent.cheapest_first else role
-        sentences = [f"{self._cite(best.tool)} is {role}{like}: {self._facts(best.tool)}."]
+        sentences = [f"{self._role()} is {self._described([best.tool])}."]
         if best.difference and (gap := best.difference.price):
             than = f"{'less' if gap < 0 else 'more'} than {best.difference.reference}"
             sentences.append(f"It costs {dollars(abs(gap))} a month {than}.")
         if others:
-            following = listed([f"{self._cite(match.tool)} ({self._facts(match.tool)})" for match in others])
-            sentences.append(f"Next {'come' if len(others) > 1 else 'comes'} {following}.")
-        if self._intent.goal == "explore" and (
-            kinds := list(dict.fromkeys(filter(None, (m.tool.category for m in results))))
-        ):
+            sentences.append(f"Next come{'s' * (len(others) == 1)} {self._described([m.tool for m in others])}.")
+        kinds = list(dict.fromkeys(match.tool.category for match in results if match.tool.category))
+        if self._intent.goal == "explore" and kinds:
             sentences.append(f"The results fall under {listed(kinds)}.")
+        if offers:
+            closer = self._cite(offers[0].tools[0])
+            sentences.append(f"Much closer matches, such as {closer}, are ruled out by {quoted(offers[0].without)}.")
         return " ".join(sentences)
+
+    def _role(self) -> str:
+        if self._intent.cheapest_first:
+            return "The cheapest good match"
+        if self._named:
+            return f"The closest match to {listed([self._cite(tool) for tool in self._named])}"
+        return "The best match" if self._intent.topic else "The best-known match"
+
+    def _described(self, tools: Sequence[Tool]) -> str:
+        return listed([f"{self._cite(tool)} ({self._facts(tool)})" for tool in tools])
 
     def blocked(self, offers: Sequence[Offer]) -> str:
         if self._intent.goal == "compare":
@@ -51,7 +59,7 @@ class Writer:
         if not offers:
             return "No tool meets this request."
         first = offers[0]
-        nearest = listed([f"{self._cite(tool)} ({self._facts(tool)})" for tool in first.tools])
+        nearest = self._described(first.tools)
         are = "is" if len(first.without) == 1 else "are"
         return (
             f"No tool meets this request: {quoted(first.without)} {are} in the way. "
@@ -94,7 +102,11 @@ class Writer:
 
 def caveats(intent: Intent, loosened: Sequence[str]) -> list[str]:
     """What the reader must know of how the request was read. They follow any writer's answer."""
-    remarks = [f"“{tool.typed}” was read as {tool.name}." for tool in intent.tools if tool.certainty < 1]
+    remarks = [
+        f"No tool is called exactly “{tool.typed}”. Did you mean {tool.name}? The results take it so."
+        for tool in intent.tools
+        if tool.certainty < 1
+    ]
     for name in intent.unknown_names:
         guess = f" Did you mean {listed(name.suggestions, 'or')}?" if name.suggestions else ""
         remarks.append(f"The catalogue has no tool called “{name.typed}”.{guess}")

@@ -5,7 +5,7 @@ a list ("A and B are free"). A tool after "than" or "like" is only an aside. Wor
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Literal
 
 from core.discovery.constraints import LICENCE_FAMILIES, constraint, verdict
@@ -14,13 +14,13 @@ from core.discovery.types import Claim, Condition
 from core.records.tool import OPEN_SOURCE, Tool, dollars
 from core.text import STOP_WORDS
 
+_PLATFORM = r"\b(?:Windows|macOS|Linux)\b"
 _FACT = (
     rf"(?P<price>(?i:(?P<bound>{BOUND}) )?(?:\$(?P<amount>{NUMBER})|(?P<spelt>{NUMBER}) (?:dollars|USD))"
     r"(?P<period>(?: (?:a|per) |/)(?:month|mo|year|yr))?(?P<gap> (?:less|more|cheaper|dearer|lower|higher))?)"
     rf"|(?P<licence>\b(?i:{'|'.join(LICENCE_FAMILIES)})(?:[ -]?v?\d(?:\.\d)?)?\b)"
     r"|(?P<open>\b(?i:open[ -]source)\b(?! models))|(?P<closed>\b(?i:proprietary|closed[ -]source)\b)"
-    r"|(?P<free>(?<!-)\b(?i:free)\b)|(?P<platform>\b(?:Windows|macOS|Linux)\b)"
-    r"|\[(?P<citation>\d+)\]|(?P<name>(?<![\w.-])(?:[A-Z]|[a-z]+[A-Z])[\w+#]*(?:[.-]\w+)*)"
+    rf"|(?P<free>(?<!-)\b(?i:free)\b)|(?P<platform>{_PLATFORM})"
 )
 _ASIDE = re.compile(r"\b(?:than|like|unlike|to|of|as|with|for|from|against|versus|replaces?) $", re.IGNORECASE)
 _LIST = re.compile(r"(?: ?\[\d+\])?(?:,|,? and|,? or) ")
@@ -32,28 +32,22 @@ _ACTS = re.compile(r" ?\[\d+\]| (?:is|costs|has|offers|runs|starts|supports|prov
 def check(answer: str, sources: Sequence[Tool], request: str, knows: Callable[[str], bool]) -> list[Claim]:
     """`sources` are what `[1]`, `[2]`, … cite. `knows` tells a word that starts a sentence from a made-up name."""
     by_name = {tool.name: tool for tool in reversed(sources)}
-    # A record's own licence and plan names are read whole: "Free for students" states no price.
-    labels = {
-        label for t in sources for label in (t.license, *(plan.name for plan in t.plans)) if label and " " in label
-    }
-    names, whole = (
-        "|".join(map(re.escape, sorted(texts, key=len, reverse=True))) or "(?!)" for texts in (by_name, labels)
-    )
     recorded = " ".join([request, *(tool.model_dump_json() for tool in sources)]).lower()
     claims: list[Claim] = []
     subjects: list[Tool] = []
     aside: Tool | None = None
     last: re.Match[str] | None = None
-    for found in re.finditer(
-        rf"“[^”]*”|(?<!\w)(?P<tool>{names})(?!\w)|(?P<label>{whole})|{_FACT}|(?P<stop>[.);](?!\w))", answer
-    ):
+    last_was_aside = False
+    for found in _parts(answer, sources):
         before = answer[max(0, found.start() - 40) : found.start()]
         if found["tool"]:
             tool = by_name[found["tool"]]
-            in_list = last and _LIST.fullmatch(answer, last.end(), found.start())
-            if subjects and (_ASIDE.search(before) or (in_list and last and by_name[last["tool"]] not in subjects)):
+            joint = last and _LIST.fullmatch(answer, last.end(), found.start())
+            last_was_aside = bool(_ASIDE.search(before) or (last_was_aside and joint and "," not in joint[0]))
+            if last_was_aside and subjects:
                 aside = tool if _OWN.match(answer, found.end()) else None
             else:
+                in_list = joint and last and not _ASIDE.search(answer, 0, last.start())
                 subjects, aside = [*subjects, tool] if in_list else [tool], None
             last = found
         elif found["stop"]:
@@ -61,23 +55,31 @@ def check(answer: str, sources: Sequence[Tool], request: str, knows: Callable[[s
         elif found["citation"]:
             named = by_name[last["tool"]] if last and not answer[last.end() : found.start()].strip() else None
             claims.append(_cited(int(found["citation"]), named, sources))
-        elif found["name"]:
-            if _is_invented(found, before, recorded, knows):
-                claims.append(
-                    Claim(
-                        kind="tool",
-                        subject=found[0],
-                        stated="is a tool that was found",
-                        recorded="not among the results",
-                        supported=False,
-                    )
-                )
-                subjects = []
+        elif found["name"] and _is_invented(found, before, recorded, knows):
+            stated, known = "is a tool that was found", "not among the results"
+            claims.append(Claim(kind="tool", subject=found[0], stated=stated, recorded=known, supported=False))
+            subjects = []
         else:
-            claims += [
-                claim for tool in ([aside] if aside else subjects) for claim in _facts(found, before, tool, sources)
-            ]
+            claims += [c for tool in ([aside] if aside else subjects) for c in _facts(found, before, tool, sources)]
     return list(dict.fromkeys(claims))
+
+
+def _parts(answer: str, sources: Sequence[Tool]) -> Iterator[re.Match[str]]:
+    """A record's own licence and plan names are read whole: "Free for students" states no price."""
+
+    def any_of(texts: Iterable[str]) -> str:
+        return "|".join(map(re.escape, sorted(set(texts), key=len, reverse=True))) or "(?!)"
+
+    tools = any_of(tool.name for tool in sources)
+    own = (label for tool in sources for label in (tool.license, *(plan.name for plan in tool.plans)))
+    labels = any_of(label for label in own if label and (" " in label or label in [t.license for t in sources]))
+    capitalised = r"(?<![\w.-])(?:[A-Z]|[a-z]+[A-Z])[\w+#]*(?:[.-]\w+)*"
+    name = rf"{capitalised}(?: (?!{tools}|{labels}|{_PLATFORM})[A-Z][a-z]\w*)*"
+    return re.finditer(
+        rf"“[^”]*”|(?<!\w)(?:(?P<tool>{tools})|(?P<label>{labels}))(?!\w)|{_FACT}|\[(?P<citation>\d{{1,9}})\]"
+        rf"|(?P<name>{name})|(?P<stop>[.);](?!\w))",
+        answer,
+    )
 
 
 def _cited(cited: int, named: Tool | None, sources: Sequence[Tool]) -> Claim:
@@ -93,15 +95,17 @@ def _cited(cited: int, named: Tool | None, sources: Sequence[Tool]) -> Claim:
 
 
 def _is_invented(found: re.Match[str], before: str, recorded: str, knows: Callable[[str], bool]) -> bool:
-    word = found[0].lower()
-    if word in STOP_WORDS or all(
-        re.search(rf"(?<!\w){re.escape(part)}s?(?!\w)", recorded) for part in word.removesuffix("s").split("-")
-    ):
+    """Capitalised words that no record has. One alone may be an ordinary word, unless it acts as a tool does."""
+    words = [word for word in found[0].lower().removesuffix("s").replace("-", " ").split() if word not in STOP_WORDS]
+    spelt = "[ -]".join(map(re.escape, words))
+    if found[0].lower() in STOP_WORDS or re.search(rf"(?<!\w){spelt}s?(?!\w)", recorded):
         return False
-    acts = _ACTS.match(found.string, found.end())
+    acts, known = _ACTS.match(found.string, found.end()), all(map(knows, found[0].lower().replace("-", " ").split()))
     if re.search(r"(?:^|[.!?:\n]) ?$", before):  # Any word has a capital here.
-        return bool(acts and ("[" in acts[0] or not knows(word))) or not found[0][1:].islower()
-    return bool(acts) or not (found[0].isupper() or knows(word))
+        return bool(acts and ("[" in acts[0] or not known or " " in found[0])) or bool(
+            re.search("[a-z][A-Z]", found[0])
+        )
+    return bool(acts) or " " in found[0] or not (found[0].partition("-")[0].rstrip("s").isupper() or known)
 
 
 def _facts(found: re.Match[str], before: str, tool: Tool, sources: Sequence[Tool]) -> Iterator[Claim]:
@@ -119,13 +123,10 @@ def _facts(found: re.Match[str], before: str, tool: Tool, sources: Sequence[Tool
         yield claim("price", prices, _price_holds(found, tool, sources))
     elif found["free"]:
         yield claim("price", tool.price_label, holds("pricing", "free"))
-    elif found["label"] and found[0] not in [plan.name for plan in tool.plans]:
-        yield claim("licence", tool.license_label, found[0] == tool.license)
-    elif found["licence"]:
+    elif found["licence"] or (found["label"] and found[0] in [source.license for source in sources]):
         yield claim("licence", tool.license_label, holds("license", found[0]))
     elif found["open"] or found["closed"]:
-        supported = found[0] == tool.license or holds("license", OPEN_SOURCE, bool(found["closed"]))
-        yield claim("licence", tool.license_label, supported)
+        yield claim("licence", tool.license_label, holds("license", OPEN_SOURCE, bool(found["closed"])))
     elif found["platform"]:
         yield claim("platform", ", ".join(tool.platforms) or "platforms unknown", holds("platforms", found[0]))
 

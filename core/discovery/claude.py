@@ -93,6 +93,7 @@ def read(claude: Conversation, request: str, local: Intent, inventory: Inventory
         constraints=tuple({wanted.label: wanted for wanted in constraints}.values()),
         cheapest_first=reading.cheapest_first,
         unapplied=tuple(unapplied) or local.unapplied,
+        limit=local.limit,
         about_tools=reading.about_tools,
     )
     return describe_topic(intent, inventory)

@@ -33,7 +33,7 @@ class Inventory:
         self.frequency = Counter(term for terms in self.terms for term in terms)
         self.vectors: Vectors = np.array([document.vector for document in documents], np.float32)
         self.names = Names(self.tools, ontology.aliases)
-        self._memo = Memo(256)
+        self.memo = Memo(256)
 
     def __getitem__(self, id: str) -> Tool:
         return self.tools[self.rows[id]]
@@ -45,7 +45,7 @@ class Inventory:
             verdicts = (verdict(constraint, self._as_tested(row, constraint)) for row in range(len(self.tools)))
             return np.array([UNKNOWN if met is None else met for met in verdicts], np.int8)
 
-        return self._memo.one("verdicts", constraint.any_of, judge)[0]
+        return self.memo.one("verdicts", constraint.any_of, judge)[0]
 
     def meeting(self, constraints: Sequence[Constraint]) -> NDArray[np.bool_]:
         mask = np.ones(len(self.tools), bool)
@@ -64,11 +64,14 @@ class Inventory:
     @cached_property
     def features(self) -> list[frozenset[str]]:
         """What each tool's name, description and tags show that it does."""
-        find = self.feature_phrases.find
         listed = self.ontology.features.keys()
+
+        def shown(text: str) -> set[str]:
+            return listed & self.feature_phrases.find(text)
+
+        by_tag = {tag: shown(tag) or {tag} for tag in {tag for tool in self.tools for tag in tool.tags}}
         return [
-            frozenset(find(f"{tool.name} {tool.description}") & listed).union(*map(find, tool.tags))
-            for tool in self.tools
+            frozenset(shown(f"{t.name} {t.description}")).union(*map(by_tag.__getitem__, t.tags)) for t in self.tools
         ]
 
     @cached_property
@@ -135,11 +138,18 @@ class Inventory:
             values = (value for own in held for value in (own if isinstance(own, list) else [own]))
             return {keyword(value) for value in values if isinstance(value, str | bool) and 0 < len(str(value)) < 40}
 
-        return self._memo.one("values", field, collect)[0]
+        return self.memo.one("values", field, collect)[0]
+
+    def is_common(self, word: str) -> bool:
+        """Whether it is used as a word, in lower case or in the ontology, and so need not be a name."""
+        return word in self._common_words or word.removesuffix("s") in self._common_words
+
+    def describes(self, text: str) -> bool:
+        return bool(self.feature_phrases.find(text) or self.category_phrases.find(text))
 
     def knows(self, word: str) -> bool:
         """Whether the catalogue or the ontology uses the word at all."""
-        return stem(singular(word)) in self.frequency or word in self.common_words or self.names.exact(word) is not None
+        return stem(singular(word)) in self.frequency or self.is_common(word) or self.names.exact(word) is not None
 
     @cached_property
     def ontology_words(self) -> list[str]:
@@ -150,8 +160,7 @@ class Inventory:
         return sorted(set(tokens(" ".join(phrases))))
 
     @cached_property
-    def common_words(self) -> frozenset[str]:
-        """Words that are used as words, in lower case or in the ontology, and so need not be a name."""
+    def _common_words(self) -> frozenset[str]:
         used = (set(_LOWER_CASE_WORD.findall(t.description)) - set(tokens(t.name)) for t in self.tools)
         return frozenset(self.ontology_words).union(*used)
 

@@ -74,7 +74,7 @@ class Names:
     def suggestions(self, typed: str, *, close: bool = False) -> tuple[str, ...]:
         """`close` is for a word that may be no name at all."""
         found = self._closest(typed, CLOSE_SIMILARITY if close else SUGGESTION_SIMILARITY, 3)
-        return tuple(dict.fromkeys(self._tools[id].name for id, _ in found))
+        return tuple(dict.fromkeys(self._tools[id].name for id, score in found if score > found[0][1] - 0.08))
 
     def _closest(self, typed: str, least: float, limit: int) -> list[tuple[str, float]]:
         found = process.extract(squash(typed), self._keys, scorer=OSA.normalized_similarity, limit=limit + 4)

@@ -1,4 +1,4 @@
-"""When nothing meets the constraints: which of them is in the way, and the nearest tools without it."""
+"""When nothing, or nothing close, meets the constraints: which of them is in the way, and the nearest tools without it."""
 
 from collections.abc import Sequence
 from itertools import combinations
@@ -13,14 +13,18 @@ from core.records.tool import Tool
 from core.store.base import Vectors
 
 NEAREST = 3
+MOST_TO_PAIR = 12
 GOOD_ENOUGH = 0.3  # Of the best offer's relevance.
 
 
-def offers(constraints: Sequence[Constraint], scores: Vectors, inventory: Inventory) -> list[Offer]:
-    """The fewest constraints to drop, best offer first. Nobody is offered a tool that they ruled out by name."""
+def offers(constraints: Sequence[Constraint], scores: Vectors, inventory: Inventory, to_beat: float = 0) -> list[Offer]:
+    """The fewest constraints to drop, best offer first. Nobody is offered a tool that they ruled out by name.
+
+    `to_beat` is the best result's score, if there are results: an offer must then be far better.
+    """
     loose = [c for c in constraints if c.any_of[0].field != "id"]
-    relevant = scores >= FAR_BELOW * scores.max()
-    for size in dict.fromkeys([1, 2, len(loose)]):
+    relevant = scores >= max(FAR_BELOW * scores.max(), to_beat / GOOD_ENOUGH)
+    for size in dict.fromkeys([1, 2 if len(loose) <= MOST_TO_PAIR else 1, len(loose)]):
         found = []
         for dropped in combinations(loose, size):
             allowed = relevant & inventory.meeting([c for c in constraints if c not in dropped])

@@ -5,7 +5,7 @@ version: 1
 # `says` makes a hard constraint and `hints` a preference. A tool in one of `categories` counts as on the platform.
 platforms:
   windows: {says: [windows, win10, win11, win32]}
-  macos: {says: [macos, mac os, mac, macs, macbook, osx, os x, imac, apple silicon]}
+  macos: {says: [macos, mac os, mac, macs, macbook, osx, os x, imac]}
   linux: {says: [linux, ubuntu, debian, fedora, nixos]}
   cli: {says: [cli, clis, terminal, terminals, command line, tui], categories: [CLI]}
   desktop: {says: [desktop]}
@@ -55,9 +55,9 @@ features:
     means: Static analysis that finds security vulnerabilities in code
     says: [vulnerability, vuln, sast, static analysis, security analysis, security issue, application security,
            security bug, security hole, code scanning, security scanner]
-  testing:
+  test generation:
     means: Generates and runs unit tests for code
-    says: [unit test, test generation, generate test, write test, test coverage, e2e test]
+    says: [unit test, generate test, write test, test coverage, e2e test]
   commit messages:
     means: Writes git commit messages with AI
     says: [git message, write commit, changelog]
@@ -72,7 +72,8 @@ features:
   app builder:
     means: Builds and deploys full-stack web apps and UI from a text prompt
     says: [app generation, website builder, site builder, vibe coding, full stack app, build web app, prompt to app,
-           landing page, ui component, generate ui, build website, ui prototyping, deploy web app]
+           landing page, ui component, generate ui, build website, make website,
+           create website, ui prototyping, deploy web app]
   shell assistant:
     means: AI assistant in the terminal that suggests and runs shell commands
     says: [shell, bash, zsh, tmux, terminal command]
@@ -80,9 +81,9 @@ features:
     means: Indexes or packs a code repository to give an LLM context
     says: [codebase search, code search, code context, pack repository, whole repo, entire repo, entire repository,
            code knowledge graph, code understanding, understand codebase, semantic code]
-  specifications:
+  spec-driven:
     means: Spec-driven development with plans and rules for coding agents
-    says: [spec driven, spec, prd]
+    says: [spec, prd]
   vs code: {means: Extension for VS Code, says: [vscode, visual studio code]}
   jetbrains: {means: Plugin for JetBrains IDEs such as IntelliJ, says: [intellij, pycharm, webstorm, goland]}
   vim: {means: AI plugin for Vim and Neovim, says: [neovim, nvim]}
@@ -100,7 +101,7 @@ features:
            multiple agent]
   visual builder:
     means: Visual low-code builder for AI agents and automated workflows
-    says: [drag and drop, no code, nocode, low code, visual workflow, workflow builder, flow builder, visually,
+    says: [drag and drop, no code, nocode, low code, visual workflow, workflow builder, flow builder, build visually, visual editor,
            workflow automation, automate workflow, without coding, node based]
   memory:
     means: Long-term memory layer for AI agents
@@ -114,7 +115,7 @@ features:
   mcp: {means: Model Context Protocol (MCP) servers and tools, says: [model context protocol]}
   browser automation:
     means: Agent that controls a web browser or computer
-    says: [browser agent, computer use, control browser, automate browser, gui agent, web automation]
+    says: [browser agent, computer use, control browser, use browser, automate browser, gui agent, web automation]
   web scraping:
     means: Crawls and scrapes websites into clean Markdown for LLMs
     says: [scrape, scraper, crawl, crawler, web page, url, website to markdown]
@@ -132,10 +133,10 @@ features:
   observability:
     means: LLM observability platform for tracing, monitoring and cost tracking
     says: [tracing, monitor, telemetry, opentelemetry, cost tracking, track cost, token usage, token spend, logging,
-           llm cost, llmops]
+           llm cost, spending, spend, llmops]
   evaluation:
     means: Evaluate and test LLM prompts and applications
-    says: [eval, llm testing, test prompt, regression test, hallucination, llm as judge]
+    says: [eval, llm testing, test prompt, regression test, hallucination, hallucinate, llm as judge]
   gateway:
     means: LLM gateway and proxy that routes one API to many model providers
     says: [llm proxy, model router, llm router, unified api, one api, single api, aggregator, failover, fallback,
@@ -157,7 +158,7 @@ features:
   local inference:
     means: Run open LLMs locally and offline on your own computer
     says: [local llm, local model, locally, offline, local ai, laptop, air gapped, gguf, own machine, own hardware,
-           without internet, consumer hardware]
+           without internet, consumer hardware, apple silicon]
   edge devices:
     means: On-device model inference for mobile and edge hardware
     says: [device, edge, mobile, phone, smartphone, android, ios, iphone, raspberry pi, iot, microcontroller]
@@ -168,14 +169,14 @@ features:
     says: [self hostable, selfhost, prem, premise, own server, own infrastructure, host myself]
   chat assistant:
     means: AI chat assistant with a chat interface for language models
-    says: [chatbot, chat interface, chat ui, chat app, ai chat, chat client, chat frontend, conversational]
+    says: [chatbot, chat interface, chat ui, chat app, ai chat, chat client, chat frontend, conversational ai]
   rag:
     means: Retrieval-augmented generation (RAG) framework over documents
     says: [retrieval augmented, graphrag]
   document chat:
     means: Private question answering and chat over your own documents and knowledge base
     says: [document q, question answering, knowledge base, chat with document, chat with doc, chat with pdf,
-           chat with file, private knowledge, private document, document rag, wiki]
+           chat with file, private knowledge, private document, document rag, wiki, company doc, internal doc]
   document parsing:
     means: Parses and converts PDFs and documents to Markdown for LLMs
     says: [pdf, ocr, parse document, document conversion, document extraction, document processing, docx,
@@ -189,12 +190,12 @@ features:
   text search:
     means: Full-text and hybrid search engine
     says: [full text, keyword search, hybrid search, bm25, typo tolerant, site search]
-  embeddings: {means: Embedding and reranking models, says: [embedding model, rerank, reranker]}
+  embedding models: {means: Embedding and reranking models, says: [embedding api, embedding server, rerank, reranker]}
   postgres: {means: Extension for PostgreSQL, says: [postgresql, pg]}
   python: {means: Python library}
   typescript: {means: TypeScript and JavaScript library, says: [javascript, js, ts, nodejs, react]}
   java: {means: Java library for the JVM, says: [jvm, kotlin, spring]}
-  golang: {means: Library written in Go, says: [go library, go framework, go sdk]}
+  golang: {means: Library written in Go, says: [go library, go framework, go sdk, go based, written in go]}
   rust: {means: Written in Rust}
   dotnet: {means: Library for .NET and C#, says: [csharp, net]}
   ruby: {means: Ruby library, says: [rails]}

@@ -11,58 +11,47 @@ from core.discovery.reading.intent import read_intent
 from core.discovery.retrieval import plan_retrieval
 from core.discovery.rounds import Draft
 from core.discovery.state import Search
-from core.discovery.types import Citation, Found, Intent, Outcome, Round, UnknownName
+from core.discovery.types import Citation, Found, Intent, Outcome, RetrievalPlan, Round, UnknownName
 from core.llm.client import Unavailable
-
-# A later round has more evidence, so it is kept unless its quality falls by more than this.
-TOLERANCE = 0.05
 
 
 def find(search: Search) -> Found:
-    tracer = search.context.tracer
     intent = _understand(search)
-    if not intent.about_tools or not (
-        intent.tools or intent.topic or (intent.constraints and not intent.unknown_names)
-    ):
+    searchable = intent.tools or intent.topic or (intent.constraints and not intent.unknown_names)
+    if not (intent.about_tools and searchable):
         return _declined(intent, search)
-    with tracer.span("plan retrieval") as span:
-        plan = plan_retrieval(intent, search.inventory, search.options.top_k)
-        span.decision, span.outputs = plan.strategy, {"sources": [source.kind for source in plan.sources]}
+    plan = _choose_stages(intent, search)
     first = rounds.first_relevance(intent, search)
     drafts: list[Draft] = []
-    changes: list[Change] = []
-    decisions: list[str] = []
+    history: list[Round] = []
     change: Change | None = "first search"
     while change:
-        changes.append(change)
-        with search.context.stage(f"round {len(changes)}", change=change) as span:
+        with search.context.stage(f"round {len(drafts) + 1}", change=change) as span:
             if change == "rewrite the answer":
-                drafts.append(rounds.draft(drafts[-1].retrieved, intent, search, drafts[-1].faults))
+                draft = rounds.draft(drafts[-1].retrieved, intent, search, drafts[-1].faults)
             else:
                 plan = rounds.replan(drafts[-1].retrieved, change) if drafts else plan
-                drafts.append(rounds.draft(rounds.retrieve(plan, first, intent, search), intent, search))
-            still_open = rounds.open_changes(drafts[-1], changes, ranked=first is not None)
-            change, span.reason = quality.decide(
-                drafts[-1].quality, still_open, len(drafts), tracer.elapsed_ms, search.options
-            )
-            span.decision, span.outputs = change or "stop", drafts[-1].quality.model_dump()
-            decisions.append(span.reason)
-    best = max(draft.quality.score for draft in drafts)
-    kept = [draft for draft in drafts if draft.quality.score >= best - TOLERANCE][-1]
-    history = [
-        Round(
-            number=number,
-            change=change,
-            plan=draft.retrieved.plan,
-            result_ids=tuple(match.id for match in draft.retrieved.results),
-            quality=draft.quality,
-            failed_claims=tuple(draft.faults),
-            decision=decision,
-            kept=draft is kept,
-        )
-        for number, (draft, change, decision) in enumerate(zip(drafts, changes, decisions, strict=True), 1)
-    ]
-    return _answered(kept, history, intent, search)
+                draft = rounds.draft(rounds.retrieve(plan, first, intent, search), intent, search)
+            drafts.append(draft)
+            untried = rounds.open_changes(draft, [change, *(past.change for past in history)], ranked=first is not None)
+            elapsed_ms = search.context.tracer.elapsed_ms
+            following, span.reason = quality.decide(draft.quality, untried, len(drafts), elapsed_ms, search.options)
+            span.decision, span.outputs = following or "stop", draft.quality.model_dump()
+        history.append(draft.summary(len(drafts), change, span.reason))
+        change = following
+    kept = quality.round_to_keep([draft.quality for draft in drafts])
+    history[kept] = history[kept].model_copy(update={"kept": True})
+    return _answered(drafts[kept], history, intent, search)
+
+
+def _choose_stages(intent: Intent, search: Search) -> RetrievalPlan:
+    budgets = search.options.model_dump(include={"max_cycles", "time_budget_ms", "quality_threshold"})
+    with search.context.tracer.span("policy", **budgets) as span:
+        plan = plan_retrieval(intent, search.inventory, search.options.top_k)
+        span.decision, span.outputs = plan.strategy, {"sources": [source.kind for source in plan.sources]}
+        if plan.strategy == "metadata only":
+            span.reason = "There is no topic or reference to rank by, so nothing is embedded or reranked."
+    return plan
 
 
 def _understand(search: Search) -> Intent:
@@ -80,7 +69,9 @@ def _understand(search: Search) -> Intent:
         return intent
     with context.tracer.span("check the subject", topic=intent.topic) as span:
         context.searcher.embed([intent.topic, *intent.paraphrases])  # One batch serves every later stage.
-        chance = relevance.about_tools(intent.topic, inventory, context.searcher)
+        chance = relevance.about_tools(
+            relevance.subject_signals(intent.topic, inventory, context.searcher), search.weights
+        )
         about = chance >= relevance.ON_TOPIC
         span.decision, span.outputs = "about tools" if about else "not about tools", {"chance": round(chance, 3)}
     sure = min(1.0, (chance if about else 1 - chance) + 0.2)

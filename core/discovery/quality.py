@@ -8,6 +8,7 @@ from core.discovery.types import Claim, FindOptions, Intent, Match, Quality
 
 JUDGED = 5
 ENOUGH = 3
+TOLERANCE = 0.05
 Change = Literal["first search", "rewrite the answer", "loosen preferences", "search from the best results"]
 
 
@@ -25,12 +26,13 @@ def assess(results: Sequence[Match], claims: Sequence[Claim], intent: Intent) ->
         covered = [any(feature in match.features for match in top) for feature in intent.features]
         coverage = (sum(covered) / len(covered) if covered else 1.0) * min(len(results) / ENOUGH, 1)
     score = factuality * (0.75 * relevance + 0.25 * coverage)
-    return Quality(
-        **{
-            name: round(value, 4)
-            for name, value in dict(relevance=relevance, factuality=factuality, coverage=coverage, score=score).items()
-        }
-    )
+    return Quality(relevance=min(relevance, 1), factuality=factuality, coverage=coverage, score=min(score, 1))
+
+
+def round_to_keep(qualities: Sequence[Quality]) -> int:
+    """The last that is about as good as the best, as a later round has more evidence."""
+    best = max(quality.score for quality in qualities)
+    return max(at for at, quality in enumerate(qualities) if quality.score >= best - TOLERANCE)
 
 
 def decide(

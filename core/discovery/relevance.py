@@ -1,4 +1,4 @@
-"""The feature reranker: three small logistic models, whose weights `benchmarks.find_fit` fits."""
+"""The feature reranker: small logistic models, whose weights `benchmarks.find_fit` fits."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 
 from core.discovery.inventory import Inventory
-from core.discovery.ontology import packaged
+from core.discovery.ontology import packaged, stems
 from core.discovery.reading.wording import ELSEWHERE, EMPTY
 from core.discovery.signals import SIGNALS, Space
 from core.discovery.types import Intent
@@ -16,10 +16,15 @@ from core.retrieval.searcher import Searcher
 from core.store.base import Vectors
 
 Weights = Mapping[str, Mapping[str, float]]
-FEEDBACK_SIGNALS = ("first score", "words of the best", "category of the best")
+MODELS = {
+    "topic": SIGNALS,
+    "reference": SIGNALS,
+    "feedback": ("first score", "words of the best", "category of the best"),
+    "subject": ("nearest tool", "nearest everyday subject", "known words", "commonest word"),
+}
 REFERENCE_SHARE = 0.6  # With both, the topic mostly qualifies the reference: "like X, self-hosted".
 PREFERENCE_BONUS = 1.0  # In log-odds, for a preference that is no longer a filter.
-ON_TOPIC = 0.45
+ON_TOPIC = 0.4  # Refusing a real request costs more than a weak answer to an idle one.
 
 
 @cache
@@ -43,7 +48,7 @@ class Relevance:
         return {
             name if model == "feedback" else f"{model} {name}": round(value, 3)
             for model, table in self.signals.items()
-            for name, value in zip(_names(model), table[row].tolist(), strict=True)
+            for name, value in zip(MODELS[model], table[row].tolist(), strict=True)
         }
 
 
@@ -53,9 +58,13 @@ def weigh(signals: Mapping[str, Vectors], weights: Weights) -> Relevance:
     return Relevance(np.average(log_odds, axis=0, weights=[shares[model] for model in signals]), signals)
 
 
-def with_feedback(first: Relevance, space: Space, rows: Sequence[int], weights: Weights) -> Relevance:
+def feedback_signals(first: Relevance, space: Space, rows: Sequence[int]) -> Vectors:
     """`rows` are the best tools of an earlier round, in order."""
-    table = np.column_stack([first.log_odds, space.agreement(rows, chance(first.log_odds[list(rows)]).tolist())])
+    return np.column_stack([first.log_odds, space.agreement(rows, chance(first.log_odds[list(rows)]).tolist())])
+
+
+def with_feedback(first: Relevance, space: Space, rows: Sequence[int], weights: Weights) -> Relevance:
+    table = feedback_signals(first, space, rows)
     return Relevance(_apply("feedback", table, weights), {**first.signals, "feedback": table})
 
 
@@ -69,19 +78,19 @@ def gather(intent: Intent, inventory: Inventory, space: Space, searcher: Searche
     return signals
 
 
-def about_tools(topic: str, inventory: Inventory, searcher: Searcher) -> float:
-    """The chance that a topic is one of the catalogue's. The weights come from a fit to 140 model-written requests."""
+def subject_signals(topic: str, inventory: Inventory, searcher: Searcher) -> Vectors:
     vector = searcher.embed([topic])[0]
-    nearest_tool = float((inventory.vectors @ vector).max())
-    nearest_elsewhere = float((searcher.embed_words(ELSEWHERE) @ vector).max())
     known = [inventory.knows(word) for word in topic.split() if word not in EMPTY]
-    return float(chance(np.array(10 * nearest_tool - 12 * nearest_elsewhere + 4 * np.mean(known or [0]) - 2)))
+    commonest = max((inventory.frequency[term] for term in stems(topic)), default=0) / len(inventory.tools)
+    nearest = ((vectors @ vector).max() for vectors in (inventory.vectors, searcher.embed_words(ELSEWHERE)))
+    return np.array([*nearest, np.mean(known or [0]), commonest**0.5], np.float32)
 
 
-def _names(model: str) -> tuple[str, ...]:
-    return FEEDBACK_SIGNALS if model == "feedback" else SIGNALS
+def about_tools(signals: Vectors, weights: Weights) -> float:
+    """The chance that a topic is one of the catalogue's."""
+    return float(chance(_apply("subject", signals, weights)))
 
 
 def _apply(model: str, table: Vectors, weights: Weights) -> Vectors:
-    log_odds: Vectors = table @ np.array([weights[model][name] for name in _names(model)]) + weights[model]["bias"]
+    log_odds: Vectors = table @ np.array([weights[model][name] for name in MODELS[model]]) + weights[model]["bias"]
     return log_odds

@@ -13,7 +13,7 @@ from core.discovery.quality import Change, assess
 from core.discovery.relevance import Relevance
 from core.discovery.signals import FEEDBACK_TOOLS
 from core.discovery.state import Search
-from core.discovery.types import Claim, FilterCount, Intent, Match, Offer, Quality, RetrievalPlan, Source
+from core.discovery.types import Claim, FilterCount, Intent, Match, Offer, Quality, RetrievalPlan, Round, Source
 from core.llm.client import Unavailable
 from core.records.tool import Tool
 
@@ -40,6 +40,17 @@ class Draft:
     def faults(self) -> list[Claim]:
         return [claim for claim in self.claims if not claim.supported]
 
+    def summary(self, number: int, change: Change, decision: str) -> Round:
+        return Round(
+            number=number,
+            change=change,
+            plan=self.retrieved.plan,
+            result_ids=tuple(match.id for match in self.retrieved.results),
+            quality=self.quality,
+            failed_claims=tuple(self.faults),
+            decision=decision,
+        )
+
 
 def first_relevance(intent: Intent, search: Search) -> Relevance | None:
     """None where there is nothing to rank by: the tools are named, or only constraints are."""
@@ -65,16 +76,15 @@ def retrieve(plan: RetrievalPlan, first: Relevance | None, intent: Intent, searc
         if intent.about_named:
             scored = ranking.by_cost(scored, search) if intent.cheapest_first else scored
         else:
-            scored = scored[: search.options.top_k]
+            scored = scored[: min(search.options.top_k, intent.limit or search.options.top_k)]
         span.outputs = {"best": [candidate.id for candidate, _ in scored[:5]]}
     with context.tracer.span("add differences"):
         results = ranking.matches(scored, scores, intent, search)
     nearest = []
-    if not results and not intent.about_named:
+    if constraints and not intent.about_named and (first or not results):
         with context.tracer.span("find the nearest"):
-            nearest = offers(
-                constraints, relevance.chance(first.log_odds if first else inventory.prominence), inventory
-            )
+            chances = relevance.chance(first.log_odds if first else inventory.prominence)
+            nearest = offers(constraints, chances, inventory, chances[allowed].max() if results else 0)
     ids = [*(m.id for m in results), *(t.id for t in intent.tools), *(t.id for offer in nearest for t in offer.tools)]
     return Retrieved(plan, counts, results, nearest, [inventory[id] for id in dict.fromkeys(ids)])
 
@@ -92,14 +102,14 @@ def draft(
                 context.fell_back("the answer", cause)
         span.decision = "Claude" if text else "local"
         writer = Writer(intent, sources)
-        text = text or (writer.found(results) if results else writer.blocked(retrieved.offers))
+        text = text or (writer.found(results, retrieved.offers) if results else writer.blocked(retrieved.offers))
     with context.tracer.span("check claims") as span:
         claims = check(text, sources, search.request, search.inventory.knows)
         span.outputs = {"claims": len(claims), "failed": sum(not claim.supported for claim in claims)}
     return Draft(retrieved, text, claims, assess(results, claims, intent))
 
 
-def open_changes(last: Draft, tried: Sequence[Change], ranked: bool) -> list[Change]:
+def open_changes(last: Draft, tried: Sequence[str], ranked: bool) -> list[Change]:
     """What another round could do, most pressing first. A hard constraint is never among what it may loosen."""
     retrieved = last.retrieved
     possible: dict[Change, bool] = {

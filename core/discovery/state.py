@@ -22,5 +22,4 @@ class Search:
 
     @cached_property
     def space(self) -> Space:
-        searcher = self.context.searcher
-        return searcher.remember("tool space", self.inventory, lambda: Space(self.inventory, searcher))[0]
+        return self.inventory.memo.one("space", None, lambda: Space(self.inventory, self.context.searcher))[0]

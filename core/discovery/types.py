@@ -99,6 +99,7 @@ class Intent(Frozen):
     categories: tuple[str, ...] = ()
     constraints: tuple[Constraint, ...] = ()
     cheapest_first: bool = False
+    limit: int | None = None
     unapplied: tuple[str, ...] = ()
     required: dict[str, str] = Field(default_factory=dict)
     about_tools: bool = True

@@ -23,7 +23,37 @@ topical: app apps cost open source
 
 # Words before a name that ask for a variant of that tool: "a faster X".
 qualities: >
-  faster hosted lighter lightweight local offline private simpler smaller use using love enjoy
+  faster hosted lighter lightweight local offline private simpler smaller use using love enjoy poor man
+
+# Words that may follow such a name: "X for Linux".
+followers: and are but costs except for has i if in is now on or please that thats though too type was which with
+
+# Words before a name that only mention the tool: "a GUI for X".
+leads_to_context: for|with|in|on|inside|into|via|by|from|to|of|through|over|across|around|supports?|runs?
+
+alternative: >
+  (?:alternative|replacement|competitor|substitute|equivalent|clone|rival|killer|analog(?:ue)?)s?
+instead: >
+  replac(?:e|es|ing)|instead of|in place of|competes? with|(?:tired|sick) of|fed up with|ditch(?:ing)?|leaving
+  |(?:switch|mov|migrat|get)\w* (?:away from|from|off(?: of)?)|version of|(?:dont|do not) like|answer to
+similar: >
+  (?:similar|comparable|akin|close|closest(?: thing)?|equivalent) (?:to|of|as|with)|similar|like|same(?: thing)? as
+  |such as|as good as|resembl(?:es?|ing)|(?:in the )?(?:same )?(?:style|vein|spirit) (?:of|as)|along the lines of|a la|on par with
+another: similar|same|something|else|others?|like (?:it|that)
+versus: vs\.?|versus|v\.?|compared? (?:to|with)|(?:stack up )?against|differ(?:s|ent)? from
+compare: >
+  compar(?:e|ing|ison)(?: of| between)?|(?:differences?|choose|choosing|decide|deciding|pick|torn) between
+  |(?:pros and cons|trade ?offs) (?:of|between)
+asks: >
+  how much|tell me about|(?:what|who)(?: is|s| are| makes)|^(?:is|does|can|has)|(?:pric(?:e|es|ing)|costs?)(?: of|\W*$)|details|what licen[sc]e
+cheaper: >
+  cheaper|less (?:expensive|costly|pricey|money)|more affordable|lower (?:cost|priced?)|cost(?:s|ing)? less|pay(?:ing)? less|for less
+  |undercuts?|fraction of the (?:price|cost)|without the (?:price(?: tag)?|cost)|easier on (?:the|my) (?:wallet|budget)
+  |(?:doesnt|does not|wont) cost (?:as|so) much|better (?:price|value)|spend less
+cheap: >
+  cheap|cheaply|affordable|inexpensive|low (?:cost|priced?)|budget(?: friendly)?|save money|overpriced|costs? too much
+  |(?:not|isnt) (?:too |as |so |that |very )?(?:expensive|pricey|costly)|(?:too|so) (?:expensive|pricey|costly)
+  |(?:cant|cannot) afford
 
 respellings:
   'open ?source(d|s)?|open src|opensrc|libre': open source
@@ -34,19 +64,20 @@ respellings:
   'lke|liek': like
   'alts?': alternative
   'c#': csharp
+  '(?<=in )go': golang
   '(?:cross|multi) ?platform': on windows and macos and linux
   'foss|floss': free and open source
 
 # Phrases in which a word is not the constraint or cue that it looks like. They stay in the topic.
 idioms: >
-  free (?:up|form|text|speech)|(?:hands|lock|bug|error|ad|ads|hassle|risk|code|vector|distraction) free
+  enterprise (?:grade|ready)|free (?:up|form|text|speech)|(?:hands|lock|bug|error|ad|ads|hassle|risk|code|vector|distraction) free
   |(?:context|token|multiple|chat|sliding|split|many|tmux) windows|open source (?:models|llms|weights)
   |(?:my|our|an) open source (?:project|repo|library)(?! (?:for|that|like|to))|enterprise (?:search|knowledge|data|rag)
   |apache (?:kafka|spark|airflow|arrow|iceberg|flink|beam|lucene|cassandra)|no code|without (?:coding|internet)
   |(?:proprietary|commercial) (?:data|code|codebase|documents|models|use)|api keys?|rest api|remote desktop
   |(?:for|on) web (?:apps?|scraping|search|pages?|dev\w*|browsing|automation|agents?)
 pleasantries: >
-  (?:would|id|wed|d) like|feel free
+  (?:would|id|wed|d) like|feel free|drop in|price point
 
 negators: >
   not|no|non|never|nothing|none|neither|without|except|excluding|exclude|avoid|avoiding|minus|skip|besides|unlike

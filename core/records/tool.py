@@ -92,7 +92,7 @@ class Tool(BaseModel):
     @property
     def price_label(self) -> str:
         if self.entry_price is None:
-            return "free" if self.free else "price unknown"
+            return ("free" if len(self.prices) == len(self.plans) else "free plan") if self.free else "price unknown"
         return f"{'free plan, then ' if self.free else 'from '}{dollars(self.entry_price)} a month"
 
     @property

@@ -12,10 +12,13 @@ from core.discovery.inventory import Inventory
 from core.discovery.state import Search
 from core.discovery.types import FindOptions, Found
 from core.errors import InputError, explain
+from core.memo import Memo
 from core.retrieval.rerank import CrossEncoder
 from core.services.workspace import DEFAULT_COLLECTIONS, Workspace
 from core.store.base import Index
 from core.trace import SpanListener
+
+INVENTORIES_KEPT = 8
 
 
 class ToolService:
@@ -63,10 +66,10 @@ class ToolService:
     def inventory(self, index: Index) -> tuple[Inventory, bool]:
         """Read again when the collection or the user's ontology changes; and whether it was already known."""
         path = self.ontology_path if self.ontology_path.exists() else None
-        scope = "tool inventory", index.collection.version
-        return self._workspace.memo.one(
-            scope, path and path.stat().st_mtime_ns, lambda: Inventory(index, ontology.load_ontology(path))
-        )
+        # An inventory is large, so a few are kept apart from the small evidence that the shared memo counts.
+        recent, _ = self._workspace.memo.one("tool inventories", None, lambda: Memo(INVENTORIES_KEPT))
+        version = index.collection.version, path and path.stat().st_mtime_ns
+        return recent.one(None, version, lambda: Inventory(index, ontology.load_ontology(path)))
 
     def start_ontology(self) -> Path:
         """The user's ontology file, made as a copy of the built-in one if there is none."""

@@ -95,7 +95,9 @@ class Cards:
     def _side_by_side(self, tools: Sequence[Tool]) -> Html:
         facts = [dict(_facts(tool)) for tool in tools]
         rows: list[Sequence[object]] = [("What it is", *(tool.description for tool in tools))]
-        for name in dict.fromkeys(name for own in facts for name in own if name not in ("Features", "Source")):
+        for name in dict.fromkeys(
+            name for own in facts for name in own if own[name] and name not in ("Features", "Source")
+        ):
             rows.append((name, *(own.get(name) or tag("span.ps-soft", "unknown") for own in facts)))
         features = {match.id: match.features for match in self._found.results}
         held = [features.get(tool.id) or tool.tags for tool in tools]

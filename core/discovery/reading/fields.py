@@ -49,7 +49,7 @@ def read_licences(sheet: Sheet, inventory: Inventory) -> None:
     listed = {family for tool in inventory.tools for family, _ in licence_parts(tool.license or "")}
     for found in sheet.find(rf"([a-z]+){version} {_LICENSED}|{_LICENSED} ?[:=] ?([a-z]+)"):
         name = found[1] or found[3]
-        if name in listed or not (name in EMPTY or name in CUES or name in inventory.common_words):
+        if name in listed or not (name in EMPTY or name in CUES or inventory.is_common(name)):
             mark(found, name)
 
 
@@ -59,7 +59,7 @@ def read_platforms(sheet: Sheet, inventory: Inventory) -> None:
     for name, platform in known.items():
         for hard, phrases in ((True, one_of(platform.says)), (False, one_of(platform.hints))):
             said = rf"(?:on|platforms? ?[:=]) ?{one_of([name])}|{phrases}" if hard else phrases
-            for found in sheet.find(rf"(?:{said})(?: 1[01])?"):
+            for found in sheet.find(rf"(?:(?:runs?|works?) (?=on ))?(?:{said})(?: 1[01])?(?: support)?"):
                 sheet.mark(found, Condition(field="platforms", values=(name,)), hard=hard)
                 # A terminal or a browser is also a kind of tool, where an operating system is not.
                 sheet.keep(*found.span(), wanted=bool(platform.categories or platform.hints))
@@ -75,7 +75,7 @@ def read_platforms(sheet: Sheet, inventory: Inventory) -> None:
 def read_vendors(sheet: Sheet, inventory: Inventory) -> None:
     """By a vendor's whole name or its first word."""
     names = {" ".join(tokens(vendor)[:size]): vendor.split()[:size] for vendor in inventory.vendors for size in (1, 9)}
-    vendor = one_of(names.keys() - EMPTY - CUES - inventory.common_words)
+    vendor = one_of(name for name in names.keys() - EMPTY - CUES if not inventory.is_common(name))
     lead = r"(?:(?:made|built|developed|owned) )?by|(?<!switch )(?<!switching )(?<!away )(?<!ing )(?<!move )(?<!migrate )from"
     for found in sheet.find(rf"(?:{lead}) ({vendor}(?:(?:,| or| nor) (?:by |from )?{vendor})*)"):
         said = [" ".join(tokens(name)) for name in re.findall(vendor, found[1])]
@@ -87,7 +87,7 @@ def read_dates(sheet: Sheet, inventory: Inventory, today: date) -> None:
     for found in sheet.find(
         rf"(?:(?:(?P<other>{_OTHER_EVENT})|(?P<own>{_CHECKED})) (?:(?:{_CHECKED}|was|were|is|are) )*)?"
         rf"(?:(?P<way>since|after|before|until|in|during|from|as of|between|newer than|older than) (?P<first>{_DATE})"
-        rf"(?: (?:and|to|until) (?P<last>{_DATE}))?"
+        rf"(?: (?:and|to|until) (?P<last>{_DATE})| or later)?"
         r"|(?:(?:in|within|from) )?(?:the )?(?P<which>last|past|this) (?:(?P<count>\d{1,3}) )?(?P<unit>day|week|month|year)s?"
         r"|(?P<recent>recently))|(?P<lately>recently) (?:updated|checked|verified)"
     ):
@@ -140,14 +140,14 @@ def read_other_fields(sheet: Sheet, inventory: Inventory) -> None:
     field = one_of([*word_set("measures"), *inventory.extra_fields.values()])
     amount, unit = rf"(?P<n>{NUMBER})", r"(?: ?(?:ms|gb|mb|[bm%]|seconds?|stars?)(?![a-z]))?"
     for expression in (
-        rf"(?P<field>{field}|\w+(?= ?[<>]=? ?\d+(?![\d.]* ?[$/a-z]))(?<=_\w)) ?(?:of |is |: ?)?(?P<before>{BOUND})? ?"
+        rf"(?P<field>{field}|[a-z]+_\w+) ?(?:of |is |: ?)?(?P<before>{BOUND})? ?"
         rf"{amount}(?! ?(?:\$|buck|dollar|usd|/|a month|per)){unit}(?: ?(?P<after>{AFTERWARD}))?",
         rf"(?:(?P<before>{BOUND}) ?)?(?<![$\d.]){amount}{unit}(?: ?(?P<after>{AFTERWARD}))? (?:of )?(?:github )?(?P<field>{field}s?)",
     ):
         for found in sheet.find(expression):
             if name := inventory.field_named(found["field"]):
                 sheet.mark(found, bounded(name, found["before"], found["after"], number(found["n"]), "at least"))
-            elif found["before"] or found["after"] or found["field"].startswith(("star", "rat")):
+            else:
                 sheet.cannot_apply(found, inventory.lacks(found["field"]))
     for name in inventory.extra_fields.values():
         values = inventory.extra_values(name)

@@ -30,10 +30,15 @@ def read_intent(request: str, inventory: Inventory, today: date, references: Seq
     fields.read_vendors(sheet, inventory)
     named = MentionReader(sheet, inventory).read()
     tools = named.compared or named.asked_about or named.references or named.than
-    goal = _goal(sheet, named)
-    cheapest = list(sheet.find(r"cheapest|least expensive|lowest (?:price|cost)" + f"|{prices.CHEAPER}" * named.versus))
+    cheapest = list(
+        sheet.find(r"cheapest|least expensive|lowest (?:price|cost)" + f"|{pattern('cheaper')}" * named.versus)
+    )
     for found in cheapest:
         sheet.take(*found.span())
+    counted = next(sheet.find(r"top ([1-9]\d?)|([1-9]\d?) best"), None)
+    if counted:
+        sheet.take(*counted.span())
+    goal = _goal(sheet, named)
     fields.read_other_fields(sheet, inventory)
     fields.read_licences(sheet, inventory)
     prices.read_amounts(sheet)
@@ -46,7 +51,8 @@ def read_intent(request: str, inventory: Inventory, today: date, references: Seq
     return describe_topic(
         Intent(
             goal=goal,
-            topic=sheet.topic(),
+            topic=_qualifier(sheet.topic(), inventory) if tools else sheet.topic(),
+            limit=counted and int(counted[1] or counted[2]),
             comparison="vs" if named.versus else None if goal == "analyze" or not tools else _comparison(named),
             tools=tuple(tools),
             unknown_names=tuple(named.unknown),
@@ -80,6 +86,12 @@ def describe_topic(intent: Intent, inventory: Inventory) -> Intent:
             "confidence": math.prod(tool.certainty for tool in intent.tools) * DOUBT**doubts,
         }
     )
+
+
+def _qualifier(topic: str, inventory: Inventory) -> str:
+    """Beside a named tool, words that the catalogue hardly uses are chatter, and would only blur the search."""
+    used = any(inventory.frequency[term] > 2 for term in stems(topic))
+    return topic if used or inventory.describes(topic) else ""
 
 
 def _goal(sheet: Sheet, named: Mentions) -> Goal:

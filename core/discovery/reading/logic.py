@@ -13,7 +13,7 @@ _LEAD = rf":?(?: {GLUE})* ?$"
 _NEGATED = re.compile(rf"\b{NEGATOR}{_LEAD}")
 _PREFERRED = re.compile(rf"\b{pattern('prefers_before')},?(?: {NEGATOR})?{_LEAD}")
 _INDIFFERENT = re.compile(rf"\b{pattern('indifferent_before')}{_LEAD}")
-_JOINT = re.compile(rf"(?: {GLUE})*? ?(,? ?(?:and/or|or|nor|and)\b|[,/+]|)(?: either| else)?(?: {GLUE})* ?")
+_JOINT = re.compile(rf"(?: {GLUE})*? ?(,? ?(?:and/or|or|vs|nor|and)\b|[,/+]|)(?: either| else)?(?: {GLUE})* ?")
 _AFTER = {
     name: re.compile(rf",?(?: {GLUE})*? {pattern(f'{name}_after')}\b")
     for name in ("prefers", "refuses", "indifferent", "allows")
@@ -87,7 +87,7 @@ def _is_alternative(last: _Term, term: _Term, following: list[_Term]) -> bool:
     if one.field == other.field == "license" and (OPEN_SOURCE,) not in (one.values, other.values):
         return True  # Nobody asks for two licences at once.
     alike = [later.joint for later in following if later.mark.condition.field == one.field]
-    return term.joint in ("or", "and/or") or (term.joint == "," and one.field == other.field and "or" in alike)
+    return term.joint in ("or", "and/or", "vs") or (term.joint == "," and one.field == other.field and "or" in alike)
 
 
 def _constraint(group: list[_Term]) -> Constraint:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from core.discovery.constraints import describe
 from core.discovery.inventory import Inventory
 from core.discovery.reading.sheet import TAKEN, Sheet
-from core.discovery.reading.wording import CUES, EMPTY, GLUE
+from core.discovery.reading.wording import CUES, EMPTY, GLUE, pattern
 from core.discovery.types import Condition
 from core.records.tool import Tool
 
@@ -28,12 +28,6 @@ AFTERWARDS = {
     "around": r"ish|or so",
 }
 AFTERWARD = "(?:" + "|".join(AFTERWARDS.values()) + ")"
-CHEAPER = r"cheaper|less (?:expensive|costly|pricey|money)|more affordable|lower (?:cost|priced?)|costs? less|pay less"
-CHEAP = (
-    r"cheap|cheaply|affordable|inexpensive|low (?:cost|priced?)|budget(?: friendly)?|save money"
-    r"|(?:not|isnt) (?:too |as |so |that |very )?(?:expensive|pricey|costly)"
-    r"|(?:too|so) (?:expensive|pricey|costly)|costs? too much|overpriced|(?:cant|cannot) afford"
-)
 AROUND = 0.25
 
 _FOREIGN = r"[€£¥₹]|euros?|eur|pounds?|gbp|quid|yen|rupees?|inr|cad|aud|chf|cny|yuan"
@@ -74,9 +68,9 @@ def bounded(field: str, before: str | None, after: str | None, value: float, def
             return Condition(field="plan_price" if field == "cost" else field, low=value - slack, high=value + slack)
 
 
-def relative(field_of: Tool, *, cheaper: bool, share: float = 1.0) -> tuple[Condition, str]:
+def relative(rival: Tool, *, cheaper: bool, share: float = 1.0) -> tuple[Condition, str]:
     """A bound from another tool's entry price, and its label. Without one, only what costs nothing is surely cheaper."""
-    name, price = field_of.name, field_of.entry_price
+    name, price = rival.name, rival.entry_price
     if price is None and cheaper:
         return Condition(field="cost", high=0), f"cheaper than {name}, which lists no paid price: wholly free"
     if not cheaper:
@@ -105,6 +99,8 @@ def read_amounts(sheet: Sheet) -> None:
             condition = bounded("cost", found[1], found[3], amount, "at most")
             if sheet.rest[: found.start()].endswith("a plan "):
                 condition = condition.model_copy(update={"field": "plan_price"})
+            elif amount and not (found[1] or found[3]) and re.match(r" (?:plan|tier)\b", sheet.rest[found.end() :]):
+                condition = bounded("cost", None, None, amount, "exactly")
             elif amount == 0 and condition.low is None:
                 condition = Condition(field="pricing", values=("wholly free" if found[1] else "free",))
             sheet.mark(found, condition)
@@ -124,7 +120,8 @@ def read_price_words(sheet: Sheet, inventory: Inventory, references: Sequence[To
     dearer = r"more (?:expensive|costly)|pricier|dearer" + (r"|costs? more|more(?= than)" if than else "")
     for found in sheet.find(
         rf"(?P<half>(?:at most |less than |under )?half (?:the |of the )?(?:price|cost))|(?P<dearer>{dearer})"
-        rf"|(?P<same>same (?:price|cost)(?: or less)?)|{CHEAPER}|{CHEAP}" + (r"|less(?= than)" if than else "")
+        rf"|(?P<same>same (?:price|cost)(?: or less)?)|{pattern('cheaper')}|{pattern('cheap')}"
+        + (r"|less(?= than)" if than else "")
     ):
         if cheapest and found["same"]:
             sheet.mark(found, Condition(field="cost", high=cheapest.cost or 0))

@@ -1,0 +1,177 @@
+from datetime import date
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.discovery.reading.intent import read_intent
+from core.discovery.reading.wording import CUES
+
+TODAY = date(2026, 12, 25)
+# Each request, and the labels of its tools and constraints. "a month" is left off.
+READINGS = """
+coding assistant for no more than $20/mo | at most $20
+editor that won't cost more than 15 bucks | at most $15
+nothing over 25 bucks, app builder | at most $25
+I don't want to pay more than $10 for autocomplete | at most $10
+coding agent, must not exceed $30 | at most $30
+ide for less than $120 a year | under $10
+$240 annually max, code review | at most $20
+editor, $120 or less per year | at most $10
+coding plan with a yearly budget of $120 | at most $10
+ide, up to 18 dollars per user per month | at most $18
+anything for at most twenty five bucks | at most $25
+my budget is 30 a month, need an ide | at most $30
+sub-$10 coding plan | under $10
+editor <$12.50 | under $12.50
+ide under 15 | under $15
+$50+ coding plan | at least $50
+not under $10 coding plan | at least $10
+more than $10 but less than $30, editor | over $10; under $30
+code assistant, 10-20 dollars | a plan between $10 and $20
+ide priced between 10 and 20 | a plan between $10 and $20
+editor from $1,200 to $2,400 a year | a plan between $100 and $200
+chat assistant around $20 | a plan between $15 and $25
+ide with a $20 plan | a plan exactly $20
+llama 3 70b hosting for a team of 5 |
+app builder for $0 | free
+I don't want to pay, code completion | free
+completely free coding agent | wholly free
+command-line agent w/o subscription | on cli; wholly free
+freemium code editor | freemium
+paid code review | paid
+ide with an enterprise plan | enterprise plan
+agent with a free trial | trial plan
+feel free to suggest a lock-free vector index |
+free or under $10 code completion | free or under $10
+cheap vector database | preferably at most $20
+nothing proprietary, I need a terminal agent | open source; on cli
+closed source ide | not open source
+api for open source models | preferably on api
+MIT, Apache or BSD rag library | MIT licence or Apache licence or BSD licence
+vector db under apache 2.0 | Apache 2 licence
+not GPL or AGPL vector search | not GPL licence; not AGPL licence
+our legal team bans GPL and AGPL; need a sandbox | not GPL licence; not AGPL licence
+no gpl, mit only agent framework | not GPL licence; MIT licence
+GPL-free inference server | not GPL licence
+agpl is not ok, llm tracing | not AGPL licence
+neither gpl nor proprietary, editor | not GPL licence; open source
+observability, open source but not agpl | open source; not AGPL licence
+non-copyleft observability | not copyleft licence
+wtfpl licensed editor | wtfpl licence
+doesn't have to be free, code review |
+paid is fine, need a vector database for linux | on linux
+code review tool, open source if possible | preferably open source
+ideally MIT or apache, must run on windows, coding agent | preferably MIT licence or Apache licence; on windows
+editor for mac or linux | on macos or on linux
+works on windows, mac and linux, free ide | on windows; on macos; on linux; free
+cli agent not on windows | on cli; not on windows
+web app builder for long context windows |
+coding assistant, not an ide | not IDE
+vector db without kubernetes | not kubernetes
+no-code agent builder |
+editor not from microsoft or google | not by Microsoft or Google
+editor with prices updated since June 2026 | checked since 2026-06-01
+agent checked in the last 6 months | checked since 2026-06-25
+editor checked before 2026 | checked until 2025-12-31
+gateway updated in april | checked since 2026-04-01 until 2026-04-30
+opne source coding agnet for linxu | open source; on linux
+cheeper alternitive to windsruf | like Windsurf; cheaper than Windsurf: under $20
+somthing liek github copliot but fre | like GitHub Copilot; free
+I love claude code but can't afford it | like Claude Code; cheaper than Claude Code: under $20
+replit alternative costing less | like Replit; cheaper than Replit: under $20
+half the price of cursor | like Cursor; cheaper than Cursor: at most $10
+an ide that doesn't cost more than windsurf | like Windsurf; at most $20
+cursor that costs under $10 | like Cursor; under $10
+like cursor or zed but cheaper | like Cursor; like Zed; cheaper than Zed: under $15
+like cursor but cheaper than copilot | like Cursor; cheaper than GitHub Copilot: under $10; not GitHub Copilot
+cheaper than aider | like Aider; cheaper than Aider, which lists no paid price: wholly free
+poor man's devin | like Devin
+self-hosted pinecone | like Pinecone
+cursor-like editor for linux | like Cursor; on linux
+gemini cli alternative | like Gemini CLI
+bolt alternative, foss | like Bolt.new; free; open source
+alternatives to Continue | like Continue
+help me continue my coding session |
+modal dialog generator |
+open source llm gateway | open source
+gui for ollama | not Ollama
+vector database other than pinecone, weaviate and qdrant | not Pinecone; not Weaviate; not Qdrant
+like cursor but not windsurf or zed | like Cursor; not Windsurf; not Zed
+Aider vs. Cline vs. Roo Code | Aider; Cline; Roo Code
+continue or goose | Continue; Goose
+vs code vs zed | Visual Studio Code; Zed
+llamacpp versus olama | llama.cpp; Ollama
+how does qdrant compare to pinecone | Qdrant; Pinecone
+should I use langgraph or crewai for multi agent | LangGraph; CrewAI
+is cursor cheaper than windsurf | Cursor; Windsurf
+is aider open source? | Aider; open source
+"""
+CASES = [tuple(map(str.strip, line.split("|"))) for line in READINGS.strip().splitlines()]
+
+
+def labels(intent):
+    return [chip.label for chip in intent.chips if chip.kind not in ("feature", "category")]
+
+
+@pytest.mark.parametrize(("request_", "expected"), CASES)
+def test_tools_and_constraints(inventory, request_, expected):
+    assert "; ".join(labels(read_intent(request_, inventory, TODAY))).replace(" a month", "") == expected
+
+
+@pytest.mark.parametrize("request_", [request for request, _ in CASES])
+def test_a_chip_reads_as_itself_so_that_it_can_be_edited(inventory, request_):
+    for constraint in read_intent(request_, inventory, TODAY).constraints:
+        if ":" not in constraint.label:
+            (again,) = read_intent(constraint.label, inventory, TODAY).constraints
+            assert again == constraint
+
+
+@pytest.mark.parametrize(
+    ("request_", "goal"),
+    [
+        ("vector database", "find"),
+        ("which is cheaper, cursor or windsurf?", "compare"),
+        ("best editor", "recommend"),
+        ("what kinds of rag frameworks are there", "explore"),
+        ("how much does cursor cost", "analyze"),
+        ("windsurf", "analyze"),
+    ],
+)
+def test_goals(inventory, request_, goal):
+    assert read_intent(request_, inventory, TODAY).goal == goal
+
+
+@pytest.mark.parametrize(
+    "filter_",
+    [
+        "more than 10k stars",
+        "rating above 4.5",
+        "latency under 100ms",
+        "99.9% uptime",
+        "team_size > 50",
+        "language:rust",
+        "soc2 compliant",
+        "released after 2024",
+        "under $1 per million tokens",
+        "under €20",
+        "no docker",
+    ],
+)
+def test_a_filter_that_cannot_be_applied_is_reported(inventory, filter_):
+    intent = read_intent(f"gateway, {filter_}", inventory, TODAY)
+    assert [note.partition("”")[0] for note in intent.unapplied] == [f"“{filter_}"]
+    assert intent.confidence < 0.8
+
+
+def test_the_topic_is_what_is_left(inventory):
+    intent = read_intent("Hi, I need a free tool for cost tracking of LLMs that runs on Linux", inventory, TODAY)
+    assert (intent.topic, intent.features) == ("cost tracking of llms", ("observability",))
+
+
+WORDS = [*sorted(CUES), *["cursor", "zed", "or", "and", ",", "$", "20", "1e9", "0", "-", "(", "since", "2026-13-45", "may", "by", "on", "linux", "a:b", "1,5", "k+"]]
+
+
+@given(st.text(max_size=60) | st.lists(st.sampled_from(WORDS), max_size=12).map(" ".join))
+def test_any_text_can_be_read(inventory, text):
+    assert 0 <= read_intent(text, inventory, TODAY).confidence <= 1
