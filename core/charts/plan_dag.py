@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import fmean
 from typing import Any
+from unicodedata import east_asian_width
 
 import plotly.graph_objects as go
 
@@ -93,18 +95,24 @@ def _headings(plan: Alternative, count: int) -> list[str]:
 def _node_box(node: PlanNode, characters: int) -> _Box:
     level, colour = theme.confidence_level(node.confidence)
     lines = (
-        f"<b>{theme.label(node.title, characters, 3)}</b>",
-        _small(theme.label(node.subtask, round(characters * 1.15), 2)),
-        _small(f"<b>{node.confidence:.2f}</b> {level} confidence", theme.INK),
+        f"<b>{_fitted(node.title, characters, 3)}</b>",
+        node.subtask.casefold() != node.title.casefold() and _small(_fitted(node.subtask, characters * 1.15, 2)),
+        _small(f"<b>{node.confidence:.2f}</b> {level}{' confidence' if characters > 20 else ''}", theme.INK),
     )
     runs_for = price(node.execution_cost)
     hover = theme.hover(node.title, f"For: {node.subtask}", node.reason, f"One run: {runs_for}")
-    return _Box(node.id, "<br>".join(lines), hover, colour)
+    return _Box(node.id, "<br>".join(line for line in lines if line), hover, colour)
 
 
 def _undone_box(subtask: Subtask, characters: int) -> _Box:
-    text = f"<b>✕ No workflow</b><br>{_small(theme.label(subtask.text, round(characters * 1.15), 3), theme.INK)}"
+    text = f"<b>✕ No workflow</b><br>{_small(_fitted(subtask.text, characters * 1.15, 3), theme.INK)}"
     return _Box(UNDONE + subtask.id, text, theme.hover("Left undone", subtask.text), theme.BAD)
+
+
+def _fitted(text: str, characters: float, lines: int) -> str:
+    """Wrapped to the room for so many average characters. Capitals and East Asian scripts take more."""
+    widths = [2 if east_asian_width(c) in "WF" else 1.5 if c.isupper() else 0.98 for c in text]
+    return theme.label(text, int(characters / fmean(widths or [1])), lines)
 
 
 def _small(text: str, colour: str = theme.MUTED) -> str:

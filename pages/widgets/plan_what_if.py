@@ -46,14 +46,15 @@ def banner(plan: Plan, setup: Setup) -> None:
     prices = (cost(either.pricing.total_cost_tokens) for either in (before, plan))
     change = f"Score {before.overall_score:.2f} → {plan.overall_score:.2f} · price {' → '.join(prices)}"
     old, new = ({node.title: None for node in either.nodes} for either in (before, plan))
-    swaps = [f"+ {title}" for title in new if title not in old] + [f"− {title}" for title in old if title not in new]
-    draw.html(m.callout(m.tag("b", "What if: "), change, m.note(" · ".join(swaps)), colour=theme.ACCENT))
+    swaps = {"Adds": [title for title in new if title not in old], "Drops": [t for t in old if t not in new]}
+    notes = (m.note(f"{verb} {' · '.join(titles)}") for verb, titles in swaps.items() if titles)
+    draw.html(m.callout(m.tag("b", "What if: "), change, *notes, colour=theme.ACCENT))
 
 
 def undo_row(edits: Edits) -> DeltaGenerator:
     """The place for the banner. Its button is drawn before planning, as a way back from edits that are refused."""
-    with st.container(horizontal=True, vertical_alignment="center", key="what_if_undo"):
-        place = st.empty()
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center", key="what_if_undo"):
+        place = st.container()
         if edits != Edits():
             st.button("Undo all", "undo", icon=":material/undo:", on_click=_save, args=(Edits(),))
     return place

@@ -81,3 +81,13 @@ def test_the_stand_in_colours_are_the_ones_that_streamlit_swaps():
 def test_a_long_label_wraps_and_ends_in_an_ellipsis():
     assert theme.label("one two three four five six", 9, 2) == "one two<br>three fo…"
     assert theme.label("one two three", 9, 2) == "one two<br>three"
+
+
+def test_a_title_in_capitals_wraps_sooner(bakery):
+    plan = bakery.plan("Sponge cake")
+
+    def first_line(title):
+        renamed = plan.model_copy(update={"nodes": (plan.nodes[0].model_copy(update={"title": title}),)})
+        return dag(renamed).to_dict()["data"][1]["text"][0].split("<br>")[0]
+
+    assert len(first_line("W" * 200)) < 0.75 * len(first_line("w" * 200))

@@ -154,7 +154,7 @@ class TestWhatIf:
         with opened("plan", bakery, task=TASK, view="What if?") as app:
             self.widget(app.button, "s2_drop").click().run()
             assert "price 1,500 → 1,000" in html_of(app)
-            assert "− Filter coffee" in html_of(app)
+            assert "Drops Filter coffee" in html_of(app)
             assert COMPOSITE in html_of(app.button("undo").click().run())
             assert "edits" not in app.query_params
 
@@ -162,7 +162,7 @@ class TestWhatIf:
         with opened("plan", bakery, task=TASK, view="What if?") as app:
             assert "Score 0.93 → 0.95" in html_of(self.widget(app.number_input, "s1_weight").set_value(5).run())
             self.widget(app.text_input, "s2_text").set_value("Afternoon at the cafe").run()
-            assert "+ Afternoon at the cafe" in html_of(app)
+            assert "Adds Afternoon at the cafe" in html_of(app)
             self.widget(app.multiselect, "merge").set_value(["s1", "s2"]).run()
             self.widget(app.button, "merge_button").click().run()
             assert self.widget(app.text_input, "s1_text").value == "Bake a cake and Afternoon at the cafe"
@@ -170,7 +170,7 @@ class TestWhatIf:
     def test_a_ban_replaces_a_pin_and_ends_with_the_task(self, bakery):
         with opened("plan", bakery, task=TASK, view="What if?", edits='{"pinned": ["coffee"]}') as app:
             app.selectbox("what_if_workflow").select("coffee").run()
-            assert "− Filter coffee" in html_of(app.button("ban").click().run())
+            assert "Drops Filter coffee" in html_of(app.button("ban").click().run())
             assert json.loads("".join(app.query_params["edits"])) == {"banned": ["coffee"]}
             app.text_input("task").set_value(scene.BREW).run()
             assert "edits" not in app.query_params
