@@ -22,7 +22,7 @@ def merge_subtasks(subtasks: Sequence[Subtask], ids: Collection[str]) -> tuple[S
         depends_on=tuple(id for subtask in group for id in subtask.depends_on),
     )
     kept = [merged if s.id == merged.id else s for s in subtasks if s.id == merged.id or s.id not in ids]
-    return _redirect(kept, {id: (merged.id,) for id in ids})
+    return _redirect(kept, dict.fromkeys(ids, (merged.id,)))
 
 
 def drop_subtask(subtasks: Sequence[Subtask], id: str) -> tuple[Subtask, ...]:

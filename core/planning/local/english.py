@@ -1,0 +1,27 @@
+"""The vocabulary of english.toml, ready to match."""
+
+import re
+import tomllib
+from importlib.resources import files
+from itertools import pairwise
+
+from core.text import STOP_WORDS, stem, words
+
+_DATA = tomllib.loads(files("core.planning.local").joinpath("english.toml").read_text(encoding="utf-8"))
+VERBS = frozenset(_DATA["verbs"].split())
+VERB_STEMS = frozenset(map(stem, VERBS))
+MAKER_STEMS = frozenset(map(stem, _DATA["makers"].split()))
+IGNORED = STOP_WORDS | frozenset(_DATA["fillers"].split())
+ASKER = re.compile(rf"(?:{'|'.join(_DATA['askers'])})(?![\w'-])[ ,:]*", re.I)
+OPENER = re.compile(rf"(?:{'|'.join(sorted(_DATA['openers'], key=len, reverse=True))})(?![\w'-])[ ,:!]*", re.I)
+CUES = {name: re.compile(rf"\b(?:{pattern})\b", re.I) for name, pattern in _DATA["cues"].items()}
+
+
+def content_words(text: str) -> list[str]:
+    """The words that can carry a match. Numbers and codes are arguments, not meaning."""
+    return [word for word in words(text) if word not in IGNORED and not (word.isdigit() or len(word) > 24)]
+
+
+def word_pairs(text: str) -> frozenset[tuple[str, str]]:
+    """Stems that follow one another."""
+    return frozenset(pairwise(map(stem, content_words(text))))

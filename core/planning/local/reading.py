@@ -1,0 +1,103 @@
+"""All that the local reasoner makes of one request, small enough to memoise."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core.planning.local.dividing import NO_WORKFLOW, divide
+from core.planning.local.ordering import dependencies, in_order
+from core.planning.local.picking import LIKELY, Pick, Picker
+from core.planning.local.scene import Scene
+from core.planning.local.setting import Setting
+from core.planning.local.tables import Array, floats
+from core.planning.local.weights import Weights
+
+MATCHED_WORD = 0.6
+
+
+@dataclass(frozen=True)
+class Need:
+    """One part of the request. The arrays follow `Reading.ids`; `matches` is `words` × workflows.
+
+    `listed_in` is the clause that it is an item of, if it is one.
+    """
+
+    text: str
+    searched: str
+    workflow_id: str | None
+    depends_on: tuple[int, ...]
+    again: bool
+    listed_in: str | None
+    setting: Setting
+    probability: Array
+    cosine: Array
+    words: tuple[str, ...]
+    matches: Array
+
+    @property
+    def best(self) -> float:
+        return float(self.probability.max(initial=0))
+
+    def matched_words(self, column: int) -> list[str]:
+        return [word for word, match in zip(self.words, self.matches[:, column], strict=True) if match >= MATCHED_WORD]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`ids` gives each workflow near the request its column. `shortlist` has them likeliest first."""
+
+    ids: dict[str, int]
+    shortlist: tuple[str, ...]
+    needs: tuple[Need, ...]
+
+
+def read(picker: Picker, weights: Weights) -> Reading:
+    scene = picker.scene
+    rounds = list(picker.rounds(weights.pick))
+    picks = picker.reviewed([round.best for round in rounds[:-1]], weights.review)
+    belief = rounds[-1].probability.copy()
+    belief[[pick.workflow for pick in picks]] = [pick.probability for pick in picks]
+    parts = in_order(scene, divide(picker, picks))
+    if not any(part.workflow != NO_WORKFLOW for part in parts):
+        parts = [Pick(NO_WORKFLOW, 0, 0)]
+    waits = _waits(scene, parts, weights)
+    needs = [_need(picker, parts, index, belief, waits[index]) for index in range(len(parts))]
+    if len(needs) == 1:
+        needs = [replace(needs[0], text=scene.stretches[0].text)]
+    ids = [profile.id for profile in scene.profiles]
+    shortlist = tuple(ids[column] for column in np.argsort(-belief, kind="stable"))
+    return Reading({id: column for column, id in enumerate(ids)}, shortlist, tuple(needs))
+
+
+def _waits(scene: Scene, parts: Sequence[Pick], weights: Weights) -> list[tuple[int, ...]]:
+    likely = [index for index, part in enumerate(parts) if part.probability >= LIKELY]
+    found = dict(zip(likely, dependencies(scene, [parts[index] for index in likely], weights.edge), strict=True))
+    return [tuple(likely[parent] for parent in found.get(index, ())) for index in range(len(parts))]
+
+
+def _need(picker: Picker, parts: Sequence[Pick], index: int, belief: Array, waits: tuple[int, ...]) -> Need:
+    scene, part = picker.scene, parts[index]
+    stretch, share = scene.stretches[part.stretch], picker.share[part.stretch]
+    if part.workflow == NO_WORKFLOW:
+        probability = belief * (share if part.stretch else 1)
+        probability[[other.workflow for other in parts if other.workflow != NO_WORKFLOW]] = 0
+    else:  # The others divide what doubt there is, and none passes the pick.
+        rivals = share / max(1 - share[part.workflow], 1e-6)
+        probability = np.minimum(np.minimum(belief, (1 - part.probability) * rivals), 0.9 * part.probability)
+        probability[part.workflow] = part.probability
+    clause = next((s for s in scene.stretches if s.kind == "clause" and s.clause == stretch.clause), stretch)
+    rows = np.flatnonzero(scene.holds[part.stretch])
+    return Need(
+        text=stretch.text,
+        searched=stretch.searched,
+        workflow_id=None if part.workflow == NO_WORKFLOW else scene.profiles[part.workflow].id,
+        depends_on=waits,
+        again=part.workflow != NO_WORKFLOW and any(other.workflow == part.workflow for other in parts[:index]),
+        listed_in=clause.text if stretch.kind == "item" else None,
+        setting=scene.settings[part.stretch],
+        probability=floats(probability),
+        cosine=picker.alone["cosine"][part.stretch].copy(),
+        words=tuple(scene.words[row] for row in rows),
+        matches=scene.explained[rows],
+    )

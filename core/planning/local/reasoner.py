@@ -1,0 +1,155 @@
+"""The local judge and decomposer. Both answer from one reading of the task."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from statistics import fmean
+
+from core.context import Context
+from core.planning.edits import merge_subtasks
+from core.planning.local.picking import LIKELY, Picker
+from core.planning.local.profile import Profile
+from core.planning.local.reading import Need, Reading, read
+from core.planning.local.scene import survey
+from core.planning.local.setting import conflict
+from core.planning.local.weights import fitted
+from core.planning.reasoner import Judgement, Question
+from core.planning.types import Subtask
+from core.records.workflow import Workflow
+from core.retrieval.fusion import Fusion
+from core.settings import DEFAULT_EMBEDDING_MODEL
+from core.store.base import Filter
+
+CONFLICT = 0.05  # What is left of a score when the place or the year is another.
+# No labelled set says when a step does a subtask, so these are set by eye: even odds at this cosine, and never sure.
+STEP_COSINE, STEP_SLOPE, STEP_CEILING = 0.5, 14.0, 0.85
+WEAK, SURE = 0.5, 0.75
+
+
+class LocalReasoner:
+    def __init__(self, context: Context, filters: tuple[Filter, ...]) -> None:
+        self.identity = ("local", filters)
+        self._context = context
+        self._searcher = context.searcher
+        self._filters = filters
+
+    def shortlist(self, task: str) -> Sequence[str]:
+        if "all-minilm-l6-v2" not in (model := self._searcher.embedder.name).lower():
+            self._context.notice(
+                f"The local judge's scores are not calibrated for {model}: they were fitted on "
+                f"{DEFAULT_EMBEDDING_MODEL}. Tune τ_good and the minimum match on labelled queries."
+            )
+        return self._reading(task).shortlist
+
+    def judge(self, task: str, questions: Sequence[Question]) -> Sequence[Judgement]:
+        reading, answers = self._reading(task), []
+        needs = {(_sentence(need.text), need.workflow_id): need for need in reading.needs}
+        profiles = self._searcher.records([question.workflow_id for question in questions], Profile.from_document)
+        for question, profile in zip(questions, profiles, strict=True):
+            if (
+                need := needs.get((question.text, question.suggestion))
+                if len(needs) > 1 or question.suggestion
+                else None
+            ):
+                answers.append(self._judge_need(reading, need, profile))
+            else:
+                answers.append(self._judge_whole(self._reading(question.text), profile))
+        return [Judgement(round(answer.score, 4), answer.reason) for answer in answers]
+
+    def decompose(self, task: str, hits: Sequence[Workflow], limit: int) -> Sequence[Subtask]:
+        needs = self._reading(task).needs
+        subtasks = tuple(
+            Subtask(
+                id=f"s{index + 1}",
+                text=_sentence(need.text),
+                weight=1 / len(needs),
+                rationale=_rationale(need),
+                depends_on=tuple(f"s{parent + 1}" for parent in need.depends_on),
+                again=need.again,
+                suggestion=need.workflow_id,
+            )
+            for index, need in enumerate(needs)
+        )
+        subtasks = _keep_a_list_whole(subtasks, needs)
+        while len(subtasks) > limit:  # The lightest neighbours join, and refinement may part them again.
+            first = min(range(len(subtasks) - 1), key=lambda n: subtasks[n].weight + subtasks[n + 1].weight)
+            subtasks = merge_subtasks(subtasks, [subtasks[first].id, subtasks[first + 1].id])
+        return subtasks
+
+    def _reading(self, task: str) -> Reading:
+        def make() -> Reading:
+            with self._context.tracer.span("read request", text=task) as span:
+                scene = survey(task, self._searcher, self._filters)
+                span.outputs = {"stretches": len(scene.stretches), "workflows": len(scene.profiles)}
+                return read(Picker(scene, fitted().fit), fitted()) if scene.profiles else Reading({}, (), ())
+
+        return self._searcher.remember(("reading", self._filters), task, make)[0]
+
+    def _judge_whole(self, reading: Reading, profile: Profile) -> Judgement:
+        """The mean over the parts, of which one run can't do those that ask for another."""
+        parts = [(need, self._judge_need(reading, need, profile)) for need in reading.needs]
+        if len(parts) == 1:
+            return parts[0][1]
+        scores = [0.0 if need.again else said.score for need, said in parts]
+        done = [f"“{need.text}”" for (need, _), score in zip(parts, scores, strict=True) if score >= LIKELY]
+        if not done:
+            return Judgement(fmean(scores), f"Does none of the {len(parts)} parts.")
+        return Judgement(fmean(scores), f"Does {len(done)} of {len(parts)} parts: {', '.join(done)}.")
+
+    def _judge_need(self, reading: Reading, need: Need, profile: Profile) -> Judgement:
+        column = reading.ids.get(profile.id)
+        own = Judgement(0.0, "It is not among the workflows nearest to this request.")
+        if column is not None:
+            own = Judgement(float(need.probability[column]), _evidence(need, column))
+        if clash := conflict(profile.setting, need.setting):
+            return Judgement(own.score * CONFLICT, clash)
+        in_plan = any(other.workflow_id == profile.id and other.best >= LIKELY for other in reading.needs)
+        if not profile.step_terms or not (in_plan or need.best < WEAK) or (in_plan and need.workflow_id == profile.id):
+            return own
+        # A run that happens anyway needs one step that does this. Any other workflow must be about it, in two.
+        steps = self._searcher.search_children(profile.id, need.searched, 1 if in_plan else 2, Fusion(dense_weight=1))
+        cosine = fmean(hit.cosine for hit, _ in steps)
+        score = STEP_CEILING / (1 + math.exp(STEP_SLOPE * (STEP_COSINE - cosine)))
+        if need.best >= WEAK:
+            score = min(score, 0.9 * need.best)  # A workflow that is made for the job wins over one step of another.
+        if score <= max(own.score, 0.1):
+            return own
+        return Judgement(
+            score, f"Its step “{steps[0][1].payload['title'].rstrip('.')}” does this (similarity {cosine:.2f})."
+        )
+
+
+def _keep_a_list_whole(subtasks: tuple[Subtask, ...], needs: Sequence[Need]) -> tuple[Subtask, ...]:
+    """A short task splits by clause first. A clause that lists several things splits one level deeper."""
+    lists = Counter(need.listed_in for need in needs if need.listed_in)
+    if len(lists) != 1:
+        return subtasks
+    clause, size = lists.most_common(1)[0]
+    items = [(subtask, need) for subtask, need in zip(subtasks, needs, strict=True) if need.listed_in == clause]
+    if size < 2 or len(needs) - size != 1 or any(need.best < SURE or need.again for _, need in items):
+        return subtasks
+    whole = {"text": _sentence(clause), "rationale": f"One clause that lists {size} things."}
+    merged = merge_subtasks(subtasks, [subtask.id for subtask, _ in items])
+    return tuple(s.model_copy(update=whole) if s.id == items[0][0].id else s for s in merged)
+
+
+def _evidence(need: Need, column: int) -> str:
+    matched = [f"“{word}”" for word in need.matched_words(column)[:4]]
+    said = f"Matches {', '.join(matched)}" if matched else "No word in common"
+    others = [cosine for other, cosine in enumerate(need.cosine.tolist()) if other != column]
+    rival = f", against {max(others):.2f} for the nearest other" if others else ""
+    return f"{said}; similarity {need.cosine[column]:.2f}{rival}."
+
+
+def _rationale(need: Need) -> str:
+    if need.again:
+        return "The same work again, on other inputs."
+    if need.workflow_id is None:
+        return "A request that no workflow of the other parts covers."
+    return (
+        "An item of a list, with a workflow of its own." if need.listed_in else "A request with a workflow of its own."
+    )
+
+
+def _sentence(text: str) -> str:
+    return text[0].upper() + text[1:]
