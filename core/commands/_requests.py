@@ -1,7 +1,7 @@
 """What plan, find, ask and query share: their options, batches, JSON output and the record in history."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeVar
@@ -46,8 +46,12 @@ def answer_requests(
     as_json: bool,
     run: Callable[[str], R],
     show: Callable[[R], None],
+    extra: Mapping[str, object] | None = None,
 ) -> None:
-    """Answer `text` or each line of `batch`. A single request goes into history; a batch would flood it."""
+    """Answer `text` or each line of `batch`. A single request goes into history; a batch would flood it.
+
+    `extra` is read after each run, and added to the JSON.
+    """
     if batch is not None and text is None:
         from core.readers.batch import read_batch
 
@@ -59,7 +63,7 @@ def answer_requests(
     for label, query in requests:
         result = run(query)
         if as_json:
-            print(json.dumps(label | result.model_dump(mode="json")), flush=True)
+            print(json.dumps({**label, **(extra or {}), **result.model_dump(mode="json")}), flush=True)
         else:
             if label:
                 say(f"\n[{label['id']}] {query}", "bold underline")

@@ -1,0 +1,58 @@
+"""`planscope query`: one search box for all three pipelines."""
+
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from core.commands import ask, find, plan
+from core.commands._requests import (
+    BatchOption,
+    CollectionOption,
+    JsonOption,
+    ReasonerOption,
+    TextArgument,
+    answer_requests,
+    open_engine,
+)
+from core.commands._terminal import say
+from core.errors import InputError
+
+if TYPE_CHECKING:
+    from core.results import Result
+
+app = typer.Typer()
+
+
+class Target(StrEnum):
+    plan = "plan"
+    find = "find"
+    ask = "ask"
+
+
+@app.command()
+def query(
+    text: TextArgument = None,
+    collection: CollectionOption = None,
+    as_json: JsonOption = False,
+    batch: BatchOption = None,
+    reasoner: ReasonerOption = None,
+    pipeline: Annotated[Target | None, typer.Option(case_sensitive=False, help="Override the router.")] = None,
+) -> None:
+    """Send a request to plan, find or ask, and say why."""
+    engine, routed = open_engine(reasoner), dict[str, Any]()
+
+    def run(request: str) -> "Result":
+        route = engine.route(request, collection)
+        chosen, reason = (pipeline.value, "You chose it.") if pipeline else (route.pipeline, route.reason)
+        if chosen not in route.alternatives:
+            raise InputError(f"No collection here serves {chosen}. The choices are: {', '.join(route.alternatives)}.")
+        routed["routed_because"] = reason
+        result: Result = getattr(engine, chosen)(request, route.alternatives[chosen])
+        return result
+
+    def show(result: Any) -> None:
+        say(f"Sent to {result.pipeline}. {routed['routed_because']}", "dim")
+        {"plan": plan, "find": find, "ask": ask}[result.pipeline].show(result)
+
+    answer_requests(engine, text, batch, as_json, run, show, extra=routed)

@@ -1,0 +1,81 @@
+"""The policy that sends a request to plan, find or ask. Each pipeline says how much it recognises of the text."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from core.discovery.cues import Cues as ToolCues
+from core.graph.cues import Cues as GraphCues
+from core.results import Frozen, Pipeline
+
+_QUESTION = re.compile(r"\s*(?:how (?:many|much|deep|high)|wh(?:at|ich|en|ere)|list|is|are|does|do (?:we|any))\b", re.I)
+_SHOPPING = re.compile(
+    r"\b(?:tools?|apps?|software|librar(?:y|ies)|frameworks?|platforms?|alternatives?|something|anything|recommend)\b",
+    re.I,
+)
+_TWO_STEPS = re.compile(r"\b(?:then|after that|afterwards)\b", re.I)
+_OWN_WORK = re.compile(r"\b(?:my|our|this|these)\b", re.I)
+
+
+class Route(Frozen):
+    """`alternatives` has the best collection for each pipeline that has one, so that the user can override."""
+
+    pipeline: Pipeline
+    collection: str
+    reason: str
+    alternatives: dict[Pipeline, str]
+
+
+@dataclass(frozen=True)
+class Bid:
+    """A score near 1 is close to proof; around 0.5 it rests on similarity alone."""
+
+    pipeline: Pipeline
+    collection: str
+    score: float
+    reason: str
+
+
+def plan_bid(collection: str, text: str, orders: bool, cosine: float, title: str) -> Bid:
+    """`orders` says whether the text opens with a verb, as a task does."""
+    signs = 0.15 * orders + 0.2 * bool(_TWO_STEPS.search(text)) + 0.1 * bool(_OWN_WORK.search(text))
+    reads = "It reads as a task, and the" if signs else "The"
+    return Bid("plan", collection, cosine + signs, f"{reads} nearest workflow is {title} (similarity {cosine:.2f}).")
+
+
+def find_bid(collection: str, text: str, cues: ToolCues, cosine: float, name: str) -> Bid:
+    shopping = bool(_SHOPPING.search(text))
+    score = cosine + 0.15 * shopping + 0.1 * bool(cues.tools) + 0.3 * cues.comparison + 0.25 * bool(cues.constraints)
+    score += 0.1 * bool(cues.features)
+    signs = [
+        *([f"names {_listed(cues.tools)}"] if cues.tools else ["asks for a tool"] if shopping else []),
+        *(["compares tools"] if cues.comparison else []),
+        *([f"sets a constraint ({_listed(cues.constraints)})"] if cues.constraints else []),
+    ]
+    reason = f"It {_listed(signs)}." if signs else f"The nearest match is a tool, {name} (similarity {cosine:.2f})."
+    return Bid("find", collection, score, reason)
+
+
+def ask_bid(collection: str, text: str, cues: GraphCues) -> Bid:
+    score = 0.7 * cues.share + 0.15 * bool(_QUESTION.match(text)) + 0.6 * bool(cues.readable or cues.missing)
+    if cues.readable:
+        reason = "Every word of it reads as a question about the graph's data."
+    elif cues.missing:
+        reason = "It asks about an entity, though the graph has none of that name."
+    else:
+        reason = f"It names {_listed(cues.named)} from the graph." if cues.named else "It reads as a question."
+    return Bid("ask", collection, score, reason)
+
+
+def choose(bids: Sequence[Bid]) -> Route:
+    """A tie goes to the earlier bid."""
+    ranked = sorted(bids, key=lambda bid: -bid.score)
+    best = ranked[0]
+    alternatives = {bid.pipeline: bid.collection for bid in reversed(ranked)}
+    reason = best.reason if len(bids) > 1 else f"The collection {best.collection} is the only one to look in."
+    return Route(pipeline=best.pipeline, collection=best.collection, reason=reason, alternatives=alternatives)
+
+
+def _listed(items: Sequence[str]) -> str:
+    *first, last = items[:4]
+    return f"{', '.join(first)} and {last}" if first else last

@@ -1,0 +1,35 @@
+"""Asks each collection how well it suits a request."""
+
+from core import limits, routing
+from core.errors import InputError
+from core.graph.cues import cues as graph_cues
+from core.planning.local.clauses import opens_with_order
+from core.retrieval.fusion import Fusion
+from core.services.tools import ToolService
+from core.services.workspace import DEFAULT_COLLECTIONS, Workspace
+from core.store.base import Collection
+
+MAX_COLLECTIONS = 8  # Each one that bids is loaded into memory.
+
+
+def route(workspace: Workspace, text: str, collection: str | None = None) -> routing.Route:
+    text = limits.checked_query(text)
+    known = [workspace.index(collection).collection] if collection else workspace.store.collections()
+    if not known:
+        raise InputError("There is no collection yet. Make one with `planscope import FILE`.")
+    usable = [own for own in known if own.embedding_model == workspace.embedder.name] or known
+    usable.sort(key=lambda own: own.updated, reverse=True)
+    usable.sort(key=lambda own: own.name != DEFAULT_COLLECTIONS[own.kind])
+    return routing.choose([_bid(workspace, text, own) for own in usable[:MAX_COLLECTIONS]])
+
+
+def _bid(workspace: Workspace, text: str, collection: Collection) -> routing.Bid:
+    name = collection.name
+    if collection.kind == "graph":
+        return routing.ask_bid(name, text, graph_cues(workspace.index(name), workspace.settings.home, text))
+    searcher = workspace.context(collection.kind, name, reasoner="local").searcher
+    nearest = searcher.search([text], 1, Fusion(dense_weight=1))[0][0]
+    record = searcher.index.get([nearest.id])[nearest.id].payload
+    if collection.kind == "workflows":
+        return routing.plan_bid(name, text, opens_with_order(text), nearest.cosine, record["title"])
+    return routing.find_bid(name, text, ToolService(workspace).cues(text, name), nearest.cosine, record["name"])
