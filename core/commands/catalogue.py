@@ -15,6 +15,7 @@ from core.errors import InputError
 
 if TYPE_CHECKING:
     from core.services.catalogue import ImportReport
+    from core.store.base import Kind
 
 app = typer.Typer()
 
@@ -50,7 +51,8 @@ def import_(
     as_json: JsonOption = False,
 ) -> None:
     """Store workflows, tools or graph data in a collection, all at once or not at all."""
-    catalogue, holds, columns = open_engine().catalogue, kind.value if kind else None, _mapping(maps or [])
+    catalogue, columns = open_engine().catalogue, _mapping(maps or [])
+    holds: Kind | None = kind.value if kind else None
     with progress_bars() as progress:
         if preview:
             draft = catalogue.read(paths, collection, kind=holds, columns=columns, progress=progress)

@@ -15,6 +15,7 @@ from core.text import fold
 
 NO_VALUE = frozenset({"", "-", "--", "–", "—", "?", "n/a", "#n/a", "na", "nan", "none", "null", "unknown", "tbd"})
 _LITERAL_CHARS = 100_000  # Python's parser needs hundreds of bytes for each character.
+_AS_ASCII = str.maketrans("０１２３４５６７８９．，－−", "0123456789.,--")
 _UNIT = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _CURRENCY = re.compile(r"us\$|[$€£¥₹]|\b(?:usd|eur|gbp|chf)|(?:usd|eur|gbp|chf|tokens?)\b")
 _GROUP_SPACE = re.compile(r"(?<=\d)[\s'’](?=\d{3}(?!\d))")
@@ -58,7 +59,7 @@ def slug(name: str) -> str:
 
 def number_readings(text: str) -> dict[str, int | float]:
     """The number under each decimal mark that can spell it: two readings for "1,234", one for "1,5", none for "x"."""
-    bare = _GROUP_SPACE.sub("", _CURRENCY.sub("", text.lower()).strip()).replace("−", "-")
+    bare = _GROUP_SPACE.sub("", _CURRENCY.sub("", text.lower().translate(_AS_ASCII)).strip())
     bare = re.sub(r"^\((.*)\)$", r"-\1", bare) if len(bare) < 60 else ""
     readings: dict[str, int | float] = {}
     for mark, grouping in (".,", ",."):

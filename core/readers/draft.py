@@ -114,9 +114,7 @@ def _read(entry: Entry, kind: Kind | None, expected: Kind | None, columns: Mappi
         # Any table passes for graph data, so say what it lacks to be what the collection holds.
         if kind == "graph" and expected and source.named and columns_of(source, kind):
             kind = expected
-    reading = read_as(source, kind)
-    reading.columns = columns_of(source, kind)
-    return reading
+    return read_as(source, kind)
 
 
 def _main_kind(readings: list[Reading]) -> Kind:

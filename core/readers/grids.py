@@ -77,7 +77,8 @@ def _csv_rows(source: Source, text: str, delimiter: str) -> Iterator[tuple[int, 
     try:
         reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True, strict=True)
         for row in reader:
-            yield line, row
+            if not (len(row) == 1 and row[0].startswith("```")):  # A table copied from a chat keeps its fence.
+                yield line, row
             line = reader.line_num + 1
     except (csv.Error, ValueError):
         raise InputError(

@@ -21,7 +21,11 @@ if TYPE_CHECKING:
 
 FIELDS: dict[Kind, list[str]] = {"workflows": [*WORKFLOW_COLUMNS, *STEP_COLUMNS], "tools": list(tools.ALIASES)}
 """What a sheet's column can be mapped to."""
-_ONLY_TOOLS = {name: tools.ALIASES[name] for name in tools.ALIASES.keys() - {"source", "as_of", "url"}}
+_ONLY_TOOLS = {
+    name: [alias for alias in aliases if alias != "cost"]
+    for name, aliases in tools.ALIASES.items()
+    if name not in ("source", "as_of", "url")
+}
 
 
 class Column(Frozen):
@@ -50,7 +54,7 @@ def recognise(source: Source, expected: Kind | None = None) -> Kind:
     """`expected` settles a file that has only names and descriptions, which could list anything."""
     if not source.data.strip():
         raise InputError(f"{source.name}: the file is empty.")
-    if source.suffix in UNTYPED_SUFFIXES and _is_field_data(source):
+    if _is_field_data(source):
         return "graph"
     if n8n.recognises(source) or workflows.recognises(source):
         return "workflows"
@@ -67,6 +71,8 @@ def recognise(source: Source, expected: Kind | None = None) -> Kind:
 
     if graph.recognises(source):
         return "graph"
+    if workflows.has_titles(source):  # Its reader says what each record lacks.
+        return "workflows"
     if is_structured(source) and not read_records(source):
         raise InputError(f"{source.name}: holds no records.")
     raise InputError(
@@ -89,32 +95,37 @@ def read_as(source: Source, kind: Kind) -> Reading:
         reading.from_n8n = n8n.recognises(source)
         found, reading.notes = (n8n if reading.from_n8n else workflows).read(source)
         reading.records = list(found)
+    reading.columns = columns_of(source, kind)
+    reading.notes += [note for table, _ in _tables(source, kind) for note in table.notes]
     return reading
 
 
 def columns_of(source: Source, kind: Kind) -> list[Column]:
     """How a sheet's columns are understood as this kind; nothing for a file that is no sheet."""
-    if not is_table(source) or (source.suffix in UNTYPED_SUFFIXES and _is_field_data(source)):
-        return []
-    if kind == "workflows":
-        sheets = read_sheets(source)
-        laid_out = [(sheet.table, sheet.fields) for sheet in [s for s in sheets if s.lists_workflows] or sheets]
-    else:
-        aliases = tools.ALIASES if kind == "tools" else {}
-        tables = read_tables(source, all_names(aliases))
-        laid_out = [(table, {column: name for name, column in table.match(aliases).items()}) for table in tables]
-    found = {column.name: column for table, fields in laid_out for column in _columns(table, fields)}
+    found = {
+        typed: Column(name=typed, field=fields.get(name) if name else "", example=example)
+        for table, fields in _tables(source, kind)
+        for typed, name, example in table.outline()
+    }
     return list(found.values())
 
 
-def _columns(table: Table, fields: dict[str, str]) -> list[Column]:
-    return [
-        Column(name=typed, field=fields.get(name) if name else "", example=example)
-        for typed, name, example in table.outline()
-    ]
+def _tables(source: Source, kind: Kind) -> list[tuple[Table, dict[str, str]]]:
+    """Each table, with the field of each column that has one."""
+    if not is_table(source) or _is_field_data(source):
+        return []
+    if kind == "workflows":
+        sheets = read_sheets(source)
+        return [(sheet.table, sheet.fields) for sheet in [one for one in sheets if one.lists_workflows] or sheets]
+    aliases = tools.ALIASES if kind == "tools" else {}
+    tables = read_tables(source, all_names(aliases))
+    return [(table, {column: name for name, column in table.match(aliases).items()}) for table in tables]
 
 
 def _is_field_data(source: Source) -> bool:
+    """A well log or a USGS download can pass for a table where its ending doesn't tell."""
+    if source.suffix not in UNTYPED_SUFFIXES:
+        return False
     from core.readers import graph
 
     return graph.is_field_data(source)

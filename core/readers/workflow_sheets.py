@@ -69,7 +69,6 @@ def sheet_records(source: Source) -> tuple[list[Record], list[str]]:
     notes = [f"{sheet.table.name}: left out, as it lists no workflows." for sheet in sheets if sheet not in used]
     gathered: dict[str, _Gathered] = {}
     for sheet in used:
-        notes += sheet.table.notes
         _gather(sheet, gathered)
         if "workflow_id" not in sheet.columns:
             notes.append(f"{sheet.table.name}: no id column, so ids are made from the titles.")

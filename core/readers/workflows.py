@@ -41,6 +41,10 @@ def resembles(source: Source) -> bool:
     )
 
 
+def has_titles(source: Source) -> bool:
+    return any("title" in fields.values() for _, fields in _shapes(source))
+
+
 def other_names(source: Source) -> list[str]:
     """The keys or columns that are no field of a workflow."""
     return [name for names, fields in _shapes(source) for name in names if name not in fields]
@@ -61,12 +65,17 @@ def read(source: Source) -> tuple[list[tuple[str, Workflow]], list[str]]:
 def _records(source: Source) -> list[Record]:
     documents = read_documents(source)
     whole = documents[0].value if len(documents) == 1 else None
-    if isinstance(whole, dict) and "title" not in fields_of(tuple(whole)).values():
+    if isinstance(whole, dict) and not _has_title(whole):
         keyed = next((value for key, value in whole.items() if plain_name(key) == "workflows"), whole)
-        if isinstance(keyed, dict) and all(isinstance(value, dict) for value in keyed.values()):
-            return [Record(f"{source.name}, record {id!r}", _with_id(id, value)) for id, value in keyed.items()]
+        values = list(keyed.values()) if isinstance(keyed, dict) else []
+        if all(isinstance(value, dict) for value in values) and any(map(_has_title, values)):
+            return [Record(source.name, _with_id(id, value)) for id, value in keyed.items()]
     own = isinstance(whole, dict) and "workflow_id" in whole
     return read_records(source, *(() if own or len(documents) > 1 else _WRAPPERS))
+
+
+def _has_title(fields: dict[str, object]) -> bool:
+    return "title" in fields_of(tuple(fields)).values()
 
 
 def _with_id(id: str, fields: dict[str, object]) -> dict[str, object]:

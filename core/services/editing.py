@@ -36,7 +36,7 @@ def edited(
     workflow: Workflow, fields: Mapping[str, Any], rows: Sequence[Mapping[str, Any]] | None, yaml: str
 ) -> dict[str, Any]:
     """The workflow's record with the editor's changes. What the editor doesn't show stays as it was."""
-    documents = read_documents(Source("The other fields (YAML).yaml", yaml.encode(errors="replace")))
+    documents = read_documents(Source("other fields.yaml", yaml.encode(errors="replace")))
     if len(documents) > 1 or (documents and not isinstance(documents[0].value, dict)):
         raise InputError("The other fields must be YAML of the form `name: value`.")
     shown = _free_form(workflow)

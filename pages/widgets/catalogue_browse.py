@@ -37,7 +37,7 @@ def show(collection: Collection) -> None:
             for at, record in enumerate(listing.records):
                 _list_item(record, f"record_{at}{'_open' if record.id == opened else ''}")
         if listing.total > PAGE:
-            st.pagination(ceil(listing.total / PAGE), key=pages_key, max_visible_pages=5)
+            st.pagination(ceil(listing.total / PAGE), key=pages_key, max_visible_pages=5, persist_state="page")
     with right, errors_shown():
         if opened:
             catalogue_record.show(collection, opened)
@@ -54,6 +54,7 @@ def _search_controls(collection: Collection) -> tuple[str, str | None]:
         icon=":material/search:",
         label_visibility="collapsed",
         bind="query-params",
+        persist_state="page",
         on_change=catalogue_record.open_record,
     )
     groups = engine().catalogue.facets(collection.name, GROUPS[collection.kind])
@@ -66,6 +67,7 @@ def _search_controls(collection: Collection) -> tuple[str, str | None]:
         format_func=lambda group: f"{group} ({groups[group]:,})",
         key=f"group_{collection.name}",
         placeholder="All types",
+        persist_state="page",
         label_visibility="collapsed",
         on_change=catalogue_record.open_record,
     )

@@ -181,6 +181,8 @@ def test_saving_a_removed_workflow_does_not_bring_it_back(engine, write):
     engine.catalogue.remove("workflows", ["a"])
     with pytest.raises(InputError, match="has no record 'a'"):
         engine.catalogue.save_workflow("workflows", flow("a"))
+    engine.catalogue.remove("workflows", ["b"])
+    assert engine.catalogue.browse("workflows", "b").total == 0
 
 
 def test_the_commands_from_import_to_delete(planscope, write, tmp_path):

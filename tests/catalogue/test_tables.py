@@ -32,6 +32,7 @@ def test_valid_utf8_is_never_taken_for_a_code_page(text):
     "text",
     [
         'id,name,size\na,"x, y",1.5\nb,z,2\n',
+        '```csv\nid,name,size\na,"x, y",1.5\nb,z,2\n```\n',
         "id;name;size\r\na;x, y;1,5\r\nb;z;2\r\n",
         "id\tname\tsize\ra\tx, y\t1.5\rb\tz\t2",
         "sep=|\nid|name|size\na|x, y|1.5\nb|z|2\n",
@@ -76,7 +77,8 @@ def test_a_row_that_would_be_misread_is_refused(text, message):
 @pytest.mark.parametrize(
     ("text", "number"),
     [("$1,234.50", 1234.5), ("1.234,5 €", 1234.5), ("1 200", 1200), ("1'200", 1200), ("0,125", 0.125), ("(5)", -5),
-     ("−5", -5), ("1,234,567", 1234567), ("1.2E+03", 1200), ("800 tokens", 800), ("0", 0), ("n/a", None)],
+     ("−5", -5), ("1,234,567", 1234567), ("1.2E+03", 1200), ("800 tokens", 800), ("0", 0), ("n/a", None),
+     ("１９．５", 19.5)],
 )  # fmt: skip
 def test_numbers_as_people_type_them(text, number):
     assert parse_number(text) == number

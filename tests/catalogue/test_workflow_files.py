@@ -123,6 +123,7 @@ def test_unknown_keys_are_kept():
         ("a.json", [flow("a"), flow("b", token_cost=-1)], r"a.json, record 2 \('b'\): token_cost: .*negative"),
         ("a.json", [flow("a", download_cost=True)], "download_cost: true is not a number"),
         ("a.json", [flow("a", title=" ")], r"record 1 \('a'\): no title"),
+        ("a.json", [{"id": "a", "name": "b"}], r"record 1 \('a'\): no description"),
         ("a.json", [flow("a"), "text"], "record 2: expected an object"),
         ("a.json", {"workflows": []}, "holds no workflows"),
         ("a.csv", f"{HEAD}\n{ROW}\n{ROW}", "a.csv, line 3: duplicate id 'trip'.*line 2"),
@@ -144,7 +145,7 @@ def test_a_fault_names_the_file_and_the_record(name, content, message):
 @pytest.mark.parametrize(
     ("text", "expected", "kind"),
     [
-        ("id,title,description,owner\na,b,c,d", None, "workflows"),
+        ("id,title,description,cost\na,b,c,5", None, "workflows"),
         ("id,name,description\na,b,c", "tools", "tools"),
         ("name,description,price,license\na,b,5,MIT", None, "tools"),
         ("name,depth,steps,city\na,5,9000,Oslo", None, "graph"),
