@@ -39,7 +39,7 @@ def heat_map(sweep: Sweep, metric: str, tau: float, epsilon: float) -> go.Figure
         z=grid.T,
         zmin=low if high > low else 0,
         zmax=high or 1,
-        colorscale=[[0, theme.tint(theme.ACCENT, 0.06)], [0.6, theme.tint(theme.ACCENT, 0.4)], [1, theme.ACCENT]],
+        colorscale=[[0, theme.tint(theme.ACCENT, 0.12)], [0.6, theme.tint(theme.ACCENT, 0.45)], [1, theme.ACCENT]],
         colorbar={"thickness": 10, "outlinewidth": 0, "tickformat": _ticks(metric), "tickfont": {"color": theme.MUTED}},
         xgap=1,
         ygap=1,

@@ -1,6 +1,6 @@
 """History, feedback and presets, for pages and the command line."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from core.history.feedback import Feedback
 from core.history.presets import Presets
 from core.history.runs import Run, Runs, Selection, StageTime, stage_times
 from core.history.visitor import OWNER, Visitor
-from core.results import Result
+from core.results import Pipeline, Result
 from core.settings import Settings
 
 Format = Literal["jsonl", "csv"]
@@ -38,7 +38,7 @@ class History:
             for stage, ms in stages.items():
                 times.setdefault((pipeline, stage), []).append(ms)
         rows = [StageTime(*key, len(ms), *np.percentile(ms, [50, 95]).tolist()) for key, ms in times.items()]
-        return sorted(rows, key=lambda row: (row.pipeline, -row.p95_ms))
+        return sorted(rows, key=lambda row: (get_args(Pipeline).index(row.pipeline), -row.p95_ms))
 
     def export(self, selection: Selection, format: Format, visitor: Visitor = OWNER) -> bytes:
         """Oldest first. JSON Lines holds each whole result; CSV a summary with its settings."""

@@ -8,11 +8,9 @@ import streamlit as st
 
 from core.charts import theme
 from core.charts.history import stage_percentiles
-from core.charts.plan_dag import dag
 from core.charts.words import count, duration
 from core.history.compare import Difference
 from core.history.runs import Run, Selection
-from core.planning.types import Plan
 from core.report import markup
 from core.results import Result
 from pages.widgets import draw
@@ -51,15 +49,15 @@ def reopened(run: Run) -> None:
             **sliders,
             **options.get("filters", {}),
         )
-    feedback_box(result, run.id)
     show(result, f"run_{run.id}")
+    feedback_box(result, run.id)
 
 
 def compared(older: Run, newer: Run) -> None:
     history = engine().history
     runs = older, newer
-    left, right = results = [history.runs.open(run.id, visitor()) for run in runs]
-    facts = history.compare(left, right)
+    results = [history.runs.open(run.id, visitor()) for run in runs]
+    facts = history.compare(*results)
     changed = [fact for fact in facts if fact.changed]
     names = [f"Run {run.id}" for run in runs]
     draw.html(
@@ -69,11 +67,6 @@ def compared(older: Run, newer: Run) -> None:
     differences, times, *whole = st.tabs(["Differences", "Timings", *names], key="compare_tab", on_change="rerun")
     if differences.open:
         with differences:
-            if isinstance(left, Plan) and isinstance(right, Plan):
-                for column, plan, name in zip(st.columns(2), (left, right), names, strict=True):
-                    if plan.nodes:
-                        with column:
-                            draw.chart(dag(plan), f"dag_{name}", f"The plan of {name.lower()}")
             everything = st.toggle("Show what is the same too", key="show_same")
             draw.html(_differences(facts if everything else changed, names))
     if times.open:
@@ -108,7 +101,7 @@ def _differences(facts: Sequence[Difference], names: Sequence[str]) -> markup.Ht
         sides = [side or "–" for side in (fact.left, fact.right)]
         change = "changed" if fact.left and fact.right else f"only in {names[fact.left is None].lower()}"
         mark = fact.changed and markup.badge(change, theme.ACCENT)
-        return [first and markup.tag("b", fact.section), fact.name, *sides, mark]
+        return [first and markup.tag("b", fact.section, style="white-space:nowrap"), fact.name, *sides, mark]
 
     sections = groupby(facts, lambda fact: fact.section)
     rows = [line(fact, at == 0) for _, group in sections for at, fact in enumerate(group)]

@@ -91,7 +91,7 @@ def faults(evaluation: Evaluation, collection: Collection, controls: Mapping[str
     left, right = st.columns([3, 2], gap="large")
     with left:
         misses, pipeline = evaluation.misses, PIPELINES[collection.kind]
-        detail = f"{len(misses):,} fall short. The worst and surest come first."
+        detail = f"{len(misses):,} of {evaluation.queries:,} fell short. The worst come first, and of those the surest."
         _heading("The worst queries", detail if misses else "None: every result matches its label.")
         shown = page_state().get("misses", WORST_SHOWN)
         for row in misses[:shown]:
