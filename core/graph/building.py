@@ -95,7 +95,7 @@ class _Graph:
 
     def _same_series(self, part: GraphPart) -> dict[str, str]:
         """Downloads number one method in different ways. An id ends "#method"; rows that agree are the same series."""
-        own, same = {entity.id for entity in part.entities}, {}
+        own, same = {entity.id for entity in part.entities}, dict[str, str]()
         for series in part.series:
             kind = series.id.rpartition("#")[0]
             if kind and series.id not in self._entities:

@@ -16,7 +16,7 @@ def check_query(query: Query, schema: Schema) -> None:
             _need(type in schema.types and schema.distance(step.entity_type, type) is not None, "an unknown type")
         _need(step.attribute in schema.types[step.entity_type].attributes, "an unknown attribute")
         _need(step.limit is None or (step.limit > 0 and step.order), "a limit without an order")
-        for link in step.links:
+        for link in (part for part in step.parts if not isinstance(part, Step)):
             relations = schema.types[step.entity_type].joins.get(link.entity_type, ())
             _need(link.relation is None or link.relation in relations, "an unknown relation")
         if step.measure:
@@ -42,7 +42,7 @@ def steps(query: Query) -> list[Step]:
 def conditions(query: Query) -> Iterator[tuple[str, Condition]]:
     """Every condition, with the type that it is on."""
     for step in steps(query):
-        for part in (step, *step.links, *([step.measure] if step.measure else [])):
+        for part in step.parts:
             yield from ((part.entity_type, condition) for condition in part.conditions)
 
 
@@ -70,8 +70,12 @@ def _check_measure(step: Step, measure: Measure, schema: Schema) -> None:
     if step.group_by not in (None, "entity"):
         along = "time" in type.axes or step.group_by == "position"
         _need(along if measure.series else len(type.dates) == 1, "groups by a date that it lacks")
+    _need(step.output != "all" and (not step.beyond or step.order in ("highest", "lowest")), "a wrong output")
     if step.group_by is None:
-        _need(step.output in ("value", "exists") and not (step.order or step.combine), "groups without group_by")
+        _need(
+            step.output in ("value", "exists") and not step.beyond and not (step.order or step.combine),
+            "groups without group_by",
+        )
         _need(step.output == "exists" or not step.having, "a test on one number")
     elif step.output == "value":
         _need(step.combine or step.limit == 1, "one value of many groups")

@@ -28,7 +28,7 @@ def choose_series(
         return ids, None, []  # Whether there are rows doesn't depend on which series holds them.
     by_owner: dict[str, list[Entity]] = defaultdict(list)
     for id in sorted(ids):
-        owners = schema.neighbours(id, step.entity_type) or schema.neighbours(id)
+        owners = schema.neighbours(id, schema.owner(step.measure.entity_type))
         own = step.entity_type == step.measure.entity_type and step.group_by == "entity"
         by_owner[owners[0].id if owners and not own else id].append(schema.entities[id])
     chosen, notes, faults = [], [], []
@@ -76,7 +76,7 @@ def _of_one_owner(step: Step, series: list[Entity], owner: str) -> list[Entity]:
 
 def _outdone(schema: Schema, step: Step, chosen: set[str], held: Mapping[str, Stats]) -> list[str]:
     """Daily maxima may cover fewer years than daily means, which can then hold a higher value."""
-    if step.aggregate not in ("max", "min") or step.group_by == "entity" or not chosen & held.keys():
+    if step.aggregate not in ("max", "min") or not chosen & held.keys():
         return []
     sign = 1 if step.aggregate == "max" else -1
     extremes = {id: sign * (stats.max if sign > 0 else stats.min) for id, stats in held.items()}

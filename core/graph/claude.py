@@ -1,15 +1,15 @@
-"""Claude as the reasoner. It writes the same typed query as the local one, and is held to the question's ids and dates."""
+"""Claude as the reasoner. It writes the same typed query, and is held to the question's ids, dates and numbers."""
 
 import re
 from collections.abc import Callable, Sequence
 from typing import Any, Literal
 
 from core.graph import checking
+from core.graph.grammar.sentence import quoted
 from core.graph.lexicon import Lexicon
 from core.graph.mentions import Mention
 from core.graph.query import Query, Step
 from core.graph.reading import Reading, not_found
-from core.graph.sentence import quoted
 from core.llm.client import Conversation, Unavailable, prompt
 from core.results import Frozen
 

@@ -44,7 +44,7 @@ def _record(id: str, lexicon: Lexicon) -> str:
     for type, count in Counter(schema.entities[other.id].type for other in schema.neighbours(id)).items():
         labels = listed(dict.fromkeys(schema.entities[other.id].label for other in schema.neighbours(id, type)))
         joined.append(f"{words.nouns(type, count)} {labels}" if count <= 3 else f"{count:,} {words.nouns(type, count)}")
-    details = "; ".join(filter(None, [facts(entity)[:1000], joined and f"joined to {listed(joined)}"]))
+    details = "; ".join(filter(None, [facts(entity)[:1000], f"joined to {listed(joined)}" if joined else ""]))
     return (
         f"{sentence_case(lexicon.noun(entity.type))} {words.glossed(entity.label)}{f': {details}' if details else ''}."
     )

@@ -178,8 +178,7 @@ def entity_row(entity: Entity) -> SourceRow:
 
 
 def _owner(schema: Schema, entity: Entity) -> str:
-    """The well or site, rather than the file, which only lists the curve."""
-    owners = sorted(schema.neighbours(entity.id), key=lambda other: other.relation)
+    owners = schema.neighbours(entity.id, schema.owner(entity.type))
     return schema.entities[owners[0].id].label if owners else ""
 
 

@@ -4,7 +4,7 @@ import statistics
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from core.graph.measuring import Measured, measure_rows
+from core.graph.measuring import OF_ALL_VALUES, Measured, measure_rows
 from core.graph.query import Measure, Query, Step
 from core.graph.selecting import NoAnswer, Selector, bounds_range, within
 from core.graph.types import AnswerValue, Group, Status
@@ -14,8 +14,9 @@ from core.store.graph import Stats
 
 _COMBINED: dict[str, Callable[[Sequence[float]], float]] = {
     "sum": sum, "mean": statistics.fmean, "median": statistics.median, "min": min, "max": max,
-    "difference": lambda pair: abs(pair[0] - pair[1]),
+    "difference": lambda pair: abs(pair[0] - pair[1]), "change": lambda pair: pair[1] - pair[0],
 }  # fmt: skip
+_OF_TWO = ("difference", "change")
 
 
 @dataclass
@@ -31,6 +32,10 @@ class Outcome:
     groups: list[Group] = field(default_factory=list)
     kept: list[Group] = field(default_factory=list)
     group_unit: str | None = None
+
+    @property
+    def one_row_each(self) -> bool:
+        return bool(self.groups) and all(group.rows == 1 for group in self.groups)
 
 
 def execute(selector: Selector, query: Query) -> Outcome:
@@ -55,7 +60,9 @@ def _run(selector: Selector, step: Step, outcome: Outcome) -> None:
         return
     measured = outcome.measured = measure_rows(selector, step, step.measure, outcome.subjects)
     _check_rows(selector, step, step.measure, outcome)
-    outcome.groups = _groups(selector, step, step.measure, measured, outcome)
+    _check_unit(step, step.measure, measured.unit)
+    outcome.groups = _groups(step, step.measure, measured)
+    outcome.group_unit = None if step.aggregate == "count" else measured.unit
     if step.group_by is None:
         _take_number(selector, step, step.measure, outcome)
         return
@@ -77,6 +84,9 @@ def _of_subjects(selector: Selector, step: Step, ids: set[str]) -> AnswerValue:
     schema = selector.schema
     if step.output == "exists":
         return "yes" if ids else "no"
+    if step.output == "all":
+        given = [condition for condition in step.conditions if step.links or condition.attribute == "label"]
+        return "yes" if ids and ids == selector.matching(step.entity_type, given) else "no"
     for link in step.links if not ids else ():
         others = selector.matching(link.entity_type, link.conditions)
         if len(others) == 1 and not (
@@ -121,45 +131,32 @@ def _is_bounded(step: Step, measure: Measure) -> bool:
     return bool(measure.bounds or step.having) or any(condition.bounds for condition in measure.conditions)
 
 
-def _groups(selector: Selector, step: Step, measure: Measure, measured: Measured, outcome: Outcome) -> list[Group]:
+def _groups(step: Step, measure: Measure, measured: Measured) -> list[Group]:
     found = dict(measured.groups)
-    if step.aggregate == "count" and (
-        step.group_by is None or (not measure.series or measure.gaps) and not _only_tests(step)
-    ):
+    ranked = step.having or step.order or step.combine or step.output == "table"
+    if step.aggregate == "count" and (step.group_by is None or (ranked and (measure.gaps or not measure.series))):
         found = dict.fromkeys(measured.members or ([] if step.group_by else [None]), Stats(0, 0, 0, 0)) | found
-    compared = [c.values for c in step.conditions if c.attribute == step.attribute and not c.negated]
-    if step.group_by == "entity" and (step.order or step.combine) and compared:
-        if missing := [key for key in measured.members if key not in found]:
-            raise NoAnswer(f"The data has no such values for {', '.join(map(str, missing))}, so I can't compare them.")
-    periods = [p for ps in (measure.periods, *(c.periods for c in (*step.conditions, *measure.conditions))) for p in ps]
-    if len(periods) > 1 and step.group_by in ("year", "month", "day") and len(found) < len(periods):
+    compared = any(c.attribute == step.attribute and c.values and not c.negated for c in step.conditions)
+    if compared and (step.order or step.combine) and (missing := [str(k) for k in measured.members if k not in found]):
+        raise NoAnswer(f"The data has no such values for {', '.join(missing)}, so I can't compare them.")
+    periods = [*measure.periods, *(period for c in (*step.conditions, *measure.conditions) for period in c.periods)]
+    if step.group_by in ("year", "month", "day") and 0 < len(found) < len(periods):
         raise NoAnswer("The data has no such values for one of those dates, so I can't compare them.")
-    outcome.group_unit = None if step.aggregate == "count" else measured.unit
-    groups = [
-        Group(key=key or "", value=_value(step, measured, key, stats), rows=stats.n) for key, stats in found.items()
-    ]
     if step.aggregate is None and any(stats.min != stats.max for stats in found.values()):
         _refuse_many(measured)
-    if step.unit and not (
-        step.group_by == "position"
-        and step.output in ("one", "list")
-        and convert(1, step.unit, "m")
-        and measure.series
-        and convert(1, step.unit, measured.unit or "") is None
-    ):
-        if convert(1, measured.unit or "", step.unit) is None:
-            held = f"are in {measured.unit}" if measured.unit else "have no known unit"
-            raise NoAnswer(f"The values {held}, which I can't give in {step.unit}.", "not_understood")
-    return groups
+    return [Group(key or "", _value(step, measured, key, stats), stats.n) for key, stats in found.items()]
 
 
-def _only_tests(step: Step) -> bool:
-    return not (step.having or step.order or step.combine or step.output == "table")
+def _check_unit(step: Step, measure: Measure, unit: str | None) -> None:
+    depth = measure.series and step.group_by == "position" and step.output == "one"
+    if step.unit and convert(1, unit or "", step.unit) is None and not (depth and convert(1, step.unit, "m")):
+        held = f"are in {unit}" if unit else "have no known unit"
+        raise NoAnswer(f"The values {held}, which I can't give in {step.unit}.", "not_understood")
 
 
 def _value(step: Step, measured: Measured, key: str | None, stats: Stats) -> float:
-    if step.aggregate == "median":
-        return measured.medians[key]
+    if step.aggregate in OF_ALL_VALUES:
+        return measured.spreads[key]
     if step.aggregate in ("sum", "mean"):  # Stores add in different orders, which must not break a tie.
         return float(f"{stats.sum / (stats.n if step.aggregate == 'mean' else 1):.13g}")
     return stats.n if step.aggregate == "count" else stats.min if step.aggregate == "min" else stats.max
@@ -181,6 +178,11 @@ def _kept(step: Step, groups: list[Group]) -> list[Group]:
     if step.order in ("highest", "lowest"):
         groups.sort(key=lambda group: group.value, reverse=step.order == "highest")
     kept = [group for group in groups if within(group.value, bounds_range(step.having))]
+    if step.beyond:
+        if (rival := next((group for group in groups if group.key == step.beyond), None)) is None:
+            raise NoAnswer(f"The data has no such values for {step.beyond}, so I can't compare with it.")
+        sign = 1 if step.order == "highest" else -1
+        kept = [group for group in kept if sign * (group.value - rival.value) > 0]
     if step.order and step.limit and len(kept) > step.limit:
         tied = step.order in ("highest", "lowest")
         return [g for n, g in enumerate(kept) if n < step.limit or (tied and g.value == kept[step.limit - 1].value)]
@@ -220,7 +222,7 @@ def _in_wanted_unit(step: Step, number: float, unit: str | None) -> tuple[float,
     converted, zero = convert(number, unit, step.unit), convert(0, unit, step.unit)
     if converted is None or zero is None:
         return number, unit
-    if step.combine == "difference":  # A difference of temperatures has no offset.
+    if step.combine in _OF_TWO:  # A difference of temperatures has no offset.
         converted -= zero
     return converted, unit if convert(1, unit, step.unit) == 1 else step.unit
 
@@ -233,13 +235,13 @@ def _take_groups(selector: Selector, step: Step, measure: Measure, outcome: Outc
         outcome.value = [group.key for group in kept]
     elif not kept:
         raise NoAnswer("Nothing in the data meets all of that.")
-    elif step.output == "table":
+    elif step.output == "table" and len(kept) > 1:
         outcome.unit = _in_wanted_unit(step, 0, outcome.group_unit)[1]
         outcome.value = [f"{g.key}: {_in_wanted_unit(step, g.value, outcome.group_unit)[0]:.10g}" for g in kept]
-    elif step.output == "value":
-        if step.combine == "difference" and len(kept) != 2:
+    elif step.output in ("value", "table"):
+        if step.combine in _OF_TWO and len(kept) != 2:
             raise NoAnswer(f"A difference needs two things, and this names {len(kept)}.", "ambiguous")
-        if not step.combine and outcome.measured and len(outcome.measured.ids) > 1 and measure.series:
+        if step.group_by == "position" and outcome.measured and len(outcome.measured.ids) > 1 and measure.series:
             raise NoAnswer(f"That matches {len(outcome.measured.ids)} series. Name one.", "ambiguous")
         _set_number(selector, step, measure, outcome, _COMBINED[step.combine or "max"]([g.value for g in kept]))
     elif len(kept) > 1:

@@ -16,7 +16,8 @@ from core.text import STOP_WORDS, split_identifiers, stem
 MAX_PHRASE = 12
 Phrase = tuple[str, ...]
 # Where a phrase can be read in several ways, the cheapest reading that makes a whole query wins.
-SURE, LIKELY, POSSIBLE, PARTIAL, IDLE = 0, 1, 2, 3, 6
+SURE, LIKELY, POSSIBLE, PARTIAL, IDLE, NAMESAKE = 0, 1, 2, 3, 6, 14
+PER_TYPE, PER_CAPTION = 10, -15
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,14 +69,14 @@ def language() -> dict[Phrase, list[str]]:
 
 
 def attribute_words(name: str) -> Phrase:
-    """ "Per rig" is one word, so that "oil rigs" doesn't name oil production per rig."""
+    """“Per rig” is one word, so that "oil rigs" doesn't name oil production per rig."""
     return tuple(
         word.replace("_", " ") for word in " ".join(map(singular, phrase(name))).replace("per ", "per_").split()
     )
 
 
 def is_plain(word: str) -> bool:
-    return word in STOP_WORDS or (word,) in language()
+    return word in STOP_WORDS or language().get((word,), ["adjective"]) != ["adjective"]
 
 
 class Lexicon:
@@ -96,6 +97,9 @@ class Lexicon:
         self._add_values()
         self._add_synonyms(parse_synonyms(units.vocabulary("synonyms.txt"), "synonyms.txt"), own=False)
         self._add_synonyms(own_synonyms, own=True)
+        for senses in self.senses.values():  # "Log" is a curve, and not half of "log date".
+            if any(sense.meanings[0].kind == "type" for sense in senses):
+                senses[:] = [s for s in senses if s.canonical or s.meanings[0].kind != "attribute" or s.cost < POSSIBLE]
         self.starts = {key[:length] for key in self.senses for length in range(1, len(key) + 1)}
         self._words = {word for key in self.senses for word in key if word.isalpha()} | set(self.in_names)
         self.words = sorted(self._words)
@@ -119,9 +123,9 @@ class Lexicon:
                 self._add(
                     key, Meaning(role), IDLE if role == "filler" else LIKELY * (role != "gaps" and len(roles) > 1)
                 )
-        for spelling in units.spellings():
+        for spelling, readings in units.spellings().items():
             if len(spelling) > 1 and phrase(spelling) not in language() and not spelling[0].isdigit():
-                self._add(phrase(spelling), Meaning("unit", unit=spelling), SURE)
+                self._add(phrase(spelling), Meaning("unit", unit=readings[0].symbol), SURE)
 
     def _add_structure(self) -> None:
         for type in self.schema.types.values():
@@ -148,8 +152,12 @@ class Lexicon:
         spelt: dict[tuple[Phrase, str, str], dict[str, None]] = defaultdict(dict)
         for key, type, name, value in self._spellings():
             spelt[key, type, name][value] = None
-        for (key, type, name), values in spelt.items():
-            self._add(key, Meaning("value", type, name, tuple(values)), LIKELY if name == "label" else POSSIBLE)
+        labelled = set()
+        # Niobrara is one of seven regions before it is one of hundreds of counties.
+        for key, type, name in sorted(spelt, key=lambda entry: len(self.schema.types[entry[1]].ids)):
+            cost = POSSIBLE if name != "label" else NAMESAKE if key in labelled else LIKELY
+            self._add(key, Meaning("value", type, name, tuple(spelt[key, type, name])), cost)
+            labelled |= {key} if name == "label" else set()
 
     def _spellings(self) -> Iterator[tuple[Phrase, str, str, str]]:
         for type in self.schema.types.values():

@@ -28,7 +28,7 @@ _DATES = [
         rf"{_YEAR}[ -]{_MONTH}",
         rf"{_YEAR}[-/m](?P<month>[01]?\d)(?!-\d)",
         rf"(?P<month>[01]?\d)[-/]{_YEAR}",
-        rf"(?P<part>q[1-4]|h[12]|(?:first|second|third|fourth|last|1st|2nd|3rd|4th) (?:quarter|half))(?: of|,)? ?{_YEAR}",
+        rf"(?P<part>q[1-4]|h[12]|(?:first|second|third|fourth|last|[1-4]\w\w) (?:quarter|half))(?: of|,)? ?{_YEAR}",
         rf"{_YEAR}[ -]?(?P<part>q[1-4]|h[12])",
         rf"(?P<part>water year|wy) ?{_YEAR}",
         r"(?P<year>[12]\d\d0)['’]?(?P<part>s)",
@@ -119,7 +119,8 @@ def quantity_at(text: str, start: int) -> tuple[Meaning, int] | None:
     end, unit = found.end(), found["sign"] or ""
     after = _UNIT.match(text, end)
     # "In" and "min" are units only where no sentence can go on from them.
-    if after and not (after[1] in ("in", "min") and text[after.end() :].strip(" ?.") and text[end] == " "):
+    goes_on = after and text[end] == " " and (text[after.end() :].strip(" ?.") or number >= 100)
+    if after and not (after[1] in ("in", "min") and goes_on):
         end, unit = after.end(), after[1]
-    year = re.fullmatch(r"1[5-9]\d\d|2[01]\d\d", text[start:end])
+    year = re.fullmatch(r"1[5-9]\d\d|20[0-4]\d", text[start:end])
     return Meaning("number", number=number, unit=fold(unit), words=("year",) if year else ()), end

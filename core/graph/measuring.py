@@ -1,6 +1,5 @@
 """The numbers of a measure, summarised by the store over all its rows and then put into the query's groups."""
 
-import statistics
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -12,9 +11,10 @@ from core.graph.query import Measure, Step
 from core.graph.selecting import NoAnswer, Selector, bounds_range, period_range
 from core.graph.units import convert
 from core.records.graph import attribute_field, moment_text
-from core.store.graph import Range, Rows, Stats
+from core.store.graph import Numbers, Range, Rows, Stats
 
 INTERVALS = {"year": 1e10, "month": 1e8, "day": 1e6, "position": 1.0}
+OF_ALL_VALUES = ("median", "stdev")  # These can't be merged from parts, so the store hands over every value.
 DEPTH_TOLERANCE = 5e-4  # Depths are typed to the millimetre, and stored to more places.
 
 
@@ -28,7 +28,7 @@ class Measured:
     ids: set[str]
     unit: str | None = None
     groups: dict[str | None, Stats] = field(default_factory=dict)
-    medians: dict[str | None, float] = field(default_factory=dict)
+    spreads: dict[str | None, float] = field(default_factory=dict)
     members: dict[str | None, set[str]] = field(default_factory=dict)
     rows: list[Rows] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -37,13 +37,15 @@ class Measured:
 def measure_rows(selector: Selector, step: Step, measure: Measure, subjects: set[str]) -> Measured:
     schema = selector.schema
     same = measure.entity_type == step.entity_type
-    ids = subjects if same else schema.reach(subjects, step.entity_type, measure.entity_type)
+    ids = subjects if same else schema.reach(subjects, step.entity_type, measure.entity_type, measure.relation)
     measured = Measured(ids & selector.matching(measure.entity_type, measure.conditions))
     keys: dict[str, set[str | None]] = defaultdict(set)
     if step.group_by == "entity":
         measured.members = _members(selector, step, subjects)
         for key, members in measured.members.items():
-            for id in members if same else schema.reach(members, step.entity_type, measure.entity_type):
+            for id in (
+                members if same else schema.reach(members, step.entity_type, measure.entity_type, measure.relation)
+            ):
                 keys[id].add(key)
     (_of_series if measure.series else _of_entities)(selector, step, measure, measured, keys)
     return measured
@@ -57,6 +59,10 @@ def _members(selector: Selector, step: Step, subjects: set[str]) -> dict[str | N
             apart = step.attribute == "label" and not entity.axis and key in members
             members[f"{key} ({entity.id})" if apart else key].add(entity.id)
     return dict(members)
+
+
+def _spread(step: Step, numbers: Numbers) -> float:
+    return float(np.median(numbers) if step.aggregate == "median" else np.std(numbers, ddof=len(numbers) > 1))
 
 
 def _merge(parts: Iterable[tuple[str | None, Stats]]) -> dict[str | None, Stats]:
@@ -86,7 +92,7 @@ def _of_entities(
     measured.unit = attribute.unit if attribute else None
     if attribute:
         measured.ids = {id for id in measured.ids if attribute.name in schema.entities[id].attributes}
-    if step.group_by != "entity" and step.aggregate != "median" and not (attribute and attribute.mixed):
+    if step.group_by != "entity" and step.aggregate not in OF_ALL_VALUES and not (attribute and attribute.mixed):
         by = attribute_field(type.dates[0]) if step.group_by else None
         found = graph.summarise(filters, number, by, INTERVALS.get(step.group_by or ""))
         measured.groups = {None if key is None else moment_text(float(key)): stats for key, stats in found.items()}
@@ -96,11 +102,11 @@ def _of_entities(
         each = _in_one_unit(selector, measured, attribute.name, each)
     parts = [(key, stats) for id, stats in sorted(each.items()) for key in _keys_of(selector, step, id, keys)]
     measured.groups = _merge(parts)
-    if step.aggregate == "median":
+    if step.aggregate in OF_ALL_VALUES:
         values = defaultdict(list)
         for key, stats in parts:
             values[key].append(stats.sum)
-        measured.medians = {key: statistics.median(some) for key, some in values.items()}
+        measured.spreads = {key: _spread(step, np.array(some)) for key, some in values.items()}
 
 
 def _keys_of(selector: Selector, step: Step, id: str, keys: Mapping[str, set[str | None]]) -> Iterable[str | None]:
@@ -139,7 +145,7 @@ def _of_series(
 
     if step.group_by == "position":
         measured.groups = _positions(selector, step, measured)
-    elif measure.gaps or step.aggregate == "median":
+    elif measure.gaps or step.aggregate in OF_ALL_VALUES:
         found = defaultdict(list)
         for series in (series for rows in measured.rows for series in graph.series(rows)):
             kept = np.isnan(series.values) == measure.gaps
@@ -149,7 +155,7 @@ def _of_series(
                     found[key].append(np.nan_to_num(series.values[kept][starts == start]))
         for key, numbers in ((key, np.concatenate(some)) for key, some in found.items()):
             measured.groups[key] = Stats(len(numbers), float(numbers.sum()), float(numbers.min()), float(numbers.max()))
-            measured.medians[key] = float(np.median(numbers))
+            measured.spreads[key] = _spread(step, numbers)
     else:
         parts: dict[tuple[str, float | None], Stats] = {(id, None): held[id] for id in measured.ids if id in held}
         if values or interval:

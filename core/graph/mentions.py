@@ -29,7 +29,8 @@ class Mention:
     @property
     def names_data(self) -> bool:
         cheapest = min(self.senses, key=lambda sense: sense.cost, default=None)
-        return bool(cheapest) and any(m.kind in ("type", "attribute", "value", "relation") for m in cheapest.meanings)  # type: ignore[union-attr]
+        meanings = cheapest.meanings if cheapest else ()
+        return any(meaning.kind in ("type", "attribute", "value", "relation") for meaning in meanings)
 
 
 def find_mentions(question: str, lexicon: Lexicon) -> tuple[Mention, ...]:
@@ -69,7 +70,7 @@ class _Scanner:
         return Mention(
             self._question[tokens[0].start : tokens[-1].end],
             tuple(dict.fromkeys(senses)),
-            plural=singular(tokens[-1].word) != tokens[-1].word,
+            plural=(one := singular(tokens[-1].word)) != tokens[-1].word and self._lexicon.knows(one),
             comma=bool(re.search(r"[,:;?(/]", gap)),
             corrected=" ".join(token.word for token in tokens) if typo and senses else "",
             fault=fault,
@@ -134,7 +135,7 @@ class _Scanner:
         return self._joined(senses)
 
     def _joined(self, senses: list[Sense]) -> list[Sense]:
-        """ "Resistivity" names several curves at once: one sense, for any of them."""
+        """“Resistivity” names several curves at once: one sense, for any of them."""
         joined: dict[object, Sense] = {}
         for sense in senses:
             last = sense.meanings[-1]
@@ -158,7 +159,7 @@ class _Scanner:
                 words = tuple(token.word for token in self._tokens[at:end])
                 if not (values := attribute.holding(words)):
                     break
-                if end >= best[0] and self._ends_chunk(end) and not is_plain(words[-1]):
+                if end >= best[0] and self._ends_chunk(end) and _can_name(words):
                     sense = Sense((Meaning("value", type, name, tuple(values), words),), PARTIAL)
                     best = end, [*best[1], sense] if end == best[0] else [sense]
         if best[0] == at + 1 and any(s.meanings[0].kind != "value" for s in self._known(at)[1]):
@@ -226,8 +227,12 @@ class _Scanner:
         return closest.popitem()[1] if len(closest) == 1 else word
 
 
+def _can_name(words: Phrase) -> bool:
+    return not is_plain(words[-1]) and words not in language() and len("".join(words)) > 2
+
+
 def _is_slip(typed: str, known: str) -> bool:
-    """In a short word, another letter or one more makes another word ("wall", "floor"); a lost or swapped one doesn't."""
+    """In a short word, a changed or added letter makes another word ("wall"); a lost or swapped one doesn't."""
     if typed[0] != known[0] or (typed[-1] != known[-1] and len(typed) < 6):
         return False
     vowel = len(typed) == 6 and re.sub("[aeiou]", "a", typed) == re.sub("[aeiou]", "a", known)

@@ -7,6 +7,7 @@ from typing import Any
 
 from core.context import Context
 from core.graph import claude, reporting, walking
+from core.graph.answering import say
 from core.graph.describing import describe
 from core.graph.evidence import Evidence, entity_row
 from core.graph.executing import Outcome, execute
@@ -47,7 +48,7 @@ def ask(
         options=options,
         route=reporting.route(reading),
         confidence=reporting.confidence(reading, said["status"]),
-        understood=words.query(reading.query) if reading.query else "",
+        understood=words.query(reading.query, one_row_each=outcome.one_row_each) if reading.query else "",
         typed_query=reading.query,
         subgraph=walking.subgraph(lexicon, walk.hops or {hit.id: 0 for hit in retrieval.hits}),
         metadata=reporting.metadata(lexicon.schema, reading, retrieval, walk, outcome, context.tracer.spans),
@@ -124,7 +125,7 @@ def _exact(query: Query, outcome: Outcome, context: Context, selector: Selector,
     groups = outcome.groups if query.order or not outcome.kept else outcome.kept
     return gathered | {
         "status": outcome.status,
-        "answer": outcome.problem or words.answer(query, outcome),
+        "answer": outcome.problem or say(query, outcome, words),
         "value": outcome.value,
         "unit": outcome.unit,
         "groups": tuple(groups[:GROUPS]) if query.group_by else (),

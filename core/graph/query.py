@@ -6,7 +6,7 @@ from pydantic import ConfigDict, Field
 
 from core.results import Frozen
 
-Aggregate = Literal["count", "sum", "mean", "median", "min", "max"]
+Aggregate = Literal["count", "sum", "mean", "median", "stdev", "min", "max"]
 
 
 def _require_all(schema: dict[str, Any]) -> None:
@@ -58,6 +58,7 @@ class Measure(_Part):
 
     entity_type: str = Field(description="The query's own type, or one joined to it.")
     conditions: tuple[Condition, ...] = ()
+    relation: str | None = Field(None, description="Only those joined by an edge of this type.")
     attribute: str | None = None
     series: bool = False
     periods: tuple[Period, ...] = Field((), description="For a series against time.")
@@ -81,18 +82,24 @@ class Step(_Part):
     having: tuple[Bound, ...] = Field((), description="On each group's aggregate.")
     order: Literal["highest", "lowest", "earliest", "latest"] | None = None
     limit: int | None = Field(None, description="How many groups to keep. Ties with the last are kept too.")
-    combine: Literal["sum", "mean", "median", "min", "max", "difference"] | None = Field(
-        None, description="Makes one number of the groups' aggregates."
+    beyond: str = Field("", description="Keep only the groups that come before this one in the order.")
+    combine: Literal["sum", "mean", "median", "min", "max", "difference", "change"] | None = Field(
+        None, description="Makes one number of the groups' aggregates. change: the later less the earlier."
     )
-    output: Literal["one", "list", "count", "exists", "value", "table"] = Field(
-        description="one, list, count, exists: of the entities or the groups. value: a number. table: groups' numbers."
+    output: Literal["one", "list", "count", "exists", "all", "value", "table"] = Field(
+        description="one, list, count, exists: of the entities or the groups. value: a number. table: the groups' "
+        "numbers. all: whether every entity that meets the conditions has the links."
     )
     unit: str | None = Field(None, description="The unit that the answer is asked in.")
 
     @property
     def types(self) -> list[str]:
-        parts = (self, *self.links, *([self.measure] if self.measure else []))
-        return list(dict.fromkeys(part.entity_type for part in parts))
+        return list(dict.fromkeys(part.entity_type for part in self.parts))
+
+    @property
+    def parts(self) -> "list[Step | Link | Measure]":
+        """Those that have a type and conditions."""
+        return [self, *self.links, self.measure] if self.measure else [self, *self.links]
 
 
 class Query(Step):

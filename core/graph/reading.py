@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 from rapidfuzz import fuzz, process
 
-from core.graph.composing import Composed, compose
+from core.graph.grammar.composing import Composed, compose
+from core.graph.grammar.sentence import Sentence, Unreadable, quoted
 from core.graph.lexicon import Lexicon
 from core.graph.mentions import Mention
 from core.graph.query import Query
-from core.graph.sentence import Sentence, Unreadable, quoted
 from core.graph.types import Status
 
 MAX_MENTIONS = 60

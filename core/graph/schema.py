@@ -41,6 +41,8 @@ class EntityType:
     axes: set[str]
     joins: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     """The relations to each other type."""
+    owned: bool = False
+    """Whether edges lead to it, as they do from a well to its files."""
 
     @property
     def dates(self) -> list[str]:
@@ -88,6 +90,10 @@ class Schema:
         hops = (pair for path in self.paths(start, end) for pair in zip((start, *path), path, strict=False))
         return any(pair in self._many for pair in hops)
 
+    def owner(self, type: str) -> str:
+        """Whose a series is: the well's, rather than that of the file which lists it."""
+        return min(self.types[type].joins, key=lambda other: (self.types[other].owned, other), default=type)
+
     def reach(
         self, ids: Iterable[str], start: str, end: str, relation: str | None = None, outgoing: bool | None = None
     ) -> set[str]:
@@ -118,6 +124,7 @@ class Schema:
         known = self._neighbours.setdefault(id, {}).setdefault(theirs, [])
         known.append(other)
         self.types[own].joins[theirs].add(other.relation)
+        self.types[own].owned |= not other.outgoing
         if len(known) > 1:
             self._many.add((own, theirs))
 

@@ -1,32 +1,27 @@
-"""A typed query and its outcome, in plain words."""
+"""A typed query in plain words, and the spelling of numbers, lists and names that all texts share."""
 
 import calendar
 from collections.abc import Iterable, Sequence
 
-from core.graph.executing import Outcome
 from core.graph.lexicon import Lexicon
 from core.graph.query import Bound, Condition, Link, Measure, Period, Query, Step
 from core.graph.tokens import plural
 from core.records.graph import Entity
 
 LISTED = 40
+AGGREGATES = {
+    "count": "number of", "sum": "total", "mean": "mean", "median": "median", "stdev": "standard deviation of",
+    "min": "lowest", "max": "highest",
+}  # fmt: skip
 _OPS = {">": "above", ">=": "at least", "<": "below", "<=": "at most", "=": "exactly"}
 _DEPTH_OPS = {">": "deeper than", ">=": "from", "<": "shallower than", "<=": "down to", "=": "at"}
-_AGGREGATES = {
-    "count": "number of",
-    "sum": "total",
-    "mean": "mean",
-    "median": "median",
-    "min": "lowest",
-    "max": "highest",
-}
 
 
 def number(value: float, unit: str | None = None) -> str:
-    digits = (
-        f"{value:,.{max(0, 8 - len(str(int(abs(value)))))}f}" if abs(value) >= 1e-3 or not value else f"{value:.4g}"
-    )
-    digits = digits.rstrip("0").rstrip(".") if "." in digits and "e" not in digits else digits
+    if value and abs(value) < 1e-3:
+        digits = f"{value:.4g}"
+    else:
+        digits = f"{value:,.{max(1, 8 - len(str(int(abs(value)))))}f}".rstrip("0").rstrip(".")
     return digits if not unit else f"{unit}{digits}" if unit in "$€£" else f"{digits} {unit}"
 
 
@@ -43,225 +38,169 @@ def sentence_case(text: str) -> str:
 
 def facts(entity: Entity) -> str:
     """An entity's attributes in a line."""
-    said = (
-        f"{name.replace('_', ' ')} "
+    return "; ".join(
+        f"{_spaced(name)} "
         + (number(value, entity.units.get(name)) if isinstance(value, int | float) else ", ".join(entity.texts(name)))
         for name, value in entity.attributes.items()
     )
-    return "; ".join(said)
 
 
 class Wording:
     def __init__(self, lexicon: Lexicon) -> None:
-        self._lexicon, self._types = lexicon, lexicon.schema.types
+        self.lexicon, self._types = lexicon, lexicon.schema.types
 
     def nouns(self, type: str, count: int = 2) -> str:
-        noun = self._lexicon.noun(type)
+        noun = self.lexicon.noun(type)
         return noun if count == 1 else plural(noun)
 
-    def coverage(self) -> str:
-        counts = sorted(((len(type.ids), name) for name, type in self._types.items()), key=lambda pair: pair[0])
-        return listed((f"{count:,} {self.nouns(name, count)}" for count, name in counts), limit=12)
+    def glossed(self, label: str) -> str:
+        noun = self.lexicon.noun(label)
+        return label if noun == label or label in self._types else f"{noun} ({label})"
 
-    def query(self, query: Query) -> str:
-        among = f", for {self._step(query.among)}" if query.among else ""
-        return sentence_case(self._step(query) + among + (f", in {query.unit}" if query.unit else "")) + "."
+    def coverage(self) -> str:
+        counts = sorted((len(type.ids), name) for name, type in self._types.items())
+        return listed((f"{count:,} {self.nouns(name, count)}" for count, name in counts), limit=12)
 
     def measure(self, query: Query) -> str:
         """What the numbers are of, for the axis of a plot."""
         if not (measure := query.measure):
             return ""
         labels = (value for c in measure.conditions if c.attribute == "label" for value in c.values)
-        name = listed(map(self._lexicon.noun, labels), "or") if measure.series else measure.attribute
-        return sentence_case((name or "value").replace("_", " "))
+        name = listed(map(self.lexicon.noun, labels), "or") if measure.series else measure.attribute
+        return sentence_case(_spaced(name or "value"))
 
-    def answer(self, query: Query, outcome: Outcome) -> str:
-        value = outcome.value
-        if query.output == "exists":
-            return sentence_case(f"{value}.")
-        if isinstance(value, int | float):
-            return self._number_said(query, outcome, value)
-        values = [value] if isinstance(value, str) else value or []
-        if query.measure and outcome.kept and query.output != "value":
-            return self._groups_said(query, outcome)
-        if not values:
-            return "None."
-        named = [self._with_name(query, outcome, text) for text in values] if len(values) <= 8 else values
-        things = self.nouns(query.entity_type) if query.attribute == "label" else "values"
-        return f"{len(values):,} {things}: {listed(named)}." if len(values) > 3 else f"{listed(named)}."
-
-    def _with_name(self, step: Step, outcome: Outcome, label: str) -> str:
-        """A code alone says little: "00060 (discharge)"."""
-        if step.attribute != "label" or not label[:1].isdigit():
-            return label
-        entities = (self._lexicon.schema.entities[id] for id in outcome.subjects)
-        entity = next((entity for entity in entities if entity.label == label), None)
-        name = entity and (entity.attributes.get("name") or str(entity.attributes.get("description", "")).split(",")[0])
-        return f"{label} ({name})" if name else label
-
-    def _number_said(self, query: Query, outcome: Outcome, value: float) -> str:
-        if query.output == "count":
-            if query.group_by not in (None, "entity"):
-                return f"{value:,} {self._key(query, int(value))}."
-            distinct = "different " if query.distinct and query.attribute == "label" else ""
-            return f"{value:,} {distinct}{self._key(query, int(value))}."
-        if query.measure and query.aggregate == "count" and not query.combine:
-            things = "gaps" if query.measure.gaps else "values" if query.measure.series else None
-            return f"{value:,} {things or self.nouns(query.measure.entity_type, int(value))}."
-        detail = ""
-        if query.output == "one":
-            detail = f", where it is {number(outcome.kept[0].value, outcome.group_unit)}"
-        elif query.group_by and not query.combine:
-            detail = f", at {outcome.kept[0].key}"
-        elif not query.group_by and outcome.groups[0].rows > 1 and query.aggregate:
-            detail = f", the {_AGGREGATES[query.aggregate]} of {outcome.groups[0].rows:,} values"
-        return f"{number(value, outcome.unit)}{detail}."
-
-    def _groups_said(self, query: Query, outcome: Outcome) -> str:
-        assert query.measure
-        attribute = self._types[query.measure.entity_type].attributes.get(query.measure.attribute or "")
-        if query.output == "table":
-            return f"{listed(outcome.value if isinstance(outcome.value, list) else [])}{f' ({outcome.unit})' if outcome.unit else ''}."
-        if (
-            (attribute and attribute.kind == "date")
-            or query.order in ("earliest", "latest")
-            or not (query.order or query.having)
-        ):
-            keys = [
-                self._with_name(query, outcome, group.key) if len(outcome.kept) <= 8 else group.key
-                for group in outcome.kept
-            ]
-            return f"{listed(keys)}."
-        unit = outcome.group_unit or (
-            self.nouns(query.measure.entity_type) if query.aggregate == "count" and not query.measure.series else None
-        )
-        said = listed(f"{group.key} ({number(group.value, unit)})" for group in outcome.kept)
-        if query.limit == 1 and len(outcome.kept) > 1:
-            return f"A tie: {said}."
-        if query.limit == 1:
-            (best,), others = outcome.kept, outcome.groups[1:2]
-            runner_up = "".join(f"; next is {other.key}, with {number(other.value, unit)}" for other in others)
-            return f"{self._with_name(query, outcome, best.key)}, with {number(best.value, unit)}{runner_up}."
-        return f"{said}."
-
-    def _key(self, step: Step, count: int = 2) -> str:
-        if step.group_by in (None, "entity") and step.attribute == "label":
-            return self.nouns(step.entity_type, count)
-        timed = step.measure and "depth" not in self._types[step.measure.entity_type].axes
-        word = {"position": "time" if timed else "depth", "entity": None}.get(step.group_by or "entity", step.group_by)
-        word = word or step.attribute.replace("_", " ")
+    def key(self, step: Step, count: int = 2) -> str:
+        """What a step lists or groups by: "wells", "blocks", "months"."""
+        if step.group_by in (None, "entity"):
+            word = self.lexicon.noun(step.entity_type) if step.attribute == "label" else _spaced(step.attribute)
+        elif step.group_by == "position":
+            word = "depth" if step.measure and "depth" in self._types[step.measure.entity_type].axes else "time"
+        else:
+            word = str(step.group_by)
         return word if count == 1 else plural(word)
 
-    def _step(self, step: Step) -> str:
-        subjects = self._subjects(step)
-        if step.measure is None:
-            what = (
-                subjects
-                if step.attribute == "label"
-                else f"the {self._key(step, 1 + (step.output != 'one'))} of {subjects}"
-            )
-            lead = {
-                "count": "the number of different " if step.distinct else "the number of ",
-                "exists": "whether there are any ",
-            }
-            return lead[step.output] + what.removeprefix("the ").removeprefix("all ") if step.output in lead else what
-        amount = self._amount(step, step.measure)
-        if step.group_by is None:
-            tested = f" is {self._bounds(step.having)}" if step.having else " is more than 0"
-            return (
-                f"whether the {amount} of {subjects}{tested}"
-                if step.output == "exists"
-                else f"the {amount}, for {subjects}"
-            )
-        tests = [f"the {amount} is {self._bounds(step.having)}"] if step.having else []
-        if step.order in ("highest", "lowest"):
-            doubled = amount.startswith(step.order)
-            tests.append(f"the {amount}" if doubled else f"the {step.order} {amount}")
-        if step.combine or step.output == "table":
-            combined = {"difference": "the difference in ", None: ""}.get(
-                step.combine, f"the {_AGGREGATES.get(step.combine or '')} of "
-            )
-            best = f", {step.order} {step.limit or ''} first".replace("  ", " ") if step.order else ""
-            return f"{combined}the {amount} for each {self._key(step, 1)}, over {subjects}{best}"
-        single = step.limit == 1
-        order = f"{step.order} " if step.order in ("earliest", "latest") else ""
-        keys = f"{step.limit or ''} ".lstrip() * (not single) + order + self._key(step, 1 if single else 2)
-        lead = {"count": "the number of", "exists": "whether there are any", "value": "the value at the"}.get(
-            step.output, "the"
-        )
-        joint = "where" if step.having else "with"
-        return f"{lead} {keys} {joint} {' and '.join(tests) or amount.replace('number of', 'any', 1)}, among {subjects}"
+    def query(self, query: Query, *, one_row_each: bool = False) -> str:
+        """With `one_row_each`, the aggregate made no difference, and is left unsaid."""
+        quiet = one_row_each and query.aggregate != "count"
+        text = self._step(query.model_copy(update={"aggregate": None}) if quiet else query)
+        among = f", only for {self._step(query.among)}" if query.among else ""
+        return sentence_case(text + among + (f", in {query.unit}" if query.unit else "")) + "."
 
-    def _subjects(self, step: Step) -> str:
-        text = self._things(step.entity_type, step.conditions)
-        links = " and ".join(self._link(link) for link in step.links)
-        return f"{text} {links}" if links else text if step.conditions else f"all {text}"
+    def _step(self, step: Step) -> str:
+        subjects = self._things(step.entity_type, step.conditions)
+        links = " and ".join(self._link(step, link) for link in step.links)
+        if step.output == "all":
+            return f"whether all {subjects} are {links}" if links else f"whether they are all {subjects}"
+        subjects = f"{subjects} {links}" if links else subjects if step.conditions else f"all {subjects}"
+        if step.measure is None:
+            return self._plain(step, subjects)
+        amount = self._amount(step, step.measure)
+        if step.group_by:
+            return self._grouped(step, amount, subjects)
+        if step.output != "exists":
+            return f"the {amount}, for {subjects}"
+        return f"whether the {amount} is {_bounds(step.having) or 'above 0'}, for {subjects}"
+
+    def _plain(self, step: Step, subjects: str) -> str:
+        if step.attribute != "label":
+            subjects = f"the {self.key(step, 1 if step.output == 'one' else 2)} of {subjects}"
+        bare = subjects.removeprefix("the ").removeprefix("all ")
+        if step.output == "count":
+            return f"the number of {'different ' * step.distinct}{bare}"
+        return f"whether the data has {bare}" if step.output == "exists" else subjects
+
+    def _grouped(self, step: Step, amount: str, subjects: str) -> str:
+        if step.combine or step.output == "table":
+            lead = f"the {AGGREGATES[step.combine]} of " if step.combine in AGGREGATES else ""
+            lead = f"the {step.combine} in " if step.combine and not lead else lead
+            best = f", {' '.join(map(str, filter(None, [step.order, step.limit])))} first" if step.order else ""
+            return f"{lead}the {amount} for each {self.key(step, 1)}, over {subjects}{best}"
+        tests = [f"a {amount} {_bounds(step.having)}"] if step.having else []
+        if step.beyond:
+            tests.append(f"a {'higher' if step.order == 'highest' else 'lower'} {amount} than {step.beyond}")
+        elif step.order in ("highest", "lowest"):
+            tests.append(f"the {amount}" if amount.startswith(str(step.order)) else f"the {step.order} {amount}")
+        leads = {"count": "the number of", "exists": "whether there are", "value": "the value at the"}
+        words = [
+            leads.get(step.output, "the"),
+            str(step.limit) if step.limit not in (None, 1) else "",
+            step.order if step.order in ("earliest", "latest") else "",
+            self.key(step, step.limit or 2),
+            "with",
+            " and ".join(tests) or amount.removeprefix("number of "),
+        ]
+        return f"{' '.join(filter(None, words))}, for {subjects}"
 
     def _things(self, type: str, conditions: Sequence[Condition]) -> str:
         named = next((c for c in conditions if c.attribute == "label" and c.values and not c.negated), None)
         head = self.nouns(type)
         if named:
             head = f"{self.nouns(type, len(named.values))} {listed(map(self.glossed, named.values), 'or', 8)}"
-        rest = [self._condition(type, condition) for condition in conditions if condition is not named]
-        return " ".join([head, *([f"whose {' and whose '.join(rest)}"] if rest else [])])
+        rest = [f"whose {self._condition(type, condition)}" for condition in conditions if condition is not named]
+        return f"{head} {' and '.join(rest)}".strip()
 
-    def glossed(self, label: str) -> str:
-        noun = self._lexicon.noun(label)
-        return label if noun == label else f"{label} ({noun})"
-
-    def _link(self, link: Link) -> str:
-        things = ("all " if link.every else "") + self._things(link.entity_type, link.conditions)
+    def _link(self, step: Step, link: Link) -> str:
+        things = "all " * link.every + self._things(link.entity_type, link.conditions)
         if link.relation:
-            return f"{'not ' * link.lacks}joined {'from' if link.incoming else 'to'} {things} by “{link.relation.replace('_', ' ')}”"
-        return (
-            f"{'not ' * link.lacks}joined to {things}"
-            if not self._types[link.entity_type].axes
-            else f"{'without' if link.lacks else 'with'} {things}"
+            way = "from" if link.incoming else "to"
+            return f"{'not ' * link.lacks}joined {way} {things} by “{_spaced(link.relation)}”"
+        owns = (
+            self.lexicon.schema.has_many(step.entity_type, link.entity_type) or not self._types[step.entity_type].owned
         )
+        return f"{('with', 'without')[link.lacks] if owns else ('of', 'not in')[link.lacks]} {things}"
 
     def _condition(self, type: str, condition: Condition) -> str:
-        name, no = condition.attribute.replace("_", " "), "not " * condition.negated
+        name = _spaced(condition.attribute)
         if condition.contains:
-            return f"{name} {'lacks' if no else 'holds'} {listed((f'“{part}”' for part in condition.contains), 'or')}"
+            parts = listed((f"“{part}”" for part in condition.contains), "or")
+            return f"{name} {'lacks' if condition.negated else 'holds'} {parts}"
         unit = self._types[type].attributes[condition.attribute].unit
-        said = listed(condition.values, "or", 8) or _periods(condition.periods) or self._bounds(condition.bounds, unit)
-        return f"{name} is {no}{said or 'known'}"
+        said = listed(condition.values, "or", 8) or _periods(condition.periods) or _bounds(condition.bounds, unit)
+        return f"{name} is {'not ' * condition.negated}{said or 'known'}"
 
     def _amount(self, step: Step, measure: Measure) -> str:
-        labels = [c for c in measure.conditions if c.attribute in ("label", "description") and measure.series]
-        rest = [c for c in measure.conditions if c not in labels]
+        conditions = list(measure.conditions)
         if measure.series:
+            kinds = [c for c in conditions if c.attribute == "statistic" and not c.negated]
+            labels = [c for c in conditions if c.attribute in ("label", "description") and c.values and not c.negated]
             name = listed((self.glossed(value) for c in labels for value in c.values), "or") or "series"
-            kinds = [c for c in rest if c.attribute == "statistic" and len(c.values) == 1]
-            name = " ".join([*(c.values[0] for c in kinds), name])
-            name += " gaps" if measure.gaps else " values" if step.aggregate == "count" else ""
-            rest = [c for c in rest if c not in kinds]
+            name = " ".join([*(c.values[0] if len(c.values) == 1 else "daily" for c in kinds), name])
+            name += " gaps" if measure.gaps else " values" * (step.aggregate == "count")
+            conditions = [c for c in conditions if c not in kinds + labels]
         elif measure.attribute in (None, "label"):
-            name = ("different " if measure.attribute else "") + self.nouns(measure.entity_type)
+            name = "different " * bool(measure.attribute) + self.nouns(measure.entity_type)
         else:
-            name = (measure.attribute or "").replace("_", " ") + (" values" if step.aggregate == "count" else "")
-        parts = [_AGGREGATES.get(step.aggregate or ""), name, self._bounds(measure.bounds), _periods(measure.periods)]
-        parts += [f"{_DEPTH_OPS[b.op]} {number(b.number, measure.depth_unit)}" for b in measure.depths]
-        parts += [
-            _periods(c.periods) if c.periods and not c.negated else f"where {self._condition(measure.entity_type, c)}"
-            for c in rest
-        ]
+            name = _spaced(measure.attribute or "") + " values" * (step.aggregate == "count")
+        parts = [AGGREGATES.get(step.aggregate or ""), name, _bounds(measure.bounds), _periods(measure.periods)]
+        parts += [f"{_DEPTH_OPS[bound.op]} {number(bound.number, measure.depth_unit)}" for bound in measure.depths]
+        parts.append(measure.relation and f"joined by “{_spaced(measure.relation)}”")
+        for c in conditions:
+            own = c.attribute == measure.attribute and c.bounds
+            unit = self._types[measure.entity_type].attributes[c.attribute].unit
+            short = "" if c.negated else _bounds(c.bounds, unit) if own else _periods(c.periods)
+            parts.append(short or f"where {self._condition(measure.entity_type, c)}")
         return " ".join(filter(None, parts))
 
-    def _bounds(self, bounds: Sequence[Bound], unit: str | None = None) -> str:
-        return " and ".join(f"{_OPS[bound.op]} {number(bound.number, unit)}" for bound in bounds)
+
+def _spaced(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def _bounds(bounds: Sequence[Bound], unit: str | None = None) -> str:
+    def spelt(value: float) -> str:  # A year has no comma.
+        return f"{value:g}" if abs(value) < 1e4 and float(value).is_integer() and not unit else number(value, unit)
+
+    return " and ".join(f"{_OPS[bound.op]} {spelt(bound.number)}" for bound in bounds)
 
 
 def _periods(periods: Sequence[Period]) -> str:
     said = []
     for period in periods:
         first, last = _date(period.first), _date(period.last)
-        whole = f"{'on' if len(period.first or '') > 7 else 'in'} {first}"
-        said.append(
-            whole
-            if first == last
-            else " ".join(filter(None, [first and f"from {first}", last and f"{'' if first else 'up '}to {last}"]))
-        )
+        if first == last:
+            said.append(f"{'on' if len(period.first or '') > 7 else 'in'} {first}")
+        else:
+            said.append(f"from {first} to {last}" if first and last else f"from {first}" if first else f"up to {last}")
     return " or ".join(said)
 
 

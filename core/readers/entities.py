@@ -67,7 +67,7 @@ def _edge(row: Row, columns: dict[str, str]) -> NamedEdge:
 
 
 def _type_name(text: str) -> str:
-    """ "Sales 2024 (1)" holds things of the type sale."""
+    """“Sales 2024 (1)” holds things of the type sale."""
     words = [word for word in _name(text).split("_") if word and not word.isdigit() and word != "copy"] or ["row"]
     return "_".join([*words[:-1], singular(words[-1])])
 

@@ -124,7 +124,7 @@ def _table(source: Source, text: str, first_line: int, width: int, null: str, *,
         table = np.empty((0, 0))
     if table.shape[1] != width:
         table = _careful_table(source, lines, first_line, width, null, wrapped=wrapped)
-    table[np.isin(table, [USUAL_NULL, _number(null) if _number(null) is not None else USUAL_NULL])] = np.nan
+    table[np.isin(table, [marker for marker in (USUAL_NULL, _number(null)) if marker is not None])] = np.nan
     table[np.isinf(table)] = np.nan
     return table
 
@@ -166,10 +166,10 @@ def _careful_table(
 def _cells(line: str, width: int, *, wrapped: bool) -> list[str]:
     line = line.partition("#")[0] if "#" in line and ".#" not in line else line
     cells = re.findall(r'"[^"]*"|\S+', line) if '"' in line else line.split()
-    for other in (lambda: _RUN_ON.sub(" -", line).split(), lambda: line.replace(",", " ").split()):
-        if cells and (len(cells) != width or cells[0].endswith(",")) and len(found := other()) == width:
-            return found
-    return _RUN_ON.sub(" -", line).split() if wrapped and _RUN_ON.search(line) else cells
+    if len(cells) == width and not cells[0].endswith(","):
+        return cells
+    listed = line.replace(",", " ").split()
+    return listed if len(listed) == width and not wrapped else _RUN_ON.sub(" -", line).split()
 
 
 def _number(text: str) -> float | None:
@@ -204,7 +204,7 @@ def _file(
     id: str, name: str, version: dict[str, _Item], well: dict[str, _Item], parameters: list[_Item], rows: int
 ) -> Entity:
     attributes: dict[str, Value] = {"row_count": rows}
-    units = {}
+    units: dict[str, str] = {}
     named = {field: well[key] for key, field in (_DEPTH_FIELDS | {"NULL": "null_value"}).items() if key in well}
     for item in parameters:
         named.setdefault("_".join(re.findall(r"[a-z0-9]+", item.description.partition("(")[0].lower())[:6]), item)

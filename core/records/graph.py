@@ -91,7 +91,7 @@ class Entity(_Record):
 
     def document(self) -> Document:
         keywords = {"entity_type": [keyword(self.type)], "domain": [keyword(self.domain)]}
-        numbers, said = {}, []
+        numbers, said = {}, list[str]()
         for name, value in {**self.attributes, "label": self.label}.items():
             if isinstance(value, int | float):
                 numbers[attribute_field(name)] = float(value)

@@ -78,7 +78,7 @@ class GraphService:
             new = [other.id for other in schema.neighbours(id) if id in hops and other.id not in hops]
             # A region has hundreds of months and dozens of counties: the rarer kinds come first.
             new.sort(key=lambda other: len(schema.neighbours(id, schema.entities[other].type)))
-            hops |= {other: hops[id] + 1 for other in new[:EXPANDED]}
+            hops |= dict.fromkeys(new[:EXPANDED], hops[id] + 1)
             left_out += len(new[EXPANDED:])
         return walking.subgraph(lexicon, hops, first=hops).model_copy(update={"left_out": left_out})
 

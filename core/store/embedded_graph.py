@@ -78,7 +78,7 @@ class EmbeddedGraph:
         with self._reading() as db:
             listed = [self._collection, json.dumps(self._passing(filters))]
             for id, fields in db.execute(f"SELECT id, fields FROM documents WHERE {_LISTED}", listed):
-                keywords, numbers = json.loads(fields) if field or by not in (None, "id") else ({}, {})
+                keywords, numbers = json.loads(fields if field or by not in (None, "id") else "[{}, {}]")
                 if (number := numbers.get(field) if field else 1.0) is None:
                     continue
                 if by is None or by == "id":

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable, Mapping
+from typing import Any
 
 import streamlit as st
 
@@ -85,8 +86,17 @@ def graph(subgraph: Subgraph, key: str, on_click: Callable[[str], None] | None =
         f"{count(subgraph.left_out, 'more node')} not drawn." if subgraph.left_out else "",
     ]
     draw.html(markup.note(" ".join(filter(None, notes))))
-    clicked = on_click and (lambda point: on_click(subgraph.nodes[int(point["customdata"])].id))
-    draw.chart(subgraph_figure(subgraph), f"{key}_graph", "The entities behind the answer, and their edges", clicked)
+
+    def clicked(point: dict[str, Any]) -> None:
+        if on_click:
+            on_click(subgraph.nodes[int(point["customdata"])].id)
+
+    draw.chart(
+        subgraph_figure(subgraph),
+        f"{key}_graph",
+        "The entities behind the answer, and their edges",
+        clicked if on_click else None,
+    )
 
 
 def _groups(result: Answer, key: str) -> None:

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+from core.graph.grammar.sentence import Sentence, Term, Unreadable, quoted
 from core.graph.query import Bound, Condition, Link
-from core.graph.sentence import Sentence, Term, Unreadable, quoted
 from core.graph.units import convert
 
 
@@ -27,21 +27,39 @@ def gather(sentence: Sentence, subject: str, measured: str | None, listed: str |
         term.used = True
         relation = _relation(sentence, term, subject)
         series = sentence.is_series(term)
+        if series and measured and not (term.negated or sentence.before(term, "both").kind in ("has", "and")):
+            raise Unreadable(f"I can work on one series at a time, so I can't use {quoted([term.text])}.", [term.text])
         if term.type == subject and not relation:
-            found.own.append(condition)
+            each = (
+                term.joint == "and"
+                and not term.negated
+                and sentence.schema.types[subject].attributes[term.attribute].many
+            )
+            found.own += (
+                [condition.model_copy(update={"values": item.values}) for item in term.items] if each else [condition]
+            )
         elif term.type == measured and not (series or relation):
             found.measured.append(condition)
         elif relation or term.items or series or (term.negated and term.kind == "value") or term.attribute == "label":
             found.links += _links(sentence, term, subject, listed, relation)
         else:
             shared[term.type].append(condition)
-    found.links += [Link(entity_type=type, conditions=tuple(some)) for type, some in shared.items()]
+    found.links += [_shared_link(type, some) for type, some in shared.items()]
     _link_bare_types(sentence, found, subject, measured, listed)
     for type in {link.entity_type for link in found.links} | {measured or subject}:
         if sentence.schema.distance(subject, type) is None:
             a, b = map(sentence.lexicon.noun, (subject, type))
             raise Unreadable(f"Nothing in the data joins a {a} to a {b}.", status="not_found")
     return found
+
+
+def _shared_link(type: str, conditions: list[Condition]) -> Link:
+    """A region that "never had more than 200 rigs" lacks such a month; it is not enough that it has another."""
+    denied = [c for c in conditions if c.negated and c.bounds]
+    if denied and sum(bool(c.bounds) for c in conditions) > 1:
+        raise Unreadable("Ask about one of those limits at a time.")
+    plain = (c.model_copy(update={"negated": False}) if c in denied else c for c in conditions)
+    return Link(entity_type=type, conditions=tuple(plain), lacks=bool(denied))
 
 
 def in_unit(term: Term, unit: str | None) -> tuple[Bound, ...]:
@@ -93,12 +111,16 @@ def _links(sentence: Sentence, term: Term, subject: str, listed: str | None, rel
     """One link for "A or B", and one each for "A and B" where an entity can have both."""
     schema = sentence.schema
     many = schema.has_many(subject, term.type)
-    if term.negated and sentence.has("both") and term.items:
-        raise Unreadable("Ask about each of the two on its own, or use “neither”.", [term.text])
+    if (
+        sentence.is_series(term)
+        and term.negated
+        and sentence.after(term).kind == "points"
+        and "depth" in schema.types[term.type].axes
+    ):
+        raise Unreadable("A curve can be listed and hold no values. Ask for the wells without the curve.", [term.text])
     # A curve is in one well, so "in A but not in B" is about curves of the same name.
-    by_value = bool(listed) and (
-        not many and listed == "label" or listed != "label" and not _is_spelt_out(sentence, subject)
-    )
+    by_value = bool(listed) and not many and (listed == "label" or sentence.has("both"))
+    by_value = by_value or (listed not in (None, "label") and not _is_spelt_out(sentence, subject))
     each = term.items and term.joint != "or" and not term.negated and (many or (by_value and sentence.has("both")))
     incoming = False
     if relation:
@@ -113,7 +135,7 @@ def _links(sentence: Sentence, term: Term, subject: str, listed: str | None, rel
             relation=relation.attribute if relation else None,
             incoming=incoming,
             lacks=term.negated,
-            by_value=by_value and (term.negated or not many) or bool(listed and term.joint == "none"),
+            by_value=(by_value and (term.negated or not many)) or bool(listed and term.joint == "none"),
         )
         for item in (term.items if each else (term,))
         if (condition := _condition(sentence, item))
@@ -121,7 +143,7 @@ def _links(sentence: Sentence, term: Term, subject: str, listed: str | None, rel
 
 
 def _is_spelt_out(sentence: Sentence, subject: str) -> bool:
-    """ "Blocks with a well that lacks SP" tests each well; "blocks without SP" tests each block."""
+    """“Blocks with a well that lacks SP” tests each well; "blocks without SP" tests each block."""
     return any(term.kind == "type" and term.type == subject for term in sentence.terms)
 
 
@@ -130,7 +152,7 @@ def _link_bare_types(
 ) -> None:
     """A type with no condition is a link too: "sites with no measurements", "curves in every well"."""
     named = {subject, measured, *(link.entity_type for link in found.links)}
-    on_the_way = {path[0] for type in named if type for path in sentence.schema.paths(subject, type)}
+    on_the_way = {path[0] for type in named - {subject} if type for path in sentence.schema.paths(subject, type)}
     for term in sentence.free("type"):
         word = sentence.before(term)
         every = word.kind == "every" or (word.kind == "all" and bool(listed) and _means_every(sentence))
@@ -156,5 +178,5 @@ def _link_bare_types(
 
 
 def _means_every(sentence: Sentence) -> bool:
-    """ "Which curves are in all wells" wants those in common; "list the curves in all wells" wants any."""
+    """“Which curves are in all wells” wants those in common; "list the curves in all wells" wants any."""
     return sentence.has("both") or (sentence.has("which") and not sentence.has("distinct", "list"))

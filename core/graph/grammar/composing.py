@@ -1,18 +1,18 @@
 """One reading of a question becomes a typed query, or fails and says which words it could not use."""
 
 from dataclasses import dataclass
-from typing import Any
 
-from core.graph import constraints
-from core.graph.bounding import COMPARATIVES, RANKS, join_bounds, place_negations
-from core.graph.naming import join_names
-from core.graph.operations import Shape, plan_operations
-from core.graph.query import Bound, Condition, Measure, Query, Step
-from core.graph.roles import GRAINS, Roles, find_roles
-from core.graph.sentence import Sentence, Term, Unreadable, quoted
-from core.graph.units import convert
-
-_DEEPER = {"above": "<", "below": ">"}
+from core.graph.grammar import constraints
+from core.graph.grammar.bounding import COMPARATIVES, RANKS, join_bounds, place_negations
+from core.graph.grammar.grouping import find_grouping, of_groups
+from core.graph.grammar.measures import find_measure
+from core.graph.grammar.naming import join_names
+from core.graph.grammar.operations import of_entities, of_one_number
+from core.graph.grammar.quantity import Quantity
+from core.graph.grammar.roles import Roles, find_roles
+from core.graph.grammar.sentence import Sentence, Term, Unreadable, quoted
+from core.graph.lexicon import IDLE, PER_CAPTION, PER_TYPE
+from core.graph.query import Measure, Query, Step
 
 
 @dataclass
@@ -34,12 +34,36 @@ def compose(sentence: Sentence) -> Composed:
     step = _step(sentence, among)
     query = Query(**dict(step), among=among)
     types = {*step.types, *(among.types if among else ())}
+    _check_whose(sentence, step)
+    unnamed = bool(
+        step.measure and step.measure.series and not any(c.attribute != "statistic" for c in step.measure.conditions)
+    )
+    echo = not (step.links or among) and [(c.attribute, c.negated, c.contains) for c in step.conditions] == [
+        ("label", False, ())
+    ]
     vague = step.measure is None and step.attribute == "label" and step.output in ("one", "list")
-    return Composed(query, 10 * len(types) - 4 * captions, vague and _wants_description(sentence))
+    return Composed(
+        query,
+        PER_TYPE * len(types) + PER_CAPTION * captions + IDLE * unnamed,
+        vague and ((echo and not sentence.has("id")) or _wants_description(sentence)),
+    )
+
+
+def _check_whose(sentence: Sentence, step: Step) -> None:
+    """A region's production is not that of one of its counties, unless the question asks for the region's."""
+    if not step.measure or not (step.measure.series or step.aggregate != "count" or step.measure.conditions):
+        return
+    named = {term.type for term in sentence.terms if term.kind == "type" or term.attribute == "label"}
+    for type in step.types:
+        for middle, *end in sentence.schema.paths(step.measure.entity_type, type):
+            asked = middle not in named or (type == step.entity_type and step.group_by == "entity")
+            if end and type != step.measure.entity_type and asked and sentence.schema.has_many(middle, type):
+                whole, part = map(sentence.lexicon.noun, (middle, type))
+                raise Unreadable(f"The data has that for each {whole}, not for each {part}.", status="not_found")
 
 
 def _wants_description(sentence: Sentence) -> bool:
-    return not sentence.has("type", "attribute", "id", "relation", "has") or (
+    return not sentence.has("type", "attribute", "id", "relation", "has", "points") or (
         sentence.has("describe") and not any(term.kind == "type" and term.plural for term in sentence.terms)
     )
 
@@ -69,22 +93,33 @@ def _step(sentence: Sentence, among: Step | None) -> Step:
     compared = _compared(sentence, roles)
     key = roles.each or roles.focus
     key = key if key and (key.kind == "type" or key.kind == "attribute") else compared
-    measure = _measure(sentence, roles, key)
+    measure = find_measure(sentence, roles, key)
     subject = _subject(sentence, roles, key, measure, among)
     _date_periods(sentence, subject, measure)
     attribute = key.attribute if key and key.kind != "type" else "label"
-    shape = Shape(roles, subject, attribute, measure, compared, keyed=key is not None)
-    fields = plan_operations(sentence, shape)
-    measure = shape.measure
+    if measure:
+        quantity = Quantity(sentence, roles, measure)
+        if grouping := find_grouping(sentence, roles, quantity, compared=compared is not None):
+            fields = of_groups(sentence, roles, quantity, grouping, (subject, attribute))
+        else:
+            fields = of_one_number(sentence, roles, quantity)
+        quantity.check_all_applied()
+        measure = quantity.measure
+    else:
+        fields = of_entities(sentence, roles, subject, attribute)
     listed = attribute if not measure and (fields["output"] != "count" or fields.get("distinct")) else None
-    found = constraints.gather(sentence, subject, measure and measure.entity_type, listed)
+    found = constraints.gather(sentence, subject, measure.entity_type if measure else None, listed)
     if measure:
         measure = measure.model_copy(update={"conditions": (*measure.conditions, *found.measured)})
+    if measure and measure.entity_type != subject:
+        joins = sentence.schema.types[subject].joins.get(measure.entity_type, ())
+        if word := next((term for term in sentence.free("relation") if term.attribute in joins), None):
+            word.used, measure = True, measure.model_copy(update={"relation": word.attribute})
     if among and sentence.schema.distance(subject, among.entity_type) is None:
         raise Unreadable("Nothing in the data joins the two things in this question.", status="not_found")
     fields["unit"] = _wanted_unit(sentence, measure)
     sentence.check_all_used()
-    return Step(
+    step = Step(
         entity_type=subject,
         conditions=tuple(found.own),
         links=tuple(found.links),
@@ -92,6 +127,10 @@ def _step(sentence: Sentence, among: Step | None) -> Step:
         measure=measure,
         **fields,
     )
+    limits = [term for term in sentence.terms if term.bounds]
+    if step.model_dump_json().count('"op":') < sum(len(term.bounds) for term in limits):
+        raise Unreadable(f"I could not apply the limit on {quoted(term.text for term in limits)}.")
+    return step
 
 
 def _compared(sentence: Sentence, roles: Roles) -> Term | None:
@@ -107,6 +146,8 @@ def _compared(sentence: Sentence, roles: Roles) -> Term | None:
 
 
 def _subject(sentence: Sentence, roles: Roles, key: Term | None, measure: Measure | None, among: Step | None) -> str:
+    if not measure and (held := _what_it_has(sentence, key)):
+        return held
     if key:
         return key.type
     named = sentence.free("type") + sentence.free("value") + sentence.free("attribute")
@@ -117,101 +158,41 @@ def _subject(sentence: Sentence, roles: Roles, key: Term | None, measure: Measur
                 return others[0]
     if measure:
         near = [term.type for term in named if sentence.schema.distance(term.type, measure.entity_type) == 1]
-        owners = [type for type in sentence.schema.types[measure.entity_type].joins if measure.series]
-        owners.sort(key=lambda type: len(sentence.schema.types[type].joins[measure.entity_type] & {"lists"}))
-        return next(iter(near + owners), measure.entity_type)
+        return next(iter(near), sentence.schema.owner(measure.entity_type) if measure.series else measure.entity_type)
     if among:
         return among.entity_type
     if not named:
         raise Unreadable("The question names nothing in this collection.", status="out_of_scope")
     if not sentence.yes_or_no and all(sentence.is_series(term) for term in named) and sentence.has("has"):
-        return max(sentence.schema.types[named[0].type].joins, default=named[0].type)
+        return sentence.schema.owner(named[0].type)
     return next((term for term in named if not sentence.is_series(term)), named[0]).type
 
 
-def _measure(sentence: Sentence, roles: Roles, key: Term | None) -> Measure | None:
-    term, focus = roles.measured, roles.focus
-    if term and sentence.is_series(term):
-        return _series_measure(sentence, roles, term)
-    if roles.depths:
-        raise Unreadable("Say which curve's values you want at that depth.", [roles.depths[0].text])
-    if term and term.kind != "points":
-        return Measure(
-            entity_type=term.type, attribute=term.attribute or ("label" if _is_distinct(sentence, term) else None)
-        )
-    if roles.counting and roles.each and focus and focus.type:
-        return Measure(
-            entity_type=focus.type, attribute=focus.attribute or ("label" if _is_distinct(sentence, focus) else None)
-        )
-    timed = [t for t in (term, focus, roles.each) if t and t.kind in ("points", "when", *GRAINS)]
-    ordered = key and sentence.free("first", "last") and sentence.schema.types[key.type].dates
-    if key and ordered and len(dates := sentence.schema.types[key.type].dates) == 1:
-        return Measure(entity_type=key.type, attribute=dates[0])
-    return _dated_rows(sentence, timed[0]) if timed else None
-
-
-def _is_distinct(sentence: Sentence, term: Term) -> bool:
-    return sentence.before(term).kind == "distinct"
-
-
-def _dated_rows(sentence: Sentence, word: Term) -> Measure:
-    """ "Rows" or "months", with no measure named, are those of the one dated type nearby."""
-    types = sentence.schema.types
-    named = {term.type for term in sentence.terms if term.type}
-    for near in (named, {other for type in named for other in types[type].joins} if named else set(types)):
-        found = [name for name in near if types[name].dates or types[name].axes]
-        if len(found) == 1:
-            periods = sentence.take("period") if types[found[0]].axes else None
-            if periods and periods.negated:
-                break
-            return Measure(
-                entity_type=found[0], series=bool(types[found[0]].axes), periods=periods.periods if periods else ()
-            )
-    if word.kind == "points" and len(rows := named or set(types)) == 1:
-        return Measure(entity_type=rows.pop())
-    raise Unreadable(f"Say what the {quoted([word.text])} should be of.", [word.text])
-
-
-def _series_measure(sentence: Sentence, roles: Roles, term: Term) -> Measure:
-    if term.items:
-        raise Unreadable(f"Ask about one of {quoted(item.text for item in term.items)} at a time.", [term.text])
-    type = sentence.schema.types[term.type]
-    wanted = set(term.values)
-    members = [e for e in map(sentence.schema.entities.__getitem__, type.ids) if wanted & set(e.texts(term.attribute))]
-    fields: dict[str, Any] = {"bounds": constraints.in_unit(term, _one_unit(term, members))}
-    if term.negated:
-        raise Unreadable(f"Say the limit on {quoted([term.text])} without “not”.", [term.text])
-    if "time" in type.axes and (period := next((t for t in sentence.free("period") if not t.negated), None)):
-        period.used, fields["periods"] = True, period.periods
-    if roles.depths:
-        if len(units := {depth.unit for depth in roles.depths} - {""}) > 1 or any(d.negated for d in roles.depths):
-            raise Unreadable("Give the depths as one range, in one unit.", [depth.text for depth in roles.depths])
-        fields["depth_unit"] = next(iter(units), None)
-        fields["depths"] = tuple(
-            Bound.model_validate({"op": _DEEPER.get(depth.joint, bound.op), "number": bound.number})
-            for depth in roles.depths
-            for bound in depth.bounds
-        )
-    if roles.counting or roles.tally:
-        fields["gaps"] = sentence.take("gaps") is not None
-    conditions = (Condition(attribute=term.attribute, values=term.values),)
-    return Measure(entity_type=term.type, conditions=conditions, series=True, **fields)
-
-
-def _one_unit(term: Term, members: list[Any]) -> str | None:
-    units = {str(entity.attributes["unit"]) for entity in members if "unit" in entity.attributes}
-    unit = min(units, default=None)
-    if term.unit and unit and any(convert(1, other, unit) != 1 for other in units):
-        raise Unreadable(f"{quoted([term.text])} is held in several units: {', '.join(sorted(units))}.", [term.unit])
-    return unit
+def _what_it_has(sentence: Sentence, key: Term | None) -> str | None:
+    """“What does the gauge at Bush measure?” names no type for its answer: it is the gauge's series."""
+    cue = next((term for term in sentence.terms if term.kind == "which"), None)
+    types = {term.type for term in sentence.terms if term.type}
+    if not (cue and sentence.has("has", "points") and len(types) == 1) or (
+        key and sentence.after(cue) is key and key.tight
+    ):
+        return None
+    if sentence.has("attribute", "id", "relation") or any(map(sentence.is_series, sentence.terms)):
+        return None
+    joins = list(sentence.schema.types[types.pop()].joins)
+    found = [type for type in joins if sentence.schema.types[type].axes] or joins
+    if len(found) != 1:
+        raise Unreadable("Say what kind of thing you want to know about it.")
+    if key:
+        sentence.drop(key)
+    return found[0]
 
 
 def _date_periods(sentence: Sentence, subject: str, measure: Measure | None) -> None:
     """A period is on the date that the question names, or else on the only one of what it is about."""
     types = sentence.schema.types
-    for period in sentence.free("period"):
+    for period in (term for term in sentence.free("period") if not term.attribute):
         named = [
-            t for t in sentence.terms if sentence.holds(t, "date") or t.attribute == "year" and t.kind == "attribute"
+            t for t in sentence.terms if sentence.holds(t, "date") or (t.attribute == "year" and t.kind == "attribute")
         ]
         found = [(term.type, term.attribute) for term in named if not term.used or len(named) == 1]
         mentioned = [term.type for term in sentence.terms if term.kind in ("type", "attribute")]

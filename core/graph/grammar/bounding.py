@@ -2,8 +2,8 @@
 
 from datetime import date, datetime, timedelta
 
+from core.graph.grammar.sentence import Sentence, Term, Unreadable, quoted
 from core.graph.query import Bound, Period
-from core.graph.sentence import Sentence, Term, Unreadable, quoted
 
 RANKS = ("max", "min", "peak", "most", "least", "top", "bottom", "rank", "first", "last")
 COMPARATIVES = ("more", "fewer", "higher", "lower")
@@ -18,6 +18,10 @@ def join_bounds(sentence: Sentence) -> None:
     for term in sentence.free("number"):
         if _is_limit(sentence, term):
             term.kind = "limit"
+        elif (noun := sentence.after(term)).kind == "type" and sentence.before(term).kind in ("all", "across"):
+            if term.number != (held := len(sentence.schema.types[noun.type].ids)):
+                raise Unreadable(f"The data holds {held:,} {noun.text}, not {term.text}.", [term.text], "ambiguous")
+            sentence.drop(term)
     _join_periods(sentence)
     for term in sentence.free("number"):
         if term in sentence.terms:
@@ -42,16 +46,25 @@ def _join_periods(sentence: Sentence) -> None:
     for term in sentence.free("period"):
         if term not in sentence.terms:
             continue
-        if (caption := sentence.before(term)).kind in ("year", "month", "day") and not caption.plural:
-            if sentence.before(caption).kind not in ("which", "each", "by", *RANKS):
-                sentence.drop(caption)
+        caption = sentence.before(term)  # "The year 2004"
+        named = caption.kind in ("year", "month", "day") and not caption.plural
+        if named and sentence.before(caption).kind not in ("which", "each", "by", *RANKS):
+            sentence.drop(caption)
         _widen(sentence, term)
+        dated = sentence.before(term, "not")  # "Published in 2021", "birth year after 1980"
+        if sentence.holds(dated, "date") or (sentence.holds(dated, "number") and "year" in dated.words):
+            term.type, term.attribute = dated.type, dated.attribute
+            sentence.drop(dated)
         joint = sentence.before(term)
         linked = joint.kind in ("and", "or", "versus", "than", "to")
-        if head and term.periods[0].first is None and head.periods[0].last is None:
+        if head and not term.attribute and term.periods[0].first is None and head.periods[0].last is None:
             head.periods = (Period(first=head.periods[0].first, last=term.periods[0].last),)
             sentence.drop(term)
-        elif head and (joint is head or (linked and (sentence.before(joint) is head or joint.kind == "than"))):
+        elif (
+            head
+            and term.attribute in ("", head.attribute)
+            and (joint is head or (linked and (sentence.before(joint) is head or joint.kind == "than")))
+        ):
             head.periods, head.joint = head.periods + term.periods, joint.kind if linked else head.joint
             sentence.drop(term, *([joint] if linked else []))
         else:
@@ -82,7 +95,7 @@ def _widen(sentence: Sentence, term: Term) -> None:
     (period,), opener, joint = term.periods, sentence.before(term), sentence.after(term)
     end = sentence.after(joint) if joint.kind else joint
     if end.kind == "period" and (joint.kind == "to" or (joint.kind == "and" and opener.kind == "between")):
-        if sentence.has("difference"):
+        if sentence.has("difference", "change"):
             return sentence.drop(*([opener] if opener.kind == "between" else []))
         term.periods = (Period(first=period.first, last=end.periods[0].last),)
         if (period.first or "") > (end.periods[0].last or "") + "~":
@@ -121,9 +134,9 @@ def _step(text: str, by: int) -> str:
 def _make_bound(sentence: Sentence, term: Term) -> None:
     """The comparing word stays in `joint`: along a log, "below" means deeper."""
     before, after = sentence.before(term), sentence.after(term)
-    if before.kind in ("attribute", "axis") and sentence.before(before).text == before.text:
-        before = sentence.before(before)
-    elif before.kind == "axis" and sentence.before(before).kind in ("between", "above", "below"):
+    if (before.kind in ("attribute", "axis") and sentence.before(before).text == before.text) or (
+        before.kind == "axis" and sentence.before(before).kind in ("between", "above", "below")
+    ):
         before = sentence.before(before)
     end = sentence.after(after) if after.kind else after
     term.kind = "bound"
@@ -135,7 +148,7 @@ def _make_bound(sentence: Sentence, term: Term) -> None:
         low, high = sorted([term.number * (size if term.number < 1000 else 1), end.number])
         term.bounds, term.unit = (Bound(op=">=", number=low), Bound(op="<=", number=high)), term.unit or end.unit
         term.joint, term.text = "between", term.text if term.text == end.text else f"{term.text} to {end.text}"
-        sentence.drop(after, end, *([before] if before.kind == "between" else []))
+        sentence.drop(after, end, *([before] if before.kind in ("between", "over") else []))
         return
     if before.kind == "than":
         word = next(reversed([t for t in sentence.terms[: sentence.terms.index(term)] if t.kind in COMPARATIVES]), None)
@@ -152,9 +165,12 @@ def _make_bound(sentence: Sentence, term: Term) -> None:
 
 
 def place_negations(sentence: Sentence) -> None:
-    """ "Not" goes with the next thing named or, as in "that 15/9-13 doesn't have", with the last."""
+    """“Not” goes with the next thing named or, as in "that 15/9-13 doesn't have", with the last."""
     for term in sentence.free("not"):
-        following = sentence.after(term, "has", "by", "all", "relation", "valid", "points", "not")
+        lacking = term.text.lower().startswith(("lack", "miss", "without"))  # "Not both" is another thing.
+        following = sentence.after(
+            term, "has", "by", "all", "relation", "valid", "points", "not", *(["both"] if lacking else [])
+        )
         previous = sentence.before(term, "has")
         if following.kind == "type" or following.kind == "attribute":
             # "No well with DTS" and "altitude not above 500" deny what comes after the noun.

@@ -8,9 +8,10 @@ from core.graph.mentions import Mention
 from core.graph.query import Bound, Period
 from core.graph.types import Status
 
+GRAINS = ("year", "month", "day")
 # Roles that only hold a sentence together: left over, they can't change an answer.
 HARMLESS = frozenset(
-    "which list has and that by than all both across valid id distinct points describe to".split()  # noqa: SIM905
+    "which list has and that by all across valid id distinct points describe to".split()  # noqa: SIM905
 )
 
 
@@ -49,6 +50,11 @@ def quoted(words: Iterable[str]) -> str:
     return ", ".join(f"“{word}”" for word in dict.fromkeys(words))
 
 
+def misfit(terms: Iterable[Term]) -> Unreadable:
+    words = [term.text for term in terms if term.text]
+    return Unreadable(f"I could not fit {quoted(words)} into the question.", words)
+
+
 class Sentence:
     def __init__(self, terms: list[Term], lexicon: Lexicon, yes_or_no: bool = False) -> None:
         self.terms, self.lexicon, self.schema, self.yes_or_no = terms, lexicon, lexicon.schema, yes_or_no
@@ -64,9 +70,7 @@ class Sentence:
                     fields = m.type, m.attribute, m.values, m.words, m.number, m.unit, periods
                     terms.append(Term(m.kind, mention.text, *fields, plural=mention.plural, tight=tight))
                 tight = m.kind != "filler"
-        opening = mentions[0].text.lower().split()[0] if mentions else ""
-        polite = mentions and mentions[0].text.lower().startswith("do you") and not mentions[0].text.endswith("do")
-        closed = opening in ("is", "are", "was", "were", "do", "does", "did", "has", "have") and not polite
+        closed = mentions[0].text.lower() in ("is", "are", "was", "were", "do", "does", "did", "has", "have")
         closed = closed or any(mention.text.lower() in ("if", "whether") for mention in mentions)
         return cls(terms, lexicon, closed and not any(term.kind in ("which", "count", "much") for term in terms))
 
@@ -109,5 +113,11 @@ class Sentence:
         return term.kind == "attribute" and self.schema.types[term.type].attributes[term.attribute].kind in kinds
 
     def check_all_used(self) -> None:
-        if left := [term.text for term in self.terms if not term.used and term.kind not in HARMLESS]:
-            raise Unreadable(f"I could not fit {quoted(left)} into the question.", left)
+        if (
+            any(term.items for term in self.terms)
+            or self.has("every", "all")
+            or sum(t.kind == "value" for t in self.terms) > 1
+        ):
+            self.take("both")
+        if left := [term for term in self.terms if not term.used and term.kind not in HARMLESS]:
+            raise misfit(left)

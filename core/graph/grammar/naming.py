@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from core.graph.sentence import Sentence, Term, Unreadable, quoted
+from core.graph.grammar.sentence import Sentence, Term, Unreadable, quoted
 from core.graph.units import convert
 
 _JOINTS = ("and", "or", "versus", "than")
@@ -11,19 +11,28 @@ _JOINTS = ("and", "or", "versus", "than")
 
 def join_names(sentence: Sentence) -> int:
     """Returns how many values stood beside their own type or attribute, which speaks for this reading."""
+    for term in sentence.free("count"):  # The "site number of" a gauge is its id.
+        noun = sentence.before(term)
+        after = sentence.after(term, "distinct")
+        of_one = noun.kind in ("type", "value") and not (noun.plural or after.plural or after.kind == "attribute")
+        if term.tight and of_one and term.text.lower() in ("number of", "no of", "#"):
+            term.kind = "id"
     _resolve_attributes(sentence)
     _resolve_names(sentence)
     captioned = _drop_captions(sentence)
     _join_alternatives(sentence)
     _join_lists(sentence)
+    _look_up_same(sentence)
+    for term in sentence.free("between"):
+        sentence.drop(*([term] if sentence.after(term).items else []))
     for term in sentence.free("value"):
         if re.fullmatch(r"[\d.]{1,4}", term.text.partition(",")[0]) and not captioned & {term, *term.items}:
             raise Unreadable(f"I could not tell what {quoted([term.text])} refers to.", [term.text])
-    return len(captioned)
+    return sum(not term.words for term in captioned)
 
 
 def _resolve_attributes(sentence: Sentence) -> None:
-    """ "Produced the most gas" and "gas production" name one attribute: the smallest that has all their words."""
+    """“Produced the most gas” and "gas production" name one attribute: the smallest that has all their words."""
     known, heads = sentence.lexicon.attributes, list[Term]()
     for term in sentence.free("attribute"):
         for head in reversed(heads):
@@ -40,6 +49,8 @@ def _resolve_attributes(sentence: Sentence) -> None:
             heads.append(term)
     for head in heads:
         head.type, head.attribute = _closest_attribute(sentence, head)
+        if "change" in head.attribute:
+            sentence.drop(*sentence.free("change"))
 
 
 def _closest_attribute(sentence: Sentence, term: Term) -> tuple[str, str]:
@@ -66,7 +77,7 @@ def _closest_attribute(sentence: Sentence, term: Term) -> tuple[str, str]:
 
 
 def _resolve_names(sentence: Sentence) -> None:
-    """ "Name" is the name attribute of the type beside it or, where there is none, its label."""
+    """“Name” is the name attribute of the type beside it or, where there is none, its label."""
     for term in sentence.free("name"):
         before, after = sentence.before(term, "has"), sentence.after(term, "has", "all")
         named = [t for t in (before, after) if t.kind == "value" and t.attribute in ("name", "stream", "label")]
@@ -97,7 +108,7 @@ def _drop_captions(sentence: Sentence) -> set[Term]:
             else:
                 named = term.attribute == "label" and not (noun.plural and term.words)
                 fits = noun.kind == "type" and tight and named
-                fits = fits and (not noun.plural or noun is before or sentence.is_series(term) is False)
+                fits = fits and (not noun.plural or noun is before or not sentence.is_series(term))
                 fits = fits and not (noun.plural and noun is after and sentence.before(term).kind == "count")
             if fits:
                 captioned.add(term)
@@ -108,8 +119,30 @@ def _drop_captions(sentence: Sentence) -> set[Term]:
     return captioned
 
 
+def _look_up_same(sentence: Sentence) -> None:
+    """“In the same block as 31/2-7” is "in block 31/2, but not 31/2-7"."""
+    for word in sentence.free("same"):
+        shared = sentence.after(word)
+        named = sentence.after(shared) if shared.kind else shared
+        if named.kind != "value" or named.items or len(labels := _labels(sentence, [named])) != 1:
+            continue
+        schema = sentence.schema
+        own = [e for e in map(schema.entities.__getitem__, schema.types[named.type].ids) if e.label in labels]
+        if shared.kind == "type" and shared.type != named.type:
+            own = [schema.entities[id] for id in schema.reach([e.id for e in own], named.type, shared.type)]
+            shared.attribute = "label"
+        elif not (sentence.holds(shared, "text") and shared.type == named.type):
+            continue
+        if len(values := {text for entity in own for text in entity.texts(shared.attribute)}) == 1:
+            shared.kind, shared.values, shared.words = "value", tuple(values), ()
+            named.negated = True
+            sentence.drop(
+                word, *sentence.free("other"), *([sentence.after(named)] * (sentence.after(named).kind == "type"))
+            )
+
+
 def _join_alternatives(sentence: Sentence) -> None:
-    """ "The French Broad at Asheville or 02177000": each side is looked up, so that they can be compared by label."""
+    """“The French Broad at Asheville or 02177000”: each side is looked up, so that they can be compared by label."""
     for type in {term.type for term in sentence.free("value") if not sentence.schema.types[term.type].axes}:
         sides: list[list[Term]] = []
         for term in (t for t in sentence.free("value") if t.type == type):
@@ -144,7 +177,14 @@ def _join_lists(sentence: Sentence) -> None:
         linked = joint.kind in _JOINTS
         if head and (head.type, head.attribute) == (term.type, term.attribute) and not (head.words or term.words):
             last = sentence.before(joint, "type") if linked else joint
-            if last is head or joint.kind in ("than", "versus") and not sentence.has("not"):
+            if last is head or (joint.kind in ("than", "versus") and not sentence.has("not")):
+                if set(term.values) <= set(head.values):
+                    sentence.drop(term)
+                    continue
+                if linked and {head.joint, joint.kind} == {"and", "or"}:
+                    raise Unreadable(
+                        "I can't tell how “and” and “or” are grouped there. Ask it in parts.", ["and", "or"]
+                    )
                 head.items = (head.items or (replace(head),)) + (term,)
                 head.values = tuple(dict.fromkeys(head.values + term.values))
                 head.joint = joint.kind if linked else head.joint

@@ -1,0 +1,194 @@
+"""Which terms are asked for, measured and grouped by."""
+
+from dataclasses import dataclass
+
+from core.graph.grammar.attaching import attach
+from core.graph.grammar.bounding import COMPARATIVES, RANKS
+from core.graph.grammar.sentence import GRAINS, Sentence, Term, Unreadable, quoted
+
+AVERAGES = ("mean", "median", "stdev", "sum", "total", "much")
+_NOUNS = ("type", "attribute", "when", "axis", "points", *GRAINS)
+_BEFORE_A_NOUN = ("distinct", "all", "id", "valid", "limit", "daily", "monthly", "yearly", "gaps")
+
+
+@dataclass
+class Roles:
+    """`focus` is what the question lists or counts, `measured` its numbers, and `each` what it is broken down by.
+
+    With `tally`, the measure is how many there are of `measured`.
+    """
+
+    focus: Term | None
+    counting: bool
+    measured: Term | None
+    tally: bool
+    each: Term | None
+    depths: list[Term]
+
+
+def find_roles(sentence: Sentence) -> Roles:
+    _settle_counts(sentence)
+    depths = [term for term in sentence.free("bound") if not attach(sentence, term)]
+    each = _each(sentence)
+    focus, cue = _focus(sentence)
+    counting = bool(cue and cue.kind == "count")
+    for term in (focus, cue):
+        if term:
+            term.used = True
+    if counting and cue and sentence.before(cue).kind == "total":
+        sentence.before(cue).used = True
+    measured, tally = _measured(sentence, focus, bool(depths or each))
+    if measured:
+        measured.used = True
+    if denied := [term.text for term in (focus, measured, each) if term and term.negated and not term.bounds]:
+        raise Unreadable(f"I could not tell what “not” does to {quoted(denied)}.", denied)
+    if tally and not (each or focus) and sentence.has("max", "min", "mean", "median"):
+        each = sentence.take("type")  # "The highest number of curves in any well"
+    return Roles(focus, counting, measured, tally, each, depths)
+
+
+def _settle_counts(sentence: Sentence) -> None:
+    """“Curve count” and “total curves” are “number of curves”; but a “number of rigs” is just the rig count."""
+    for term in sentence.free("when"):  # In "months when", it only joins.
+        if sentence.before(term).kind in GRAINS:
+            term.kind = "that"
+        elif any(sentence.holds(other, "date") for other in sentence.terms) and not sentence.has(*RANKS):
+            term.kind = "which"  # "When was it published" asks for that date.
+    for term in sentence.free("total"):
+        if sentence.after(term).kind == "type" and len(sentence.free("type", "attribute", "count")) == 1:
+            term.kind = "count" if not any(map(sentence.is_series, sentence.terms)) else term.kind
+    for term in sentence.free("count"):
+        before, after = sentence.before(term), sentence.after(term, *_BEFORE_A_NOUN)
+        if term.tight and before.kind in ("type", "points", *GRAINS) and term.text.lower() in ("count", "counts"):
+            sentence.terms.remove(term)
+            sentence.terms.insert(sentence.terms.index(before), term)
+            term.tight, before.tight, before.plural = before.tight, True, True
+        elif after.kind == "unit":
+            term.kind = "much"
+        elif sentence.holds(after, "number") and not (
+            sentence.after(after).kind == "points" or sentence.has("distinct")
+        ):
+            following = sentence.after(after)
+            if not (following.tight and following.kind in ("type", *GRAINS) and following.plural):
+                term.kind = "much"
+
+
+def _each(sentence: Sentence) -> Term | None:
+    for term in sentence.free("each", "by", "every"):
+        noun = sentence.after(term)
+        keyed = noun.kind in ("type", *GRAINS) or sentence.holds(noun, "text") or noun.attribute == "year"
+        if term.kind == "every":
+            keyed = keyed and sentence.has(*AVERAGES, "max", "min")
+        elif term.kind == "by":
+            keyed = keyed and not (noun.plural or sentence.before(term).kind in ("relation", "has"))
+        if keyed and not noun.bounds:
+            term.used = noun.used = True
+            return noun
+    return None
+
+
+def _focus(sentence: Sentence) -> tuple[Term | None, Term | None]:
+    """The noun after "which" or "how many", or else the first one; and the word that asked for it."""
+    cues = [
+        term
+        for term in sentence.free("count", "which", "list")
+        if term.kind != "count" or sentence.before(term).kind not in (*RANKS, *COMPARATIVES, "mean", "median", "by")
+    ]
+    cues.sort(key=lambda cue: (cue.kind != "count", sentence.after(cue, *_BEFORE_A_NOUN).kind not in _NOUNS))
+    cue = cues[0] if cues else None
+    start = sentence.terms.index(cue) + 1 if cue else 0
+    head = _head(sentence, sentence.terms[start:])
+    if head is None and cue and not any(term.kind in _NOUNS for term in sentence.terms[start:]):
+        head = _head(sentence, sentence.terms)
+    amounts = [term for term in sentence.free("attribute") if sentence.holds(term, "number") and not term.bounds]
+    if (
+        head
+        and head.kind == "type"
+        and amounts
+        and not (head.plural or head.tight or sentence.has(*RANKS, *COMPARATIVES))
+    ):
+        return None, cue  # "Where does the log start" asks for the number.
+    if head and head.kind == "axis" and sentence.holds(amount := _first_amount(sentence), "number"):
+        head.used = "depth" in amount.attribute  # "At what depth does it start" asks for the start depth.
+        return None, cue
+    return head, cue
+
+
+def _first_amount(sentence: Sentence) -> Term:
+    return next((t for t in sentence.terms if sentence.holds(t, "number")), Term("", ""))
+
+
+def _head(sentence: Sentence, terms: list[Term]) -> Term | None:
+    """Of nouns in a row the last is the head, as in "curve units" and "deepest well". A number is not a focus."""
+    head: Term | None = None
+    computed = False
+    for term in terms:
+        noun = (term.kind in _NOUNS and not term.used and not term.bounds) or sentence.is_series(term)
+        if head and (not (term.tight and (noun or term.kind == "id")) or _is_settled(sentence, head, term)):
+            break
+        if noun and not (head and head.kind in ("type", *GRAINS) and head.plural and sentence.is_series(term)):
+            head = term
+        computed |= (
+            not head and term.kind in (*AVERAGES, *COMPARATIVES, "most", "least", "count") and term.kind != "total"
+        )
+    if head is None or head.kind == "value" or (head.kind == "points" and not sentence.has("count")):
+        return None
+    if sentence.holds(head, "number"):  # But for a year, as in "which year had the most films".
+        others = [t for t in sentence.terms if t is not head and (sentence.holds(t, "number") or t.kind == "type")]
+        return head if head.attribute == "year" and others and sentence.has(*RANKS) else None
+    return (
+        None if computed and (head.kind in ("attribute", "points") or (head.kind == "type" and head.plural)) else head
+    )
+
+
+def _is_settled(sentence: Sentence, head: Term, following: Term) -> bool:
+    """In the terse "which region oil production…", the noun that is asked for stays the head."""
+    asked = head.kind != "value" and sentence.before(head, "limit").kind in ("which", "count", "top")
+    return asked and not (
+        sentence.holds(head, "number") or following.kind == "points" or sentence.holds(following, "text")
+    )
+
+
+def _measured(sentence: Sentence, focus: Term | None, sliced: bool) -> tuple[Term | None, bool]:
+    """The term that has the numbers, and whether they are a count of it. `sliced` is true with depths or groups."""
+    if counted := _counted(sentence):
+        return counted, True
+    amounts = [term for term in sentence.free("attribute") if sentence.holds(term, "number")]
+    free = [term for term in amounts if not (term.bounds or term.negated)]
+    working = sentence.has(*AVERAGES, *RANKS, *COMPARATIVES, "difference")
+    if free and (working or not focus or focus.kind != "type" or sentence.before(free[0]).kind != "has"):
+        return free[0], False
+    series = [t for t in sentence.free("value") if sentence.is_series(t) and (t.bounds or not t.negated)]
+    series.sort(key=lambda term: (not term.bounds, sentence.before(term).kind in ("has", "both")))
+    along = not focus or focus.kind in ("points", "when", "axis", *GRAINS)
+    computing = sentence.free(*(set(AVERAGES) - {"total"}), *RANKS, *COMPARATIVES, "difference", "period", "valid")
+    if series and (
+        series[0].bounds or computing or (sliced and sentence.has("bound")) or (along and not _is_test(sentence))
+    ):
+        return series[0], False
+    if amounts and (computing or ((along or sentence.free("total")) and not sentence.yes_or_no)):
+        return amounts[0], False
+    dates = [term for term in sentence.free("attribute") if sentence.holds(term, "date")]
+    return (dates[0] if dates and sentence.has(*RANKS) else None), False
+
+
+def _counted(sentence: Sentence) -> Term | None:
+    """The curves of "the most curves", "more than 20 curves" and "the average number of curves"."""
+    for term in sentence.free("type", "attribute", "points"):
+        word = sentence.before(term, "distinct", "valid", "value", "gaps")
+        tallied = word.kind in ("most", "least", "more", "fewer", "count", "difference") and not word.used
+        tallied = tallied or (word.kind in ("mean", "median") and term.plural and term.kind == "type")
+        if (tallied or term.bounds) and (term.kind != "attribute" or sentence.holds(term, "text")):
+            word.used = word.used or word.kind == "count"
+            series = filter(sentence.is_series, sentence.free("value") if term.kind == "points" else ())
+            return next(series, term)
+    return None
+
+
+def _is_test(sentence: Sentence) -> bool:
+    """“Does 31/2-7 have DTS?” and "who has DTS?" are about the curve's being there, not about its values."""
+    if sentence.yes_or_no:
+        return not sentence.has("when")
+    one_thing = any(not (sentence.is_series(term) or term.items) for term in sentence.free("value"))
+    having = any(term.kind == "has" or term.negated for term in sentence.terms)
+    return having and not one_thing and not sentence.has("points", "when", *GRAINS)

@@ -1,0 +1,37 @@
+import pytest
+
+from tests.app_runner import html_of, opened
+
+
+def test_the_empty_page_says_what_can_be_asked(graphs):
+    with opened("ask", graphs) as app:
+        assert "start depth" in html_of(app)
+
+
+@pytest.mark.parametrize(
+    ("question", "said", "views"),
+    [
+        ("how many curves does 15/9-13 have", "21 curves.", ["Graph", "Sources", "Retrieval", "Metadata", "Timings"]),
+        ("is mean GR higher in 31/2-7 or 32/2-1", "next is", ["Comparison", "Series", "Graph", "Sources"]),
+        ("<b>capital</b> of France", "outside this collection", ["Nearest records", "Retrieval", "Metadata"]),
+    ],
+)
+def test_every_view_draws(graphs, question, said, views):
+    with opened("ask", graphs, question=question) as app:
+        for view in views:
+            app.session_state["ask_view"] = view
+            app.run()
+            assert not app.exception and not app.error
+            assert len(next(tab for tab in app.tabs if tab.label == view).children) > 0
+            assert said in html_of(app) and "<b>capital" not in html_of(app)
+
+
+def test_a_suggestion_asks_again(graphs):
+    with opened("ask", graphs, question="how many curves in 15/9-1") as app:
+        assert "21 curves." in html_of(app.button(key="ask_near_0").click().run())
+
+
+@pytest.mark.parametrize(("address", "offered"), [("127.0.0.1", True), ("0.0.0.0", False)])
+def test_only_the_owner_edits_synonyms(graphs, address, offered):
+    with opened("ask", graphs, address=address) as app:
+        assert any(button.key == "synonyms" for button in app.button) == offered

@@ -1,0 +1,146 @@
+"""Entity and edge tables, the EIA workbook, and Planscope's own format."""
+
+import io
+from datetime import datetime
+
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.errors import InputError
+from core.graph.exporting import export
+from core.readers import graph
+from core.readers.source import Source
+from tests.ask.files import LIBRARY, read
+
+
+def workbook(**sheets):
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title.replace("_", " "))
+        for row in rows:
+            sheet.append(row)
+    book.save(saved)
+    return saved.getvalue()
+
+
+def test_columns_are_typed_by_what_they_hold():
+    text = "Stock list\n\nSKU;Name;Zip;Unit price;Share;Added;Tags\n07;Bolt;02134;1.234,5 €;12%;13.02.2024;a|b\n8;Nut;9;2,5 €;n/a;;\n"
+    bolt, nut = read("Spare Parts 2024 (1).csv", text).entities
+    assert (bolt.id, bolt.type, bolt.label, bolt.aliases) == ("spare_part:07", "spare_part", "Bolt", ("07",))
+    assert bolt.attributes == {
+        "zip": "02134",
+        "unit_price": 1234.5,
+        "share": 12,
+        "added": "2024-02-13",
+        "tags": ("a", "b"),
+    }
+    assert bolt.units == {"unit_price": "€", "share": "%"}
+    assert nut.attributes == {"zip": "9", "unit_price": 2.5}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("id,size\n1,1\n2,2\n3,3\n4,4\n5,5O\n", r"t\.csv, line 6, column 'size'"),
+        ("id,size\n1,1\n1,2\n", r"t\.csv, line 3: the id '1' is on line 2"),
+        ("id,day\n1,01/02/2024\n2,03/04/2024\n", r"t\.csv, line 2, column 'day'.* could be"),
+        ("id,price\n1,$1\n2,€2\n", "mixes"),
+        ("source,target\na,\nb,c\n", r"t\.csv, line 2: an edge needs both"),
+        ("id,name\n", "no rows"),
+    ],
+)
+def test_a_bad_table_says_where(text, message):
+    with pytest.raises(InputError, match=message):
+        read("t.csv", text)
+
+
+def test_prose_is_not_a_table():
+    assert not graph.recognises(Source("LICENSE", b"The licence\n\nAnyone may use it, copy it, or sell it.\nThanks.\n"))
+
+
+def test_an_edge_to_nothing_fails_the_import_and_loses_nothing(load):
+    ask = load(LIBRARY)
+    with pytest.raises(InputError, match=r"more\.csv, line 3: nothing has the id or name 'b99'"):
+        load({"more.csv": "source,relation,target\na4,wrote,b1\na4,wrote,b99\n"})
+    assert ask("authors with no books").value == ["Olof Lind"]
+
+
+def test_a_junction_table_joins_tables_whose_ids_overlap(load):
+    ask = load({"pupils.csv": "id,name\n1,Ada\n2,Bo\n", "clubs.csv": "id,name\n1,Chess\n2,Choir\n"})
+    load({"members.csv": "pupil_id,club_id\n1,2\n2,2\n"})
+    assert ask("which clubs does Ada have").value == ["Choir"]
+
+
+def test_rows_without_ids_are_replaced_by_their_tables_new_copy(load):
+    load({"sales.csv": "shop,amount\nLeeds,5\nLeeds,5\nYork,7\n"})
+    ask = load({"sales.csv": "shop,amount\nLeeds,5\nLeeds,5\nYork,9\n"})
+    assert (ask("how many sales").value, ask("total amount").value) == (3, 19)
+    assert ask("which shop had the most sales").value == "Leeds"
+
+
+def test_each_sheet_is_a_type():
+    part = read("zoo.xlsx", workbook(Animals=[["name", "legs"], ["Emu", 2]], Keepers=[["name", "age"], ["Sam", 30]]))
+    assert [(e.type, e.label, e.attributes) for e in part.entities] == [
+        ("animal", "Emu", {"legs": 2}),
+        ("keeper", "Sam", {"age": 30}),
+    ]
+
+
+def test_the_eia_workbook():
+    measures = ["Production per rig", "Legacy production change", "Total production"]
+    region = [
+        ["Bakken Region", None, "Oil (bbl/d)", None, None, "Natural gas (Mcf/d)"],
+        ["Month", "Rig count", *measures, *measures],
+        [datetime(2023, 2, 1), None, 1, -2, 3, 4, -5, 6],
+        ["Source: EIA"],
+    ]
+    counties = [["State", "County", "StateID", "CountyID", "Region"], ["ND", "McKenzie", 38, "053", "Bakken Region"]]
+    part = read("dpr.xlsx", workbook(Bakken_Region=region, RegionCounties=counties))
+    record = part.entities[1]
+    assert record.attributes == {
+        "month": "2023-02", "oil_production_per_rig": 1, "legacy_oil_production_change": -2, "oil_production": 3,
+        "gas_production_per_rig": 4, "legacy_gas_production_change": -5, "gas_production": 6,
+    }  # fmt: skip
+    assert (record.units["oil_production"], record.units["gas_production"]) == ("bbl/d", "Mcf/d")
+    assert [edge.target for edge in part.edges] == ["eia_record:Bakken:2023-02", "county:ND:MCKENZIE"]
+
+
+@pytest.mark.parametrize("collection", ["graph", "library"])
+def test_an_export_imports_back_to_the_same_graph(graphs, engine, tmp_path, collection):
+    before = graphs.workspace.index(collection)
+    (tmp_path / "out.jsonl").write_bytes(export(before))
+    engine.import_files(tmp_path / "out.jsonl", collection="again")
+    after = engine.workspace.index("again")
+    assert after.digests() == before.digests()
+    assert after.graph().dump() == before.graph().dump()
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ('{"planscope_graph": 2}', "graph format 2"),
+        ('{"entity": {"id": "a"}}', r"line 2: entity\.type"),
+        ('{"series": {"id": "a", "at": [1], "values": [1]}}', "line 2: no entity above"),
+    ],
+)
+def test_a_bad_export_says_where(line, message):
+    with pytest.raises(InputError, match=message):
+        read("g.jsonl", '{"planscope_graph": 1}\n' + line)
+
+
+CELLS = st.sampled_from(
+    ["", "id", "name", "source", "target", "1", "007", "1,5", "2020-13", "2020-01", "%", "(", "é", "a;b"]
+)
+
+
+@given(st.lists(st.lists(CELLS, min_size=1, max_size=4), max_size=5))
+def test_any_table_gives_a_part_or_our_error(rows):
+    try:
+        part = graph.read(Source("t.tsv", "\n".join(map("\t".join, rows)).encode()))
+    except InputError as error:
+        assert "t.tsv" in str(error)
+    else:
+        assert all(entity.document() for entity in part.entities)
