@@ -9,7 +9,7 @@ from unicodedata import east_asian_width
 import plotly.graph_objects as go
 
 from core.charts import theme
-from core.charts.plan_layout import WIDTH, Layout, Point, box_width, lay_out
+from core.charts.plan_layout import WIDTH, Layout, box_width, lay_out
 from core.charts.words import price
 from core.planning.types import Alternative, PlanNode, Subtask
 
@@ -56,8 +56,13 @@ def dag(plan: Alternative, selected: str | None = None) -> go.Figure:
             "pattern": _HATCHING | {"shape": ["/" if box.id.startswith(UNDONE) else "" for box in boxes]},
         },
     }
-    labels = _text([(x + PADDING_PX, y) for x, y in zip(xs, ys, strict=True)], [box.text for box in boxes], 13.5)
-    headings = _text([(x + 1, y + 9) for x, y in layout.headings], _headings(plan, len(stages)), 12, theme.MUTED)
+    labels = _scatter(
+        [(x + PADDING_PX, y) for x, y in zip(xs, ys, strict=True)] + [(x + 1, y + 9) for x, y in layout.headings],
+        "text",
+        text=[box.text for box in boxes] + list(map(_small, _headings(plan, len(stages)))),
+        textposition="middle right",
+        textfont={"size": 13.5, "color": theme.INK},
+    )
     hidden = {"visible": False, "fixedrange": True, "automargin": False}
     frame = theme.layout(
         round(layout.height) + 6,
@@ -66,8 +71,10 @@ def dag(plan: Alternative, selected: str | None = None) -> go.Figure:
         yaxis=hidden | {"range": [layout.height + 4, -2]},
         showlegend=False,
         barmode="overlay",
+        clickmode="event+select",  # Streamlit would set these two itself, and draw the chart a second time.
+        dragmode="pan",
     )
-    return go.Figure([bars, *_arrows(layout), labels, headings], frame, _validate=False)
+    return go.Figure([bars, *_arrows(layout), labels], frame, _validate=False)
 
 
 def _stages_and_edges(plan: Alternative) -> tuple[list[list[str]], list[tuple[str, str]]]:
@@ -117,10 +124,6 @@ def _fitted(text: str, characters: float, lines: int) -> str:
 
 def _small(text: str, colour: str = theme.MUTED) -> str:
     return f'<span style="font-size:12.5px;color:{colour}">{text}</span>'
-
-
-def _text(points: Sequence[Point], texts: Sequence[str], size: float, colour: str = theme.INK) -> dict[str, Any]:
-    return _scatter(points, "text", text=texts, textposition="middle right", textfont={"size": size, "color": colour})
 
 
 def _arrows(layout: Layout) -> list[dict[str, Any]]:

@@ -8,6 +8,7 @@ function draw() {
       json = json.replaceAll(standIn, page.getPropertyValue(`--${name}`).trim());
     }
     const { data, layout } = JSON.parse(json);
+    layout.clickmode = "event";
     layout.font.family = page.fontFamily;
     Plotly.newPlot(chart, data, layout, { displayModeBar: false, responsive: true });
     chart.on("plotly_click", ({ points }) => {

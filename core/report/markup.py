@@ -82,6 +82,17 @@ def bullets(items: Iterable[object], numbered: bool = False) -> Html:
     return tag("ol.ps-list" if numbered else "ul.ps-list", *(tag("li", item) for item in items))
 
 
+def free_form(value: object) -> Html:
+    """Any JSON value from a catalogue, as lines and lists."""
+    if isinstance(value, dict):
+        names = (tag("span.ps-soft", f"{key[:1].upper()}{key[1:].replace('_', ' ')}: ") for key in value)
+        return join(*(tag("div", name, free_form(item)) for name, item in zip(names, value.values(), strict=True)))
+    if isinstance(value, list | tuple):
+        short = all(not isinstance(item, dict | list) and len(str(item)) < 30 for item in value)
+        return join(", ".join(map(str, value))) if short else bullets(map(free_form, value))
+    return join(str(value))
+
+
 def table(headers: Sequence[str], rows: Iterable[Sequence[object]], numeric: Sequence[int] = ()) -> Html:
     """A table whose text wraps. The columns at the positions in `numeric` are set to the right."""
 

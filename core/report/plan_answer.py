@@ -1,7 +1,6 @@
 """The answer of a plan: the verdict, the two rivals, and what lies behind one node."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from core.charts import theme
 from core.charts.plan_dag import UNDONE
@@ -135,7 +134,7 @@ def _node(node: PlanNode, plan: Plan, workflow: Workflow | None) -> Html:
         why += [
             ("Takes", ", ".join(workflow.inputs)),
             ("Gives", ", ".join(workflow.outputs)),
-            ("Edge cases", workflow.edge_cases and _free_form(workflow.edge_cases)),
+            ("Edge cases", workflow.edge_cases and m.free_form(workflow.edge_cases)),
         ]
     sides = [
         m.tag("div", *(m.join(m.tag("p.ps-eyebrow", name), m.tag("div.ps-prose", said)) for name, said in side if said))
@@ -143,17 +142,3 @@ def _node(node: PlanNode, plan: Plan, workflow: Workflow | None) -> Html:
         if side
     ]
     return m.card(m.tag("p.ps-title", node.title), facts, m.columns(*sides), colour=theme.ACCENT)
-
-
-def _free_form(value: Any) -> Html:
-    """A catalogue's own lists and objects, as nested bullets. A record in a list goes on one line."""
-    if isinstance(value, dict):
-        return m.bullets(m.join(m.tag("b", f"{name}: "), _free_form(item)) for name, item in value.items())
-    if isinstance(value, list):
-        return m.bullets(_record(item) if isinstance(item, dict) and item else _free_form(item) for item in value)
-    return m.join(value)
-
-
-def _record(fields: dict[str, Any]) -> Html:
-    first, *rest = map(_free_form, fields.values())
-    return m.join(first, *(m.tag("div.ps-soft", item) for item in rest))

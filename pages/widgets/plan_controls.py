@@ -1,6 +1,7 @@
 """The Plan page's sidebar."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Literal
 
 import streamlit as st
@@ -17,6 +18,7 @@ from pages.widgets.frame import errors_shown
 from pages.widgets.session import engine, visitor
 
 _SLIDERS = (shared.TAU, shared.EPSILON, shared.MAX_DEPTH, shared.MIN_MATCH, shared.DENSE_WEIGHT)
+_FACETS = {"task_type": "Task type", "state": "State", "year": "Year", "tags": "Has all of the tags"}
 _FUSIONS = {"weighted": "Weighted scores", "rrf": "Reciprocal rank"}
 
 
@@ -55,15 +57,15 @@ def controls() -> tuple[Setup, DeltaGenerator]:
     """All but the sliders, whose options still have their defaults; and the place that is kept for them."""
     collection = shared.collection_picker("workflows")
     preset = _preset(collection)
-    defaults = engine().plans.options(collection, preset)
+    options = engine().plans.options(collection, preset)
     slider_place = st.container()
-    narrowed: dict[str, Any] = {}
     is_set = any(key in st.query_params for key in (*PlanFilters.model_fields, "fusion"))
     drawer = st.expander("Filters and fusion", expanded=is_set, key="filters", on_change="rerun")
     if drawer.open or is_set:  # The browser redraws hidden widgets too, at every slider move.
         with drawer:
-            narrowed = {"filters": _filters(collection), "fusion": _fusion(defaults.fusion)}
-    return Setup(collection, shared.reasoner_switch(), defaults).having(**narrowed), slider_place
+            filters, fusion = _filters(collection), _fusion(options.fusion)
+        options = engine().plans.options(collection, preset, filters=filters, fusion=fusion)
+    return Setup(collection, shared.reasoner_switch(), options), slider_place
 
 
 def sliders(setup: Setup) -> Setup:
@@ -88,21 +90,19 @@ def _preset(collection: str) -> str:
     return name
 
 
-def _filters(collection: str) -> PlanFilters:
-    def values(field: str) -> list[str]:
-        return sorted(engine().catalogue.facets(collection, field))
-
-    picked: dict[str, Any] = {
-        field: st.selectbox(label, options, None, key=field, placeholder="Any", bind="query-params")
-        for field, label in (("task_type", "Task type"), ("state", "State"), ("year", "Year"))
-        if (options := values(field))
-    }
-    if tags := values("tags"):
-        picked["tags"] = st.multiselect("Has all of the tags", tags, key="tags", placeholder="Any", bind="query-params")
-    rating = st.number_input(
+def _filters(collection: str) -> dict[str, Any]:
+    """A value that no workflow has is accepted too, so that a link's filter is never dropped in silence."""
+    picked: dict[str, Any] = {}
+    for field, label in _FACETS.items():
+        if (values := sorted(engine().catalogue.facets(collection, field))) or field in st.query_params:
+            widget: Any = st.multiselect if field == "tags" else partial(st.selectbox, index=None)
+            picked[field] = widget(
+                label, values, key=field, placeholder="Any", accept_new_options=True, bind="query-params"
+            )
+    picked["min_rating"] = st.number_input(
         "Lowest rating", 0.0, None, None, 0.1, "%.1f", "min_rating", placeholder="Any", bind="query-params"
     )
-    return PlanFilters(**picked, min_rating=rating)
+    return picked
 
 
 def _fusion(default: str) -> str:

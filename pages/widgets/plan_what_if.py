@@ -53,10 +53,11 @@ def banner(plan: Plan, setup: Setup) -> None:
 
 def undo_row(edits: Edits) -> DeltaGenerator:
     """The place for the banner. Its button is drawn before planning, as a way back from edits that are refused."""
-    with st.container(horizontal=True, wrap=False, vertical_alignment="center", key="what_if_undo"):
-        place = st.container()
-        if edits != Edits():
-            st.button("Undo all", "undo", icon=":material/undo:", on_click=_save, args=(Edits(),))
+    place = st.container()
+    if edits != Edits():
+        row = place.container(horizontal=True, wrap=False, vertical_alignment="center", key="what_if_undo")
+        place = row.container()
+        row.button("Undo all", "undo", icon=":material/undo:", on_click=_save, args=(Edits(),))
     return place
 
 

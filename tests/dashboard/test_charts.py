@@ -45,12 +45,12 @@ def test_boxes_fit_and_neither_a_box_nor_an_edge_crosses_a_box(graph):
 
 
 def test_an_unmatched_subtask_stands_after_what_it_waits_for(bakery):
-    boxes, *arrows, labels, headings = dag(bakery.plan("Sponge cake | Filter coffee | Tune a piano")).to_dict()["data"]
+    boxes, *arrows, labels = dag(bakery.plan("Sponge cake | Filter coffee | Tune a piano")).to_dict()["data"]
     assert [id for (id,) in boxes["customdata"]] == ["n1", "n2", "undone:s3"]
     assert list(boxes["base"]) == sorted(set(boxes["base"]))
     assert [arrow["line"]["dash"] for arrow in arrows[:-1]] == ["solid", "dot"]
     assert "Tune a piano" in labels["text"][2]
-    assert list(headings["text"]) == ["Stage 1", "Stage 2", "Left undone"]
+    assert [re.sub("<.*?>", "", heading) for heading in labels["text"][3:]] == ["Stage 1", "Stage 2", "Left undone"]
 
 
 def test_every_point_of_the_map_names_the_plan_that_its_settings_give(bakery):

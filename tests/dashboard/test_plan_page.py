@@ -170,7 +170,7 @@ class TestWhatIf:
     def test_a_ban_replaces_a_pin_and_ends_with_the_task(self, bakery):
         with opened("plan", bakery, task=TASK, view="What if?", edits='{"pinned": ["coffee"]}') as app:
             app.selectbox("what_if_workflow").select("coffee").run()
-            assert "Drops Filter coffee" in html_of(app.button("ban").click().run())
+            assert "Drops Sponge cake · Filter coffee" in html_of(app.button("ban").click().run())
             assert json.loads("".join(app.query_params["edits"])) == {"banned": ["coffee"]}
             app.text_input("task").set_value(scene.BREW).run()
             assert "edits" not in app.query_params
@@ -194,3 +194,10 @@ def test_the_presentation_shows_one_stage(bakery, slide, expected):
         assert expected in html_of(app)
         assert "Saved by downloading once" not in html_of(app)
         assert not app.tabs
+
+
+def test_a_filter_that_nothing_passes_is_kept_and_a_bad_one_gets_a_message(bakery):
+    with opened("plan", bakery, task=TASK, state="Texas") as app:
+        assert "no workflow passes the filters" in html_of(app)
+    with opened("plan", bakery, task=TASK, year="soon") as app:
+        assert "year" in app.error[0].value
