@@ -1,4 +1,4 @@
-"""Fit the feature reranker and the subject check, and cross-validate them: `python -m benchmarks.find_fit [--write]`."""
+"""Fit and cross-validate the feature reranker and the subject check: `python -m benchmarks.find_fit [--write]`."""
 
 import json
 import statistics

@@ -5,7 +5,7 @@ a list ("A and B are free"). A tool after "than" or "like" is only an aside. Wor
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Literal
 
 from core.discovery.constraints import LICENCE_FAMILIES, constraint, verdict
@@ -14,13 +14,16 @@ from core.discovery.types import Claim, Condition
 from core.records.tool import OPEN_SOURCE, Tool, dollars
 from core.text import STOP_WORDS
 
+_TOOL, _LABEL = "\x01", "\x02"
 _PLATFORM = r"\b(?:Windows|macOS|Linux)\b"
-_FACT = (
-    rf"(?P<price>(?i:(?P<bound>{BOUND}) )?(?:\$(?P<amount>{NUMBER})|(?P<spelt>{NUMBER}) (?:dollars|USD))"
+_PART = re.compile(
+    rf"“[^”]*”|(?P<tool>{_TOOL}+)|(?P<label>{_LABEL}+)|\[(?P<citation>\d{{1,9}})\]|(?P<stop>[.);](?!\w))"
+    rf"|(?P<price>(?i:(?P<bound>{BOUND}) )?(?:\$(?P<amount>{NUMBER})|(?P<spelt>{NUMBER}) (?:dollars|USD))"
     r"(?P<period>(?: (?:a|per) |/)(?:month|mo|year|yr))?(?P<gap> (?:less|more|cheaper|dearer|lower|higher))?)"
     rf"|(?P<licence>\b(?i:{'|'.join(LICENCE_FAMILIES)})(?:[ -]?v?\d(?:\.\d)?)?\b)"
     r"|(?P<open>\b(?i:open[ -]source)\b(?! models))|(?P<closed>\b(?i:proprietary|closed[ -]source)\b)"
     rf"|(?P<free>(?<!-)\b(?i:free)\b)|(?P<platform>{_PLATFORM})"
+    rf"|(?P<name>(?<![\w.-])(?:[A-Z]|[a-z]+[A-Z])[\w+#]*(?:[.-]\w+)*(?: (?!{_PLATFORM})[A-Z][a-z]\w*)*)"
 )
 _ASIDE = re.compile(r"\b(?:than|like|unlike|to|of|as|with|for|from|against|versus|replaces?) $", re.IGNORECASE)
 _LIST = re.compile(r"(?: ?\[\d+\])?(?:,|,? and|,? or) ")
@@ -38,10 +41,9 @@ def check(answer: str, sources: Sequence[Tool], request: str, knows: Callable[[s
     aside: Tool | None = None
     last: re.Match[str] | None = None
     last_was_aside = False
-    for found in _parts(answer, sources):
+    for found in _PART.finditer(_masked(answer, sources)):
         before = answer[max(0, found.start() - 40) : found.start()]
-        if found["tool"]:
-            tool = by_name[found["tool"]]
+        if found["tool"] and (tool := by_name.get(answer[found.start() : found.end()])):
             joint = last and _LIST.fullmatch(answer, last.end(), found.start())
             last_was_aside = bool(_ASIDE.search(before) or (last_was_aside and joint and "," not in joint[0]))
             if last_was_aside and subjects:
@@ -53,33 +55,30 @@ def check(answer: str, sources: Sequence[Tool], request: str, knows: Callable[[s
         elif found["stop"]:
             aside = None
         elif found["citation"]:
-            named = by_name[last["tool"]] if last and not answer[last.end() : found.start()].strip() else None
+            named = (
+                by_name[answer[last.start() : last.end()]]
+                if last and not answer[last.end() : found.start()].strip()
+                else None
+            )
             claims.append(_cited(int(found["citation"]), named, sources))
         elif found["name"] and _is_invented(found, before, recorded, knows):
             stated, known = "is a tool that was found", "not among the results"
             claims.append(Claim(kind="tool", subject=found[0], stated=stated, recorded=known, supported=False))
             subjects = []
         else:
-            claims += [c for tool in ([aside] if aside else subjects) for c in _facts(found, before, tool, sources)]
+            claims += [c for tool in ([aside] if aside else subjects) for c in _facts(found, answer, tool, sources)]
     return list(dict.fromkeys(claims))
 
 
-def _parts(answer: str, sources: Sequence[Tool]) -> Iterator[re.Match[str]]:
-    """A record's own licence and plan names are read whole: "Free for students" states no price."""
-
-    def any_of(texts: Iterable[str]) -> str:
-        return "|".join(map(re.escape, sorted(set(texts), key=len, reverse=True))) or "(?!)"
-
-    tools = any_of(tool.name for tool in sources)
-    own = (label for tool in sources for label in (tool.license, *(plan.name for plan in tool.plans)))
-    labels = any_of(label for label in own if label and (" " in label or label in [t.license for t in sources]))
-    capitalised = r"(?<![\w.-])(?:[A-Z]|[a-z]+[A-Z])[\w+#]*(?:[.-]\w+)*"
-    name = rf"{capitalised}(?: (?!{tools}|{labels}|{_PLATFORM})[A-Z][a-z]\w*)*"
-    return re.finditer(
-        rf"“[^”]*”|(?<!\w)(?:(?P<tool>{tools})|(?P<label>{labels}))(?!\w)|{_FACT}|\[(?P<citation>\d{{1,9}})\]"
-        rf"|(?P<name>{name})|(?P<stop>[.);](?!\w))",
-        answer,
-    )
+def _masked(answer: str, sources: Sequence[Tool]) -> str:
+    """With the records' own names, licences and plan names blanked, as "Free for students" states no price."""
+    masks = {plan.name: _LABEL for tool in sources for plan in tool.plans if " " in plan.name}
+    masks |= {tool.license: _LABEL for tool in sources if tool.license} | {tool.name: _TOOL for tool in sources}
+    masked = answer.replace(_TOOL, " ").replace(_LABEL, " ")
+    for text in sorted(masks, key=len, reverse=True):
+        if text in masked:
+            masked = re.sub(rf"(?<!\w){re.escape(text)}(?!\w)", masks[text] * len(text), masked)
+    return masked
 
 
 def _cited(cited: int, named: Tool | None, sources: Sequence[Tool]) -> Claim:
@@ -108,11 +107,11 @@ def _is_invented(found: re.Match[str], before: str, recorded: str, knows: Callab
     return bool(acts) or " " in found[0] or not (found[0].partition("-")[0].rstrip("s").isupper() or known)
 
 
-def _facts(found: re.Match[str], before: str, tool: Tool, sources: Sequence[Tool]) -> Iterator[Claim]:
-    negated = bool(_NEGATED.search(before))
+def _facts(found: re.Match[str], answer: str, tool: Tool, sources: Sequence[Tool]) -> Iterator[Claim]:
+    said, negated = answer[found.start() : found.end()], bool(_NEGATED.search(answer, 0, found.start()))
 
     def claim(kind: Literal["price", "licence", "platform"], recorded: str, supported: bool) -> Claim:
-        stated = f"{'not ' * negated}{found[0]}"
+        stated = f"{'not ' * negated}{said}"
         return Claim(kind=kind, subject=tool.name, stated=stated, recorded=recorded, supported=supported)
 
     def holds(field: str, value: str, opposite: bool = False) -> bool:
@@ -120,24 +119,22 @@ def _facts(found: re.Match[str], before: str, tool: Tool, sources: Sequence[Tool
 
     if found["price"]:
         prices = ", ".join(map(dollars, dict.fromkeys(tool.prices))) or tool.price_label
-        yield claim("price", prices, _price_holds(found, tool, sources))
+        yield claim("price", prices, _price_holds(found, answer, tool, sources))
     elif found["free"]:
         yield claim("price", tool.price_label, holds("pricing", "free"))
-    elif found["licence"] or (found["label"] and found[0] in [source.license for source in sources]):
-        yield claim("licence", tool.license_label, holds("license", found[0]))
+    elif found["licence"] or (found["label"] and said in [source.license for source in sources]):
+        yield claim("licence", tool.license_label, holds("license", said))
     elif found["open"] or found["closed"]:
         yield claim("licence", tool.license_label, holds("license", OPEN_SOURCE, bool(found["closed"])))
     elif found["platform"]:
-        yield claim("platform", ", ".join(tool.platforms) or "platforms unknown", holds("platforms", found[0]))
+        yield claim("platform", ", ".join(tool.platforms) or "platforms unknown", holds("platforms", said))
 
 
-def _price_holds(found: re.Match[str], tool: Tool, sources: Sequence[Tool]) -> bool:
+def _price_holds(found: re.Match[str], answer: str, tool: Tool, sources: Sequence[Tool]) -> bool:
     amount = number(found["amount"] or found["spelt"]) / (12 if "y" in (found["period"] or "") else 1)
     if found["gap"]:
         sign = 1 if found["gap"].strip() in ("more", "dearer", "higher") else -1
-        costs = [
-            other.cost for other in sources if other.cost is not None and other.name in found.string[found.end() :]
-        ]
+        costs = [other.cost for other in sources if other.cost is not None and other.name in answer[found.end() :]]
         return tool.cost is not None and any(abs(tool.cost - cost - sign * amount) < 0.011 for cost in costs)
     if found["bound"] and not found["bound"].lower().startswith(("starting", "up to")):
         return bool(verdict(constraint([bounded("cost", found["bound"].lower(), None, amount, "exactly")]), tool))

@@ -162,7 +162,7 @@ def describe(condition: Condition) -> str:
         case "platforms":
             words = f"on {values}"
         case "vendor":
-            words = f"by {values}"
+            words = f"made by {values}"
         case field if condition.since or condition.until:
             ends = (f"{word} {day}" for word, day in (("since", condition.since), ("until", condition.until)) if day)
             words = " ".join(["checked" if field == "as_of" else field, *ends])

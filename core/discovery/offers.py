@@ -1,4 +1,4 @@
-"""When nothing, or nothing close, meets the constraints: which of them is in the way, and the nearest tools without it."""
+"""When nothing close meets the constraints: which of them is in the way, and the nearest tools without it."""
 
 from collections.abc import Sequence
 from itertools import combinations

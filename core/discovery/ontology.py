@@ -99,5 +99,10 @@ class Phrases:
                 for name in self._names.get(tuple(text[start:end]), ()):
                     yield start, end, name
 
+    def whole(self, text: str) -> str | None:
+        """The name that the text, and no less of it, stands for."""
+        names = self._names.get(stems(text)) if len(stems(text)) == len(words(text)) else None
+        return names[0] if names else None
+
     def find(self, text: str) -> list[str]:
         return list(dict.fromkeys(name for _, _, name in self.spans(stems(text))))

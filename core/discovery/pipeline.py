@@ -75,7 +75,7 @@ def _understand(search: Search) -> Intent:
         about = chance >= relevance.ON_TOPIC
         span.decision, span.outputs = "about tools" if about else "not about tools", {"chance": round(chance, 3)}
     sure = min(1.0, (chance if about else 1 - chance) + 0.2)
-    update = {"about_tools": about, "confidence": intent.confidence * sure}
+    update: dict[str, object] = {"about_tools": about, "confidence": intent.confidence * sure}
     if not about and " " not in intent.topic and (guesses := inventory.names.suggestions(intent.topic, close=True)):
         update["unknown_names"] = (UnknownName(typed=intent.topic, suggestions=guesses),)
     return intent.model_copy(update=update)

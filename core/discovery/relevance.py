@@ -34,7 +34,7 @@ def fitted() -> Weights:
 
 
 def chance(log_odds: Vectors) -> Vectors:
-    return (1 / (1 + np.exp(-np.clip(log_odds, -30, 30)))).astype(np.float32)
+    return np.asarray(1 / (1 + np.exp(-np.clip(log_odds, -30, 30))), np.float32)
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ def subject_signals(topic: str, inventory: Inventory, searcher: Searcher) -> Vec
     known = [inventory.knows(word) for word in topic.split() if word not in EMPTY]
     commonest = max((inventory.frequency[term] for term in stems(topic)), default=0) / len(inventory.tools)
     nearest = ((vectors @ vector).max() for vectors in (inventory.vectors, searcher.embed_words(ELSEWHERE)))
-    return np.array([*nearest, np.mean(known or [0]), commonest**0.5], np.float32)
+    return np.array([*nearest, np.mean(known or [False]), commonest**0.5], np.float32)
 
 
 def about_tools(signals: Vectors, weights: Weights) -> float:

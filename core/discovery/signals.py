@@ -97,7 +97,7 @@ class Space:
         )
 
     def agreement(self, rows: Sequence[int], scores: Sequence[float]) -> Vectors:
-        """Relevance feedback: each tool's likeness to the best tools so far, other than itself, in words and category."""
+        """Relevance feedback: each tool's likeness in words and category to the other best tools so far."""
         best = list(rows[:FEEDBACK_TOOLS])
         weights = np.tile(np.array(scores[: len(best)], np.float32), (len(self._vectors), 1))
         weights[best, range(len(best))] = 0

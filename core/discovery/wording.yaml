@@ -4,11 +4,11 @@
 # Words that say nothing of the tool that is wanted.
 filler: >
   actually anybody anyone anything app apps available best better bit choice choices currently decent either else find
-  get give good got great help hey hi id ideas im ive instead kind kinda know let list looking looks lot make maybe
-  more most much must need needs nice now ok okay one ones only option options other others pick pls plz popular
-  quite rather really recommend recommendation recommendations recommended right see show similar solution solutions
-  something somthing sort still stuff suggest suggestion suggestions tell thanks thats thing things though tool tools
-  top try u use used using want wanted wants way well whats work works wanna yet
+  get give good got great help hey hi id ideas im instead ive kind kinda know let list looking looks lot make maybe more
+  most much must need needs nice now ok okay one ones only option options other others pick pls plz popular quite rather
+  really recommend recommendation recommendations recommended right see show similar solution solutions something
+  somthing sort still stuff suggest suggestion suggestions tell thanks thats thing things though tool tools top try u
+  use used using wanna want wanted wants way well whats work works yet
 
 # Words of constraints and comparisons. They are never taken for a name, and typos of them are mended.
 cues: >
@@ -58,7 +58,9 @@ cheap: >
 respellings:
   'open ?source(d|s)?|open src|opensrc|libre': open source
   'vs\.? code': vscode
-  'w/o': without
+  'w/o|(?<=[a-z] )free (?:of|from)(?! charge| cost)': without
+  'open(?= (?:alternative|version|clone|replacement)|$)': open source
+  '(?<=on )win|(?<=/)win|win(?=/| ?\+| or | and )': windows
   'w/(?= )': with
   'fre|freee+|gratis|f2p': free
   'lke|liek': like
@@ -81,15 +83,17 @@ pleasantries: >
 
 negators: >
   not|no|non|never|nothing|none|neither|without|except|excluding|exclude|avoid|avoiding|minus|skip|besides|unlike
-  |other than|apart from|aside from|rather than|anything but|everything but|all but|rule out|ruling out|away from
+  |steer clear of|leave out|omit|ignore|sans|barring|other than|apart from|aside from|rather than|anything but|everything but|all but|rule out|ruling out|away from
   |(?:do|does|is|are|ca|wo|must|should|would)nt|cannot|hate|ban|bans|forbids?
 
 # Words that may stand between a negator or a preference and its constraint.
 glue: >
-  a afford an any anything accept are at available based be being by can charge charges cost costing costs do does for
-  from go going has have i in is it its licence licenced license licensed made more must need needs of on one ones only pay paying
-  priced released require requires run running runs should software something spend spending stuff support supports
-  that thats the thing things to too tool tools touch under use using want wanna we which willing with work works
+  a accept afford an any anything are as at available based be being bound by can charge charges cost costing costs
+  covered do does for from give go going has have i in include is it its licence licenced licences license licensed
+  licenses like locked made me more must need needs of on one ones only pay paying priced recommend released require
+  requires restrictive run running runs should show software something spend spending strictly stuff subject such
+  suggest support supports that thats the thing things tied to too tool tools touch under us use using viral wanna want
+  we which willing with work works
 
 prefers_before: >
   preferably|ideally|prefer|prefers|preferring|hopefully|maybe|bonus(?: points)?(?: if| for)?|if possible
@@ -108,8 +112,9 @@ allows_after: >
 
 # Things that requests filter on and catalogues seldom hold. A filter on one that is missing is reported.
 measures: >
-  accuracy age context contributors customers downloads employees forks funding installs latency memory popularity ram
-  rated rating ratings reviews score size speed stars uptime users vram
+  accuracy age contributors customers downloads employees forks funding installs latency popularity ram
+  rated rating ratings score size speed stars uptime users vram
+units: ms|gb|mb|tb|[kbm]|million|billion|percent|people|sec|min|gig|hour|day|week|line|parameter|token
 attributes: >
   (?:soc ?2|hipaa|gdpr|iso ?27001|fedramp|pci(?: dss)?)(?: (?:compliant|compliance|certified))?
   |(?:highly|top|best|well) rated|most (?:stars|starred|downloads|downloaded)|actively maintained

@@ -1,6 +1,5 @@
 """Tool catalogues: JSON, JSON Lines, YAML, CSV or Excel, with price plans or a plain price column."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
@@ -20,7 +19,7 @@ from core.readers.cells import (
 from core.readers.source import Source
 from core.readers.structured import is_structured, read_records
 from core.readers.tables import Row, Table, all_names, is_table, read_tables
-from core.readers.tools_prices import read_plans
+from core.readers.tools_prices import OTHER_CURRENCY, read_plans
 from core.records.tool import Tool
 
 ALIASES = {
@@ -101,13 +100,17 @@ def _cells(table: Table, row: Row, columns: Mapping[str, str]) -> dict[str, Any]
     for column, cell in row.cells.items():
         if column == columns.get("as_of"):
             cells[column] = table.date(row, column)
-        elif column == columns.get("price") and re.fullmatch(r"[$\d\s.,']*\d[$\s]*", str(cell)):
+        elif column == columns.get("price") and _is_dollars(str(cell)):
             cells[column] = table.number(row, column)
         elif isinstance(cell, str) and column not in texts and column != columns.get("price"):
             cells[column] = embedded_value(cell) or cell
             with suppress(InputError):  # In a column of the user's own, what isn't plainly a number stays text.
                 cells[column] = table.number(row, column) if number_readings(cell) else cells[column]
     return cells
+
+
+def _is_dollars(cell: str) -> bool:
+    return bool(number_readings(cell)) and not OTHER_CURRENCY.search(cell) and "token" not in cell.lower()
 
 
 def _tidy(fields: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,18 +1,19 @@
 """A tool's price plans, from a list of objects, a number, or words such as "Free; Pro $20/mo; Enterprise"."""
 
 import re
+import unicodedata
 from typing import Any
 
-from core.readers.cells import embedded_value, match_names, parse_number
+from core.readers.cells import NO_VALUE, embedded_value, match_names, parse_number
 
 _PLAN_KEYS = {"name": ("plan", "tier"), "usd_per_month": ("price", "monthly", "monthly price", "cost")}
 _BETWEEN_PLANS = re.compile(r"[;|\n]|,\s+|\s+/\s+(?=\D*\d|free)|(?<=free)\s*[/+]|\s+(?:or|then)\s+", re.IGNORECASE)
-_AMOUNT = r"\d(?:[\d.,]*\d)?"
+_AMOUNT = r"\d(?:[\d.,]*\d)?(?:e[+-]?\d+)?"
 _PRICE = re.compile(
     rf"(?:(?:us)?\$|usd)\s*({_AMOUNT})(?:\s*(?:-|–|to)\s*\$?({_AMOUNT}))?|(?<![\w.,])({_AMOUNT})(?![\w.,])\s*(?:\$|usd)?",
     re.IGNORECASE,
 )
-_OTHER_CURRENCY = re.compile(r"[€£¥₹]|(?<![a-z])(?:eur|gbp|chf|cny|inr|jpy|cad|aud)(?![a-z])", re.IGNORECASE)
+OTHER_CURRENCY = re.compile(r"[€£¥₹]|(?<![a-z])(?:eur|gbp|chf|cny|inr|jpy|cad|aud)(?![a-z])", re.IGNORECASE)
 _MONTHLY = re.compile(r"\bmo\b|month", re.IGNORECASE)
 _YEARLY = re.compile(r"year|annual|annum|\byr\b", re.IGNORECASE)
 _NOT_A_SUBSCRIPTION = re.compile(
@@ -23,6 +24,10 @@ _NOT_A_SUBSCRIPTION = re.compile(
 def read_plans(value: Any, column: str) -> list[dict[str, Any]]:
     """`column` is the header, which may name the period or the currency. A `ValueError` says what is wrong."""
     if isinstance(value, str):
+        if value.strip().lower() in NO_VALUE:
+            return []
+        if re.fullmatch(r"#.*|[+-]?inf(?:inity)?|true|false", value.strip(), re.IGNORECASE):
+            raise ValueError(f"{value[:40]!r} is not a price")
         if (embedded := embedded_value(value)) is not None:
             return read_plans(embedded, column)
         return [
@@ -44,6 +49,7 @@ def read_plans(value: Any, column: str) -> list[dict[str, Any]]:
 
 
 def _in_words(text: str, column: str) -> list[dict[str, Any]]:
+    text = unicodedata.normalize("NFKC", text)
     prices = list(_PRICE.finditer(text))
     price = next((found for found in prices if found[1]), prices[-1] if prices else None)
     if _NOT_A_SUBSCRIPTION.search(text) and not (price and _MONTHLY.search(text)):
@@ -54,14 +60,16 @@ def _in_words(text: str, column: str) -> list[dict[str, Any]]:
         free = re.search(r"(?<!not )(?<!no )\b(?:free|open.source)\b", text, re.IGNORECASE)
         return [{"name": text, "usd_per_month": 0 if free else None}]
     if text[: price.start()].strip() == "-":
-        raise ValueError(f"the price {text[:40]!r} is below 0")
+        return [_plan("", -1, text, column)]
     name = re.sub(r"(?i)\b(?:from|starts|starting|at)\b", "", text[: price.start()]).strip(" :=(-–~")
     return [_plan(name, parse_number(amount, ".") or 0, text, column) for amount in price.groups() if amount]
 
 
 def _plan(name: str, amount: float, text: str, column: str) -> dict[str, Any]:
-    if currency := _OTHER_CURRENCY.search(f"{text} {column}"):
+    if currency := OTHER_CURRENCY.search(f"{text} {column}"):
         raise ValueError(f"the price is in {currency[0]}, and prices are compared in US dollars; convert it first")
+    if amount < 0:
+        raise ValueError("the price is below 0")
     period = next((words for words in (text, column) if _MONTHLY.search(words) or _YEARLY.search(words)), "month")
     monthly = amount if _MONTHLY.search(period) else round(amount / 12, 2)
     return {"name": name or ("Paid" if amount else "Free"), "usd_per_month": monthly}

@@ -63,6 +63,8 @@ def test_a_spreadsheet_as_people_make_it():
     [
         ("20", [("Paid", 20)]),
         ("0", [("Free", 0)]),
+        ("1.95E+01", [("Paid", 19.5)]),
+        ("$１９．５/mo", [("Paid", 19.5)]),
         ("Free", [("Free", 0)]),
         ("", []),
         ("from $9.99/mo", [("Paid", 9.99)]),
@@ -91,7 +93,8 @@ def test_decimal_commas():
     [
         ("name,description,price\nA,One,5\nB,,5\n", "line 3: description"),
         ("name,description,price\nA,One,€5\n", "line 2: the price is in €"),
-        ("name,description,price\nA,One,-5\n", "line 2: the price '-5' is below 0"),
+        ("name,description,price\nA,One,-5\n", "line 2: the price is below 0"),
+        ("name,description,price\nA,One,#DIV/0!\n", "line 2: '#DIV/0!' is not a price"),
         ("name,description\nA,One\na,Two\n", "line 3: the id 'a' is also that of tools.csv, line 2"),
         ("name,price,licence\nA,5,MIT\n", "no description column"),
     ],

@@ -70,7 +70,16 @@ web app builder for long context windows |
 coding assistant, not an ide | not IDE
 vector db without kubernetes | not kubernetes
 no-code agent builder |
-editor not from microsoft or google | not by Microsoft or Google
+avoid viral licenses like GPL, vector db | not GPL licence
+don't show me anything proprietary, editor | open source
+tracing that is free of AGPL | not AGPL licence
+an open alternative to pinecone | like Pinecone; open source
+editor under 20 linux | under $20; on linux
+agent memory under 20 | under $20
+editor for win/mac | on windows; on macos
+moving away from tabnine | like Tabnine
+editor made by acme | made by acme
+editor not from microsoft or google | not made by Microsoft or Google
 editor with prices updated since June 2026 | checked since 2026-06-01
 agent checked in the last 6 months | checked since 2026-06-25
 editor checked before 2026 | checked until 2025-12-31
@@ -149,6 +158,7 @@ def test_goals(inventory, request_, goal):
         "rating above 4.5",
         "latency under 100ms",
         "99.9% uptime",
+        "under 500 lines",
         "team_size > 50",
         "language:rust",
         "soc2 compliant",
@@ -169,7 +179,8 @@ def test_the_topic_is_what_is_left(inventory):
     assert (intent.topic, intent.features) == ("cost tracking of llms", ("observability",))
 
 
-WORDS = [*sorted(CUES), *["cursor", "zed", "or", "and", ",", "$", "20", "1e9", "0", "-", "(", "since", "2026-13-45", "may", "by", "on", "linux", "a:b", "1,5", "k+"]]
+ODD = "cursor zed or and , $ 20 1e9 0 - ( since 2026-13-45 may by on linux a:b 1,5 k+"
+WORDS = [*sorted(CUES), *ODD.split()]
 
 
 @given(st.text(max_size=60) | st.lists(st.sampled_from(WORDS), max_size=12).map(" ".join))

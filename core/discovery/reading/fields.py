@@ -1,30 +1,22 @@
-"""Licences, platforms, vendors, dates and the catalogue's own fields."""
+"""Licences, platforms, vendors and the catalogue's own fields."""
 
 import re
 from collections.abc import Iterable
-from datetime import date, datetime, timedelta
-
-from dateutil import parser
-from dateutil.relativedelta import relativedelta
+from itertools import product
 
 from core.discovery.constraints import LICENCE_FAMILIES, licence_parts
 from core.discovery.inventory import Inventory
 from core.discovery.names import tokens
-from core.discovery.ontology import stems
 from core.discovery.reading.prices import AFTERWARD, BOUND, NUMBER, bounded, number
 from core.discovery.reading.sheet import Mark, Sheet
-from core.discovery.reading.wording import CUES, EMPTY, pattern, word_set
+from core.discovery.reading.wording import CUES, EMPTY, GLUE, pattern, word_set
 from core.discovery.types import Condition
 from core.records.tool import OPEN_SOURCE
 
 _LICENSED = r"licen[sc](?:ed?|es|ing)"
 _FAMILIES = {name.lower(): name for name in LICENCE_FAMILIES}
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-_DAY = r"\d{1,2}(?:st|nd|rd|th)?"
-_DATE = rf"20\d\d(?:[-/]\d\d?){{0,2}}|(?:{_DAY} )?{_MONTH}(?: {_DAY},?)? 20\d\d|(?:{_DAY} )?{_MONTH}(?: {_DAY})?"
-_CHECKED = r"updated|checked|verified|priced|prices?|pricing|dated|data|current"
-_OTHER_EVENT = r"released|launched|founded|created|published|added|started|built|made"
-_OWN_FIELDS = {"licens": "license", "licenc": "license", "platform": "platforms", "os": "platforms", "price": "price"}
+_BY_KEY = {"category": "category", "vendor": "vendor", "tag": "features", "feature": "features"}
+_READ_LATER = {"platform", "os", "licence", "license", "price"}
 
 
 def one_of(phrases: Iterable[str]) -> str:
@@ -49,7 +41,9 @@ def read_licences(sheet: Sheet, inventory: Inventory) -> None:
     listed = {family for tool in inventory.tools for family, _ in licence_parts(tool.license or "")}
     for found in sheet.find(rf"([a-z]+){version} {_LICENSED}|{_LICENSED} ?[:=] ?([a-z]+)"):
         name = found[1] or found[3]
-        if name in listed or not (name in EMPTY or name in CUES or inventory.is_common(name)):
+        if name in listed or not (
+            name in EMPTY or name in CUES or re.fullmatch(GLUE, name) or inventory.is_common(name)
+        ):
             mark(found, name)
 
 
@@ -64,9 +58,8 @@ def read_platforms(sheet: Sheet, inventory: Inventory) -> None:
                 # A terminal or a browser is also a kind of tool, where an operating system is not.
                 sheet.keep(*found.span(), wanted=bool(platform.categories or platform.hints))
     for name in sorted(inventory.platforms - known.keys()):
-        for found in sheet.find(
-            rf"(?:(?<=on )|(?<=or )|(?<=and )|(?<=not )|platforms? ?[:=] ?){one_of([name])}|{one_of([name])} (?:app|support)"
-        ):
+        own = one_of([name])
+        for found in sheet.find(rf"(?:(?<=on )|(?<=or )|(?<=and )|(?<=not )){own}|{own} (?:app|support)"):
             sheet.mark(found, Condition(field="platforms", values=(name,)))
     for found in sheet.find(r"(?:platforms?|os) ?[:=] ?(\w+)"):
         sheet.mark(found, Condition(field="platforms", values=(found[1],)))
@@ -76,79 +69,35 @@ def read_vendors(sheet: Sheet, inventory: Inventory) -> None:
     """By a vendor's whole name or its first word."""
     names = {" ".join(tokens(vendor)[:size]): vendor.split()[:size] for vendor in inventory.vendors for size in (1, 9)}
     vendor = one_of(name for name in names.keys() - EMPTY - CUES if not inventory.is_common(name))
-    lead = r"(?:(?:made|built|developed|owned) )?by|(?<!switch )(?<!switching )(?<!away )(?<!ing )(?<!move )(?<!migrate )from"
-    for found in sheet.find(rf"(?:{lead}) ({vendor}(?:(?:,| or| nor) (?:by |from )?{vendor})*)"):
-        said = [" ".join(tokens(name)) for name in re.findall(vendor, found[1])]
-        sheet.mark(found, Condition(field="vendor", values=tuple(" ".join(names.get(n, [n])) for n in said)))
+    made_by = r"(?:made|built|developed|owned) by"
+    for found in sheet.find(rf"(?:{made_by}|by|from) ({vendor}(?:(?:,| or| nor) (?:by |from )?{vendor})*)"):
+        if not re.search(rf"(?:{pattern('instead')}|{pattern('versus')}) $", sheet.text[: found.start(1)]):
+            said = [" ".join(tokens(name)) for name in re.findall(vendor, found[1])]
+            sheet.mark(found, Condition(field="vendor", values=tuple(" ".join(names.get(n, [n])) for n in said)))
+    for found in sheet.find(rf"{made_by} ([a-z]\w+)"):
+        if found[1] not in EMPTY and not inventory.is_common(found[1]):
+            sheet.mark(found, Condition(field="vendor", values=(found[1],)))
 
 
-def read_dates(sheet: Sheet, inventory: Inventory, today: date) -> None:
-    """The one date that a tool has is when its price was checked."""
-    for found in sheet.find(
-        rf"(?:(?:(?P<other>{_OTHER_EVENT})|(?P<own>{_CHECKED})) (?:(?:{_CHECKED}|was|were|is|are) )*)?"
-        rf"(?:(?P<way>since|after|before|until|in|during|from|as of|between|newer than|older than) (?P<first>{_DATE})"
-        rf"(?: (?:and|to|until) (?P<last>{_DATE})| or later)?"
-        r"|(?:(?:in|within|from) )?(?:the )?(?P<which>last|past|this) (?:(?P<count>\d{1,3}) )?(?P<unit>day|week|month|year)s?"
-        r"|(?P<recent>recently))|(?P<lately>recently) (?:updated|checked|verified)"
-    ):
-        said = found["own"] or found["other"] or found["lately"]
-        if not said and not (found["way"] in ("since", "after", "before", "as of") and "20" in found["first"]):
-            continue
-        try:
-            since, until = _period(found, today)
-        except (ValueError, OverflowError):
-            sheet.cannot_apply(found, "that is not a date")
-            continue
-        if not found["other"]:
-            sheet.mark(found, Condition(field="as_of", since=since, until=until))
-        elif field := inventory.field_named(found["other"]):
-            sheet.mark(found, Condition(field=field, since=since, until=until))
-        else:
-            sheet.cannot_apply(found, "the catalogue has no such date, only the day on which each price was checked")
-
-
-def _period(found: re.Match[str], today: date) -> tuple[date | None, date | None]:
-    if found["which"] == "this" and found["unit"] in ("year", "month"):
-        return today.replace(day=1, month=1 if found["unit"] == "year" else today.month), None
-    if not found["way"]:
-        count, unit = int(found["count"] or (1 if found["unit"] else 6)), found["unit"] or "month"
-        days = {"day": count, "week": 7 * count}.get(unit, 0)
-        return today - relativedelta(days=days, months={"month": count, "year": 12 * count}.get(unit, 0)), None
-    (start, end), day = _days(found["first"], today), timedelta(days=1)
-    if found["last"]:
-        return start, _days(found["last"], today)[1]
-    return {
-        "after": (end + day, None),
-        "newer than": (end + day, None),
-        "before": (None, start - day),
-        "older than": (None, start - day),
-        "until": (None, end),
-        "in": (start, end),
-        "during": (start, end),
-    }.get(found["way"], (start, None))
-
-
-def _days(text: str, today: date) -> tuple[date, date]:
-    """The first and last day of a year, a month or a day. With no year, it is the latest one."""
-    start, end = (parser.parse(text, default=datetime(today.year, *day)).date() for day in ((1, 1), (12, 31)))
-    back = relativedelta(years=int(start > today and not re.search(r"20\d\d", text)))
-    return start - back, end - back
-
-
-def read_other_fields(sheet: Sheet, inventory: Inventory) -> None:
-    """ "rating above 4", "10k+ stars" and "language: rust" filter on that field, or are reported if there is none."""
+def read_measures(sheet: Sheet, inventory: Inventory) -> None:
+    """A bound such as "rating above 4" or "10k+ stars" filters on that field, or is reported if there is none."""
     field = one_of([*word_set("measures"), *inventory.extra_fields.values()])
-    amount, unit = rf"(?P<n>{NUMBER})", r"(?: ?(?:ms|gb|mb|[bm%]|seconds?|stars?)(?![a-z]))?"
+    before, after = rf"(?:(?P<before>{BOUND}) ?)?", rf"(?: ?(?P<after>{AFTERWARD}))?"
+    amount = rf"(?<![$\d.])(?P<n>{NUMBER})(?! ?(?:\$|buck|dollar|usd|/|a month|per))"
+    unit = r"(?: ?(?:ms|gb|mb|[bm%]|seconds?|stars?)(?![a-z]))?"
     for expression in (
-        rf"(?P<field>{field}|[a-z]+_\w+) ?(?:of |is |: ?)?(?P<before>{BOUND})? ?"
-        rf"{amount}(?! ?(?:\$|buck|dollar|usd|/|a month|per)){unit}(?: ?(?P<after>{AFTERWARD}))?",
-        rf"(?:(?P<before>{BOUND}) ?)?(?<![$\d.]){amount}{unit}(?: ?(?P<after>{AFTERWARD}))? (?:of )?(?:github )?(?P<field>{field}s?)",
+        rf"(?P<field>{field}|[a-z]+_\w+) ?(?:of |is |: ?)?{before}{amount}{unit}{after}",
+        rf"{before}{amount}{unit}{after} (?:of )?(?:github )?(?P<field>{field}s?)",
     ):
         for found in sheet.find(expression):
             if name := inventory.field_named(found["field"]):
                 sheet.mark(found, bounded(name, found["before"], found["after"], number(found["n"]), "at least"))
             else:
                 sheet.cannot_apply(found, inventory.lacks(found["field"]))
+
+
+def read_values(sheet: Sheet, inventory: Inventory) -> None:
+    """A field with its value, as in "language: rust", or a yes-or-no field by its name alone."""
     for name in inventory.extra_fields.values():
         values = inventory.extra_values(name)
         for found in sheet.find(rf"{one_of([name])}(?: ?[:=] ?| is | of | )({one_of(values)})"):
@@ -158,12 +107,14 @@ def read_other_fields(sheet: Sheet, inventory: Inventory) -> None:
             for found in sheet.find(rf"{one_of([name])}(?: compliant| certified)?"):
                 sheet.mark(found, Condition(field=name, values=("yes",)))
     for found in sheet.find(r"([a-z]\w+)(:(?=\w)| ?= ?|: (?=[\w.+#-]+ ?(?:$|[,;])))([\w.+#-]+)"):
-        key = " ".join(stems(found[1]))
-        own = {"categori": "category", "vendor": "vendor", "tag": "features", "featur": "features"}.get(key)
-        if name := own or inventory.field_named(found[1]):
+        key = found[1].removesuffix("s") if len(found[1]) > 2 else found[1]
+        if key in _READ_LATER or found[1] in EMPTY | CUES or (found[2] == ": " and found[3] in CUES):
+            continue
+        if name := _BY_KEY.get(key) or inventory.field_named(found[1]):
             sheet.mark(found, Condition(field=name, values=(found[3],)))
-        elif key not in _OWN_FIELDS and found[1] not in EMPTY | CUES and not (found[2] == ": " and found[3] in CUES):
+        else:
             sheet.cannot_apply(found, inventory.lacks(found[1]))
+            sheet.keep(*found.span(3))  # The value may still help the search.
     for found in sheet.find(pattern("attributes")):
         sheet.cannot_apply(found, "the catalogue has no field for it")
         sheet.keep(*found.span())
@@ -178,21 +129,11 @@ def read_leftovers(sheet: Sheet, inventory: Inventory) -> None:
     for found in sheet.find(rf"{ruled_out}([a-z][\w+#]*)(?: ([a-z]+))?"):
         if found[1] in EMPTY or found[1] in CUES or found[1].endswith("ing"):  # "without uploading" is a purpose.
             continue
-        for end in (found.end(), found.end(1)):
-            words = sheet.text[found.start(1) : end]
-            size = len(stems(words))
-            spans = [
-                (field, name)
-                for field, phrases in (
-                    ("category", inventory.category_phrases),
-                    ("features", inventory.feature_phrases),
-                )
-                for first, last, name in phrases.spans(stems(words))
-                if (first, last) == (0, size) and size == len(words.split())
-            ]
-            if spans:
+        kinds = (("category", inventory.category_phrases), ("features", inventory.feature_phrases))
+        for end, (field, phrases) in product((found.end(), found.end(1)), kinds):
+            if name := phrases.whole(sheet.text[found.start(1) : end]):
                 sheet.take(found.start(1), end)
-                sheet.marks.append(Mark(found.start(1), end, Condition(field=spans[0][0], values=(spans[0][1],))))
+                sheet.marks.append(Mark(found.start(1), end, Condition(field=field, values=(name,))))
                 break
         else:
             said = sheet.text[found.start() : found.end(1)]

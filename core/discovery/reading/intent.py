@@ -8,7 +8,7 @@ from datetime import date
 from core.discovery.constraints import constraint
 from core.discovery.inventory import Inventory
 from core.discovery.ontology import stems
-from core.discovery.reading import fields, logic, prices
+from core.discovery.reading import dates, fields, logic, prices
 from core.discovery.reading.mentions import MentionReader, Mentions
 from core.discovery.reading.sheet import Sheet, normalise
 from core.discovery.reading.wording import pattern
@@ -16,7 +16,7 @@ from core.discovery.types import Condition, Constraint, Goal, Intent, Named
 
 DOUBT = 0.7  # Each part of a request that could not be applied takes this share of the confidence.
 _GOALS: dict[Goal, str] = {
-    "explore": r"what (?:kinds?|types?|sorts?) of|overview of|landscape|explore|browse|(?:list|show)(?: me)? (?:all|every)",
+    "explore": r"what (?:kind|type|sort)s? of|overview of|landscape|explore|(?:list|show)(?: me)? (?:all|every)",
     "recommend": r"best|recommend\w*|suggest\w*|should (?:i|we)|which",
 }
 
@@ -26,7 +26,7 @@ def read_intent(request: str, inventory: Inventory, today: date, references: Seq
     sheet = Sheet(normalise(request, inventory))
     for found in sheet.find(pattern("idioms")):
         sheet.take(*found.span(), keep=True)
-    fields.read_dates(sheet, inventory, today)
+    dates.read_dates(sheet, inventory, today)
     fields.read_vendors(sheet, inventory)
     named = MentionReader(sheet, inventory).read()
     tools = named.compared or named.asked_about or named.references or named.than
@@ -39,7 +39,8 @@ def read_intent(request: str, inventory: Inventory, today: date, references: Seq
     if counted:
         sheet.take(*counted.span())
     goal = _goal(sheet, named)
-    fields.read_other_fields(sheet, inventory)
+    fields.read_measures(sheet, inventory)
+    fields.read_values(sheet, inventory)
     fields.read_licences(sheet, inventory)
     prices.read_amounts(sheet)
     rivals = [] if named.versus else tools or references

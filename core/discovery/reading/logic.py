@@ -61,23 +61,30 @@ def _terms(sheet: Sheet) -> list[_Term]:
         term = _Term(mark, joints[at] if terms else None, bool(negator or after["refuses"]), mark.hard)
         term.hard &= not (preferred or after["prefers"])
         if term.joint is not None:
-            last = terms[-1]
-            # "not GPL, AGPL or MPL" is one list, but "not Windows, Linux" is two wishes.
-            listed = term.joint != "," or any(joint in ("or", "nor", "and") for joint in joints[at + 1 : at + 3])
-            alike = last.mark.condition.field == mark.condition.field
-            if mark.condition.values and term.joint == "," and alike:
-                listed |= {last.mark.condition.values[0][-3:], mark.condition.values[0][-3:]} == {"GPL"}
-            spreads = term.joint in ("or", "nor") or (alike and listed and term.joint != "" and mark.condition.values)
-            wanted = term.joint != "nor" and (mark.condition.values == (OPEN_SOURCE,) and not mark.condition.negated)
-            term.negated |= bool(last.negated and spreads and not wanted and not re.search(r"must|should|need", before))
-            term.hard &= last.hard or not last.mark.hard or term.joint == ","
-            if term.joint == "or" and not term.hard and mark.hard:
-                last.hard = False
-            last.negated |= bool(after["refuses"] and alike)
+            _spread(terms[-1], term, before, joints[at + 1 : at + 3])
+            terms[-1].negated |= bool(after["refuses"]) and terms[-1].mark.condition.field == mark.condition.field
         if term.negated:
             sheet.keep(mark.start, mark.end, wanted=False)
         terms.append(term)
     return terms
+
+
+def _spread(last: _Term, term: _Term, between: str, later_joints: list[str | None]) -> None:
+    """A negation or a "preferably" covers a whole list. "not GPL, AGPL or MPL" is one; "not Windows, Linux" is not."""
+    one, other = last.mark.condition, term.mark.condition
+    alike = one.field == other.field and bool(one.values and other.values)
+    if term.joint == ",":
+        kin = alike and one.values[0].endswith("GPL") and other.values[0].endswith("GPL")
+        in_list = kin or (alike and not {"or", "nor", "and"}.isdisjoint(later_joints))
+    else:
+        in_list = term.joint in ("or", "nor") or (alike and term.joint != "")
+    # In "not GPL and open source", and in "not GPL and must be MIT", the second is wanted.
+    wanted = (other.values == (OPEN_SOURCE,) and not other.negated) or re.search("must|should|need", between)
+    term.negated |= last.negated and in_list and (term.joint == "nor" or not wanted)
+    if term.joint == "or" and last.mark.hard and term.mark.hard:
+        last.hard = term.hard = last.hard and term.hard
+    elif term.joint != "," and last.mark.hard:
+        term.hard &= last.hard
 
 
 def _is_alternative(last: _Term, term: _Term, following: list[_Term]) -> bool:
@@ -91,15 +98,12 @@ def _is_alternative(last: _Term, term: _Term, following: list[_Term]) -> bool:
 
 
 def _constraint(group: list[_Term]) -> Constraint:
-    conditions, labels = [], []
+    labels = {}
     for term in group:
         condition = _opposite(term.mark.condition) if term.negated else term.mark.condition
-        own = term.mark.label
-        labels.append(
-            f"{'not ' * term.negated}{own}" if own and (condition.values or not term.negated) else describe(condition)
-        )
-        conditions.append(condition)
-    return constraint(conditions, hard=any(term.hard for term in group), label=" or ".join(labels))
+        own = term.mark.label if condition.values or not term.negated else ""
+        labels[condition] = f"{'not ' * term.negated}{own}" if own else describe(condition)
+    return constraint(list(labels), hard=any(term.hard for term in group), label=" or ".join(labels.values()))
 
 
 def _opposite(condition: Condition) -> Condition:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from core.discovery.constraints import describe
 from core.discovery.inventory import Inventory
-from core.discovery.reading.sheet import TAKEN, Sheet
+from core.discovery.reading.sheet import Sheet
 from core.discovery.reading.wording import CUES, EMPTY, GLUE, pattern
 from core.discovery.types import Condition
 from core.records.tool import Tool
@@ -23,7 +23,8 @@ BOUNDS = {
 }
 BOUND = "(?:" + "|".join(BOUNDS.values()) + ")"
 AFTERWARDS = {
-    "at most": r"(?:or|and) (?:less|under|below|cheaper|lower|fewer)(?! than)|max(?:imum)?|tops|at most|budget|limit|cap",
+    "at most": r"(?:or|and) (?:less|under|below|cheaper|lower|fewer)(?! than)|max(?:imum)?|tops|at most"
+    r"|budget|limit|cap",
     "at least": r"\+|(?:or|and) (?:more|over|above|up|higher)(?! than)|min(?:imum)?|at least",
     "around": r"ish|or so",
 }
@@ -69,7 +70,7 @@ def bounded(field: str, before: str | None, after: str | None, value: float, def
 
 
 def relative(rival: Tool, *, cheaper: bool, share: float = 1.0) -> tuple[Condition, str]:
-    """A bound from another tool's entry price, and its label. Without one, only what costs nothing is surely cheaper."""
+    """A bound from another tool's entry price, and its label. Without one, only what is free is surely cheaper."""
     name, price = rival.name, rival.entry_price
     if price is None and cheaper:
         return Condition(field="cost", high=0), f"cheaper than {name}, which lists no paid price: wholly free"
@@ -86,15 +87,11 @@ def read_amounts(sheet: Sheet) -> None:
         if (between or found[2] != " and ") and _is_money(sheet, found, between or found[0].startswith("from")):
             low, high = sorted(_monthly(sheet, found, amount) for amount in (found[1], found[3]))
             sheet.mark(found, Condition(field="plan_price", low=low, high=high))
-    for found in sheet.find(
-        rf"(?:({BOUND}):? ?(?:(?:price|cost|is|of|about|around) )*)?({_AMOUNT})(?: ?({AFTERWARD})(?! ?\$?\d){_PERIOD}?)?"
-    ):
-        if usage := re.compile(rf"{_EACH}(?:\w+ )?(?:tokens?|hour|hr|minute|request|call|image|gb)\b").match(
-            sheet.rest, found.end()
-        ):
-            whole = re.compile(".*").match(sheet.rest, found.start(), usage.end())
-            sheet.cannot_apply(whole or found, "the catalogue holds monthly prices, not prices by use")
-        elif _is_money(sheet, found, bool(found[1] or found[3])):
+    lead = rf"(?:({BOUND}):? ?(?:(?:price|cost|is|of|about|around) )*)?"
+    for found in sheet.find(rf"{lead}{_AMOUNT}{_EACH}(?:\w+ )?(?:tokens?|hour|hr|minute|request|call|image|gb)"):
+        sheet.cannot_apply(found, "the catalogue holds monthly prices, not prices by use")
+    for found in sheet.find(rf"{lead}({_AMOUNT})(?: ?({AFTERWARD})(?! ?\$?\d){_PERIOD}?)?"):
+        if _is_money(sheet, found, bool(found[1] or found[3])):
             amount = _monthly(sheet, found, found[2])
             condition = bounded("cost", found[1], found[3], amount, "at most")
             if sheet.rest[: found.start()].endswith("a plan "):
@@ -147,10 +144,10 @@ def _is_money(sheet: Sheet, found: re.Match[str], has_bound: bool) -> bool:
         rf"(?<![a-z]){_CURRENCY}(?![a-z])|\d(?:{_EACH}| ?)(?:monthly|yearly|annually|pm)|\d{_EACH}[my]", found[0]
     ):
         return True
-    following = re.match(rf" ?([^\W{TAKEN}]+|%)", sheet.rest[found.end() :])
+    unit = re.match(rf" ?%| (?!windows|macos)(?:{pattern('units')}|[a-z]{{3,}}s)\b", sheet.rest[found.end() :])
     priced = re.search(rf"\b(?:price[ds]?|costs?|costing|pay|spend)(?: {GLUE})*:? $", sheet.rest[: found.start()])
     timed = re.search(r"\d (?:month|year|week|day)", found[0])
-    return (has_bound or bool(priced)) and not timed and (not following or following[1] in EMPTY | CUES)
+    return (has_bound or bool(priced)) and not timed and (not unit or unit[0].strip() in EMPTY | CUES)
 
 
 def _monthly(sheet: Sheet, found: re.Match[str], amount: str) -> float:

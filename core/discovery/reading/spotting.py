@@ -119,7 +119,7 @@ class Spotter:
         run: list[re.Match[str]] = []
         for word in (words[::-1] if backwards else words)[: MAX_WORDS + 1]:
             gap = rest[word.end() : at] if backwards else rest[at : word.start()]
-            if gap not in ((" ", ".", "-", "/", "_") if run else ("",)):
+            if gap not in ((" ", ".", "-", "/", "_", " (", " / ") if run else ("",)):
                 break
             run.append(word)
             at = word.start() if backwards else word.end()
