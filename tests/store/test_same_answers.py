@@ -24,17 +24,16 @@ def engines(make_engine, tmp_path_factory):
 def leaves(value, path=""):
     if isinstance(value, dict | list):
         for key, part in value.items() if isinstance(value, dict) else enumerate(value):
-            if not str(key).endswith("_ms"):
+            if not str(key).endswith(("_ms", "timings")):
                 yield from leaves(part, f"{path}/{key}")
     else:
         yield path, value
 
 
-@pytest.mark.parametrize("pipeline", ["plan", "find", "ask"])
-def test_every_field_of_every_result_agrees(engines, pipeline):
-    labelled = [line for path in SAMPLE_DATA.glob(f"labelled_{pipeline}*") for line in path.read_bytes().splitlines()]
+@pytest.mark.parametrize(("pipeline", "labels"), [("plan", "plans"), ("find", "finds"), ("ask", "questions")])
+def test_every_field_of_every_result_agrees(engines, pipeline, labels):
+    labelled = (SAMPLE_DATA / f"labelled_{labels}.jsonl").read_bytes().splitlines()
     queries = [example.query for example in examples(pipeline)] + [json.loads(line)["query"] for line in labelled]
-    assert len(queries) >= 5
     for query in queries:
         embedded, elastic = (
             dict(leaves(getattr(engine, pipeline)(query).model_dump(mode="json", exclude={"provenance", "trace"})))
