@@ -31,7 +31,7 @@ class Layout:
 def box_width(stages: Sequence[Sequence[str]]) -> float:
     columns = _columns(stages)
     gap = GAP_Y if len(stages) == 1 else 64 if columns == 3 else GAP_X
-    return min((WIDTH - _margin(stages) + gap) / columns - gap, 440 if columns == 1 else 383)
+    return min((WIDTH - _margin(stages) + gap) / columns - gap, 440 if columns == 1 or len(stages) == 1 else 383)
 
 
 def lay_out(stages: Sequence[Sequence[str]], edges: Sequence[tuple[str, str]], box_height: float) -> Layout:

@@ -8,6 +8,7 @@ from core.examples import examples
 from core.planning.types import Plan
 from core.report import markup as m
 from core.results import Pipeline
+from core.routing import Route
 from pages.widgets import draw, history_view, plan_controls, plan_view
 from pages.widgets.controls import reasoner_switch
 from pages.widgets.feedback import feedback_box
@@ -43,7 +44,7 @@ def pipelines() -> None:
 def answer(text: str) -> None:
     """The router's choice, or the visitor's, and that pipeline's answer."""
     route = engine().route(text)
-    collections = {route.pipeline: route.collection, **route.alternatives}
+    collections = route.alternatives
     if page_state().setdefault("routed", text) != text:  # An override holds for one request only.
         page_state()["routed"], st.session_state["to"] = text, "Auto"
     with st.container(horizontal=True, vertical_alignment="top", gap="medium"):
@@ -51,14 +52,7 @@ def answer(text: str) -> None:
         to = st.segmented_control("Send to", choices, default="Auto", required=True, key="to", bind="query-params")
         pipeline = next((name for name in collections if PAGES[name].title == to), route.pipeline)
         collection, title = collections[pipeline], PAGES[pipeline].title
-        with st.container(gap=None):
-            chosen = f"Sent to {title}" + ("" if pipeline == route.pipeline else ", as you chose")
-            why = (
-                route.reason
-                if pipeline == route.pipeline
-                else f"The router chose {PAGES[route.pipeline].title}. {route.reason}"
-            )
-            draw.html(m.tag("p.ps-title", chosen), m.note(why))
+        draw.html(_reason(route, pipeline, collection))
         with st.container(width=190, gap="xsmall"):
             reasoner = reasoner_switch()
     request = partial(getattr(engine(), pipeline), text, collection, reasoner=reasoner)
@@ -69,3 +63,10 @@ def answer(text: str) -> None:
     else:
         history_view.show(result, "home")
     feedback_box(result, record(result))
+
+
+def _reason(route: Route, pipeline: Pipeline, collection: str) -> m.Html:
+    sent, why = f"Sent to {PAGES[pipeline].title}", route.reason
+    if pipeline != route.pipeline:
+        sent, why = f"{sent}, as you chose", f"Auto would choose {PAGES[route.pipeline].title}. {why}"
+    return m.join(m.tag("p.ps-title", sent, m.tag("span.ps-margin", f" · collection {collection}")), m.note(why))
