@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from core.errors import InputError, ModelError, PlanscopeError, StoreError
 from core.history.database import history_database
 from core.limits import MB
-from core.llm.client import Claude
+from core.llm.client import Claude, Unavailable
 from core.retrieval.indexing import check_fit
 from core.services.backends import make_store, make_uncached_embedder
 from core.settings import Settings
@@ -103,22 +103,11 @@ def _model(settings: Settings) -> str:
 def _claude(settings: Settings) -> str:
     if settings.anthropic_api_key is None and "claude" not in (settings.reasoner, settings.reranker):
         return "no key is set, so the local reasoner is used (set ANTHROPIC_API_KEY to use Claude)"
-    sdk = Claude(settings, DiskCache(settings.home)).sdk
-    import anthropic
-
     try:
-        sdk.models.retrieve(settings.claude_model)
-    except (anthropic.AuthenticationError, anthropic.PermissionDeniedError):
+        Claude(settings, DiskCache(settings.home)).check()
+    except Unavailable as cause:
         raise ModelError(
-            "Claude refused the key. Check ANTHROPIC_API_KEY, or unset it to use the local reasoner."
-        ) from None
-    except anthropic.NotFoundError:
-        raise ModelError(f"Claude has no model {settings.claude_model!r}. Check PLANSCOPE_CLAUDE_MODEL.") from None
-    except anthropic.APIError as error:
-        cause = error.status_code if isinstance(error, anthropic.APIStatusError) else "no connection"
-        raise ModelError(
-            f"Claude is not answering ({cause}), so the local reasoner stands in. "
-            "Check the network and PLANSCOPE_CLAUDE_URL, or try again later."
+            f"{cause}, so the local reasoner stands in. Check the network and PLANSCOPE_CLAUDE_URL, or try again later."
         ) from None
     return f"the key is accepted for {settings.claude_model}"
 

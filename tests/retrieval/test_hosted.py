@@ -148,4 +148,5 @@ def test_import_and_plan_with_a_hosted_model(service, planscope, monkeypatch, tm
     plan = json.loads(ran.out)
     assert [node["workflow_id"] for node in plan["nodes"]] == ["w0"]
     assert plan["provenance"]["embedding_model"] == "jina:jina-embeddings-v3"
+    assert any("not calibrated" in notice for notice in plan["notices"])
     assert KEY not in ran.out + ran.err
