@@ -27,6 +27,8 @@ def queue() -> None:
         markup.headline(f"{count(total, 'run')} to review" if total else "Nothing is waiting"),
         markup.note(f"A run comes here when its confidence is below {below:.2f}. The newest are first."),
     )
+    if not total:
+        link("home", "Make a request")
     for run in runs.search(Selection(waiting=True), visitor(), WAITING_SHOWN):
         with st.container(border=True), errors_shown():
             result = runs.open(run.id, visitor())

@@ -21,18 +21,19 @@ with page("Tuning", "Choose settings on evidence from labelled queries."):
     lab = engine().lab
     with st.sidebar:
         collection = lab.collection(collection_picker(None))
-        reasoner = reasoner_switch()
         plans, values = collection.kind == "workflows", {}
         if plans:
-            tuning_best.preset_picker(collection.name)
-            values = sliders([TAU, EPSILON, MIN_MATCH, DENSE_WEIGHT, MAX_DEPTH], lab.options(collection.name))
+            with st.container():
+                tuning_best.preset_picker(collection.name)
+            values = sliders([TAU, EPSILON, MAX_DEPTH, MIN_MATCH, DENSE_WEIGHT], lab.options(collection.name))
+        with st.container():
+            reasoner = reasoner_switch()
     options = lab.options(collection.name, **values)
 
     if labels := tuning_inputs.labels(collection):
         study = tuning_inputs.study(labels, collection, reasoner)
         with tuning_inputs.spending(study, reasoner, options) as allowed:
             if allowed:
-                # A bar that comes and goes in a slot of its own leaves the charts below it in place.
                 with progress() as report:
                     evaluation = study.evaluate(options, report)
                 tuning_view.figures(evaluation, collection)

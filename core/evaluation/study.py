@@ -1,7 +1,7 @@
 """A labelled set on one version of a collection, with one reasoner: evaluate it, sweep it, tune on it."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple, TypeVar, cast
 
@@ -114,12 +114,17 @@ class Study:
     def estimate(self, work: Work, options: Options, progress: Progress | None = None) -> int:
         """About how many Claude calls the work still needs, from a rehearsal that makes none."""
 
+        def first_need(query: str, tried: Iterable[Options]) -> int:
+            return next(filter(None, (self._mapper()(query, max_calls=0, **each).calls_needed for each in tried)), 0)
+
         def needed(query: str) -> int:
             if work == "evaluate":
                 return self._run(query, max_calls=0, **options).usage.denied_calls
-            # The variants mostly need the same calls, so the first that needs any stands for them all.
-            tried = self._variants(options).values() if work == "tune" else [options]
-            return next(filter(None, (self._mapper()(query, max_calls=0, **each).calls_needed for each in tried)), 0)
+            if work == "sweep":
+                return first_need(query, [options])
+            # Variants share most of their calls, so one from each end of the range stands for them all.
+            tried = list(self._variants(options).values())
+            return (low := first_need(query, tried)) and low + first_need(query, reversed(tried))
 
         def make() -> int:
             return sum(needed(label.query) for label in _each(self.labels, "Estimating Claude calls", progress))
@@ -166,12 +171,9 @@ class Study:
 
     def _unshortened_ms(self, result: Result) -> float:
         """The run's time with each stage as slow as when this study first saw it. A replay would flatter a setting."""
-        saved = 0.0
-        for stage, ms in {
-            (result.query, s.name, repr(s.inputs)): s.duration_ms for s in result.trace if not s.depth
-        }.items():
-            saved += self._first_ms.setdefault(hash(stage), ms) - ms
-        return result.elapsed_ms + saved
+        spans = [span for span in reversed(result.trace) if span.depth == 0]  # Of repeats, the first did the work.
+        stages = {hash((result.query, s.name, repr(s.inputs))): s.duration_ms for s in spans}
+        return result.elapsed_ms + sum(self._first_ms.setdefault(stage, ms) - ms for stage, ms in stages.items())
 
     def _keep(self, work: str, options: Options, make: Callable[[], T]) -> T:
         return self._kept.one((work, self.budget.cap), frozenset(options.items()), make)[0]

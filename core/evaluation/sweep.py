@@ -55,7 +55,8 @@ class Surface:
         tau_low, tau_high, epsilon_low, epsilon_high = self._bounds.T
         tau, epsilon = taus[:, None, None], epsilons[None, :, None]
         across: NDArray[np.bool_] = (tau_low < tau) & (tau <= tau_high)
-        return across & ((epsilon_low < epsilon) & (epsilon <= epsilon_high))
+        up: NDArray[np.bool_] = (epsilon_low < epsilon) & (epsilon <= epsilon_high)
+        return across & up
 
 
 class Point(NamedTuple):

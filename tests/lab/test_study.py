@@ -35,9 +35,10 @@ def test_a_slider_move_runs_only_the_queries_that_it_changes(stocked, labels, op
     assert moved.metrics | {"median_ms": 0} == fresh.metrics | {"median_ms": 0}
 
 
-def test_the_figures_are_those_worked_out_by_hand(study, options):
+def test_the_figures_are_those_worked_out_by_hand(study, options, claude):
     study.budget.allow(500)
-    assert study.evaluate(options).metrics["exact"] == 1
+    figures = study.evaluate(options).metrics
+    assert (figures["exact"], figures["model_calls"] * 8) == (1, len(claude.requests))
     # Two parts score 0.9 together and 0.45 alone, so an ε over 0.45 leaves five plans with one workflow of two.
     evaluation = study.evaluate(options | {"epsilon": 0.5})
     assert (evaluation.right, evaluation.metrics["abstains"]) == (3, 1)
@@ -73,7 +74,7 @@ def test_the_suggested_cap_is_enough_and_nothing_is_paid_for_twice(study, option
     estimate = study.estimate(work, options)
     study.budget.allow(study.budget.suggested_cap(estimate))
     assert getattr(study, work)(options).notices == ()
-    assert estimate / 2 <= len(claude.requests) <= estimate * 2
+    assert estimate / 4 <= len(claude.requests) <= estimate * 2
     assert study.budget.tokens == 120 * len(claude.requests)
     assert study.estimate(work, options) == 0
 
