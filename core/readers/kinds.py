@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from core.errors import InputError
 from core.readers import n8n, tools, workflows
-from core.readers.cells import match_names
+from core.readers.cells import match_names, plain_name
 from core.readers.source import Source
 from core.readers.structured import UNTYPED_SUFFIXES, is_structured, read_records
 from core.readers.tables import Table, all_names, is_table, read_tables
@@ -21,11 +21,7 @@ if TYPE_CHECKING:
 
 FIELDS: dict[Kind, list[str]] = {"workflows": [*WORKFLOW_COLUMNS, *STEP_COLUMNS], "tools": list(tools.ALIASES)}
 """What a sheet's column can be mapped to."""
-_ONLY_TOOLS = {
-    name: [alias for alias in aliases if alias != "cost"]
-    for name, aliases in tools.ALIASES.items()
-    if name not in ("source", "as_of", "url")
-}
+_SAY_NOTHING = {"title", "cost", "source", "url", "link", "date", "updated", "lastupdated"}
 
 
 class Column(Frozen):
@@ -59,14 +55,9 @@ def recognise(source: Source, expected: Kind | None = None) -> Kind:
     if n8n.recognises(source) or workflows.recognises(source):
         return "workflows"
     if workflows.resembles(source):
-        if expected in ("tools", "graph"):
-            return expected
-        if expected or not match_names(workflows.other_names(source), _ONLY_TOOLS):
-            return "workflows"
+        return expected or ("tools" if tools.recognises(source) and _leans_to_tools(source) else "workflows")
     if tools.recognises(source):
         return "tools"
-    if workflows.resembles(source):
-        return "workflows"
     from core.readers import graph
 
     if graph.recognises(source):
@@ -120,6 +111,13 @@ def _tables(source: Source, kind: Kind) -> list[tuple[Table, dict[str, str]]]:
     aliases = tools.ALIASES if kind == "tools" else {}
     tables = read_tables(source, all_names(aliases))
     return [(table, {column: name for name, column in table.match(aliases).items()}) for table in tables]
+
+
+def _leans_to_tools(source: Source) -> bool:
+    """Whether it has a name that only tools have ("licence"), or none that only workflows have ("title")."""
+    names = workflows.names(source)
+    of_tools = {name for name in match_names(names, tools.ALIASES).values() if plain_name(name) not in _SAY_NOTHING}
+    return any(not names[name] for name in of_tools) or all(name in of_tools for name in names if names[name])
 
 
 def _is_field_data(source: Source) -> bool:

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from math import inf
+from statistics import multimode
 
 from core.errors import InputError
 from core.readers.cells import date_readings, match_names, number_readings, parse_date, parse_number, plain_name
@@ -159,11 +161,16 @@ def all_names(aliases: Mapping[str, Sequence[str]]) -> list[str]:
 def _header_at(grid: Grid, known: set[str]) -> int:
     """The row with the most known names or, with fewer than two, the first that is about as wide as the table."""
     top = [cells for _, cells in grid.rows[:HEADER_WITHIN]]
+    widths = [len(cells) - cells[1:].count("") for cells in top]  # An index column has no name.
+    # In a CSV file, a row that is longer than most has a stray delimiter, and doesn't set the table's width.
+    lengths = [len(cells) for cells in top if len(cells) > 1]
+    usual = max(multimode(lengths)) if grid.delimiter and lengths else inf
+    full = max(width for width, cells in zip(widths, top, strict=True) if len(cells) <= usual)
+    wide = next(at for at, width in enumerate(widths) if width >= 0.75 * full)
     hits = [len({plain_name(str(cell)[:100]) for cell in cells} & known) for cells in top]
-    # An index column has no name.
-    widths = [len(cells) - cells[1:].count("") for cells in top]
-    wide = next(at for at, width in enumerate(widths) if width >= 0.75 * max(widths))
-    return hits.index(max(hits)) if max(hits) > 1 or (any(hits[:wide]) and max(widths) < 3) else wide
+    # Further down, a few known names are only values, such as "Process" in a column of types.
+    hits = [count if at <= wide or 2 * count > widths[at] else 0 for at, count in enumerate(hits)]
+    return hits.index(max(hits)) if max(hits) > 1 or (any(hits[:wide]) and full < 3) else wide
 
 
 def _starts_with_units(body: list[tuple[int, list[Cell]]]) -> bool:

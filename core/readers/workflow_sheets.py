@@ -11,6 +11,7 @@ from core.readers.source import Source, once
 from core.readers.structured import Record
 from core.readers.tables import Row, Table, all_names, read_tables
 from core.readers.workflow_fields import NUMBERS, STEP_COLUMNS, WORKFLOW_COLUMNS, cell_value
+from core.text import keyword
 
 _STEP_KEYS = {"step_title": "title", "step_text": "thought", "step_action": "action"}
 _STEP_NUMBER = re.compile(r"(?:step ?|#)?\d[\d.,]*[a-z)]?", re.IGNORECASE)
@@ -156,12 +157,17 @@ def _read_row(sheet: Sheet, row: Row) -> tuple[dict[str, Any], dict[str, Any], l
 def _join(earlier: _Gathered, sheet: Sheet, row: Row, fields: dict[str, Any], steps: list[Any]) -> None:
     """A second row for an id is a further step only if it brings one and agrees on all else."""
     id = earlier.fields["workflow_id"]
-    clash = next((name for name, value in fields.items() if earlier.fields.get(name, value) != value), None)
+    clash = next((name for name, value in fields.items() if not _alike(earlier.fields.get(name, value), value)), None)
     new_step = len(steps) == 1 and (sheet.row_a_step or all(step != steps[0] for _, step, _ in earlier.steps))
     if clash or not new_step:
         differs = f", with another {clash}" if clash else ""
         raise InputError(f"{row.where}: duplicate id {id!r}{differs}. It is first used at {earlier.where}.")
-    earlier.fields |= fields
+    earlier.fields = fields | earlier.fields
+
+
+def _alike(one: object, other: object) -> bool:
+    """A cell that is typed again on each row may differ in case or spacing."""
+    return one == other or keyword(one) == keyword(other)
 
 
 def _finished(one: _Gathered) -> dict[str, Any]:

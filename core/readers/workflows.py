@@ -36,8 +36,8 @@ def recognises(source: Source) -> bool:
 def resembles(source: Source) -> bool:
     """Whether it has a title and a description and mostly fields of workflows, as a list of other things may too."""
     return any(
-        {"title", "description"} <= set(fields.values()) and 2 * len(fields) > len(names)
-        for names, fields in _shapes(source)
+        {"title", "description"} <= set(fields.values()) and 2 * len(fields) > len(keys)
+        for keys, fields in _shapes(source)
     )
 
 
@@ -45,9 +45,9 @@ def has_titles(source: Source) -> bool:
     return any("title" in fields.values() for _, fields in _shapes(source))
 
 
-def other_names(source: Source) -> list[str]:
-    """The keys or columns that are no field of a workflow."""
-    return [name for names, fields in _shapes(source) for name in names if name not in fields]
+def names(source: Source) -> dict[str, bool]:
+    """Each key or column, and whether it is a field of a workflow."""
+    return {name: name in fields for keys, fields in _shapes(source) for name in keys}
 
 
 def read(source: Source) -> tuple[list[tuple[str, Workflow]], list[str]]:

@@ -186,7 +186,7 @@ def test_saving_a_removed_workflow_does_not_bring_it_back(engine, write):
 
 
 def test_the_commands_from_import_to_delete(planscope, write, tmp_path):
-    sheet = write("a.csv", "Name;Blurb\n[red]Tax\x1b[2J;Files it\n")
+    sheet = write("a.csv", "Title;Blurb\n[red]Tax\x1b[2J;Files it\n")
     preview = planscope("import", sheet, "--map", "Blurb=description", "--preview")
     assert ("Would import 1 workflow" in preview.out, "[red]Tax" in preview.out, "\x1b" in preview.out) == (
         True,

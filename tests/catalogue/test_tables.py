@@ -58,6 +58,10 @@ def test_known_names_find_the_header_under_a_title_as_wide_as_it():
     assert table("Made by,Ann\nid,query\n1,hello\n", known=["id", "query"]).header == ("id", "query")
 
 
+def test_known_names_among_the_values_are_not_the_header():
+    assert table("Nr,Was,Art,Wer\n1,Task,Process,Ann\n", known=["task", "process"]).header[0] == "Nr"
+
+
 def test_columns_get_distinct_names():
     assert table("a,a,,a 2,b\n1,2,3,4,5\n").header == ("a", "a 2", "column 3", "a 2 2", "b")
 
@@ -71,7 +75,7 @@ def test_columns_get_distinct_names():
 )
 def test_a_row_that_would_be_misread_is_refused(text, message):
     with pytest.raises(InputError, match=message):
-        _ = table(text, known=["id", "name"]).rows
+        _ = table(text).rows
 
 
 @pytest.mark.parametrize(

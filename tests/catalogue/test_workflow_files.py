@@ -62,7 +62,7 @@ def test_one_row_a_step():
     text = """Process,Description,Step #,Step,Action,Owner,Team
 Onboard,Adds a supplier,2,Verify the account,verify,Bo,Finance
 Close,Closes the month,1,Export,,Cy,Finance
-Onboard,Adds a supplier,1,Collect the form,collect,Ann,Finance
+onboard,Adds a supplier,1,Collect the form,collect,Ann,Finance
 ,,10,Say hello,,,
 """
     onboard, close = records("a.csv", text)
@@ -146,7 +146,9 @@ def test_a_fault_names_the_file_and_the_record(name, content, message):
     ("text", "expected", "kind"),
     [
         ("id,title,description,cost\na,b,c,5", None, "workflows"),
-        ("id,name,description\na,b,c", "tools", "tools"),
+        ("name,description,tags\na,b,c", None, "tools"),
+        ("name,description,tags\na,b,c", "workflows", "workflows"),
+        ("name,description,inputs\na,b,c", None, "workflows"),
         ("name,description,price,license\na,b,5,MIT", None, "tools"),
         ("name,depth,steps,city\na,5,9000,Oslo", None, "graph"),
         ("name,description,depth,city,operator,field\na,b,5,c,d,e", None, "graph"),
