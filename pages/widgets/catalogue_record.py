@@ -10,7 +10,7 @@ from core.charts.words import cost, count
 from core.records.graph import Entity
 from core.records.tool import Tool, dollars
 from core.records.workflow import Node, Workflow
-from core.report.markup import Html, badge, bullets, headline, join, note, paragraph, row, stat, stats, table, tag
+from core.report.markup import Html, badge, free_form, headline, join, note, paragraph, row, stat, stats, table, tag
 from core.services.browsing import Branch
 from core.store.base import Collection
 from pages.widgets import draw
@@ -149,18 +149,8 @@ def _links(title: str, links: Sequence[tuple[str, str]]) -> None:
 def _sections(values: dict[str, Any]) -> Html:
     filled = {name: value for name, value in values.items() if value not in (None, "", (), [], {})}
     return tag(
-        "dl.ps-facts", *(join(tag("dt", _words(name)), tag("dd", _free(value))) for name, value in filled.items())
+        "dl.ps-facts", *(join(tag("dt", _words(name)), tag("dd", free_form(value))) for name, value in filled.items())
     )
-
-
-def _free(value: Any) -> object:
-    """Any JSON value as lines and lists."""
-    if isinstance(value, dict):
-        return join(*(tag("div", tag("span.ps-soft", f"{_words(key)}: "), _free(item)) for key, item in value.items()))
-    if isinstance(value, list | tuple):
-        short = all(not isinstance(item, dict | list) and len(str(item)) < 30 for item in value)
-        return ", ".join(map(str, value)) if short else bullets(map(_free, value))
-    return str(value)
 
 
 def _words(key: str) -> str:
