@@ -15,7 +15,7 @@ from pages.widgets.session import engine
 SLIDERS = (
     Slider("quality_threshold", "Quality threshold", "An answer of this quality is accepted with no further round."),
     Slider("max_cycles", "Most rounds", "How often the search may try again.", 1, 5, 1),
-    Slider("time_budget_ms", "Time budget, ms", "No new round starts after this time.", 0, 60_000, 50),
+    Slider("seconds", "Time budget, seconds", "No new round starts after this time.", 0.0, 60.0, 0.05),
     Slider("top_k", "Tools to list", "The most results.", 1, 30, 1),
     controls.DENSE_WEIGHT,
 )
@@ -34,7 +34,8 @@ with page("Find", "Say what you need, and get ranked tools that meet every const
             accept_new_options=True,
             bind="query-params",
         )
-        values = controls.sliders(SLIDERS, dict(defaults))
+        values = controls.sliders(SLIDERS, dict(defaults) | {"seconds": defaults.time_budget_ms / 1000})
+        values["time_budget_ms"] = round(values.pop("seconds") * 1000)
         reasoner = controls.reasoner_switch()
         usable = {"features": True, "cross-encoder": find_spec("sentence_transformers"), "claude": reasoner == "claude"}
         rerankers = sorted(filter(usable.get, usable), key=lambda name: name != defaults.reranker)

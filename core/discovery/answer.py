@@ -29,7 +29,7 @@ class Writer:
         if self._intent.goal == "compare":
             return self._comparison()
         best, *others = results[:NAMED_IN_ANSWER]
-        sentences = [f"{self._role()} is {self._described([best.tool])}."]
+        sentences = [f"{self._described([best.tool])} is {self._role()}."]
         if best.difference and (gap := best.difference.price):
             than = f"{'less' if gap < 0 else 'more'} than {best.difference.reference}"
             sentences.append(f"It costs {dollars(abs(gap))} a month {than}.")
@@ -45,10 +45,10 @@ class Writer:
 
     def _role(self) -> str:
         if self._intent.cheapest_first:
-            return "The cheapest good match"
+            return "the cheapest good match"
         if self._named:
-            return f"The closest match to {listed([self._cite(tool) for tool in self._named])}"
-        return "The best match" if self._intent.topic else "The best-known match"
+            return f"the closest match to {listed([self._cite(tool) for tool in self._named])}"
+        return "the best match" if self._intent.topic else "the best-known match"
 
     def _described(self, tools: Sequence[Tool]) -> str:
         return listed([f"{self._cite(tool)} ({self._facts(tool)})" for tool in tools])

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.discovery.constraints import verdict
-from core.discovery.names import Names, tokens
+from core.discovery.names import Names, squash, tokens
 from core.discovery.ontology import Ontology, Phrases, singular, stems
 from core.discovery.types import Constraint
 from core.memo import Memo
@@ -173,7 +173,7 @@ class Inventory:
 
     def _with_known_platforms(self, tool: Tool) -> Tool:
         """A catalogue's "Mac" and a request's "macOS" must meet, and a category may stand for a platform."""
-        platforms = [self._platform_names.get(keyword(own), keyword(own)) for own in tool.platforms]
+        platforms = [self._platform_names.get(squash(own), keyword(own).strip(".")) for own in tool.platforms]
         for name, platform in self.ontology.platforms.items():
             if keyword(tool.category) in map(keyword, platform.categories):
                 platforms.append(name)
@@ -182,4 +182,4 @@ class Inventory:
 
     @cached_property
     def _platform_names(self) -> dict[str, str]:
-        return {keyword(word): name for name, platform in self.ontology.platforms.items() for word in platform.says}
+        return {squash(word): name for name, own in self.ontology.platforms.items() for word in (name, *own.says)}

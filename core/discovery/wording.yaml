@@ -13,10 +13,11 @@ filler: >
 # Words of constraints and comparisons. They are never taken for a name, and typos of them are mended.
 cues: >
   above affordable agpl alternative alternatives annually apache around below between bsd bucks budget cheap cheaper
-  cheapest clone closed compare comparison competitor competitors copyleft cost costs difference dollars enterprise
-  equivalent except excluding expensive foss free freemium gpl ideally less licence licenced license licensed like max
-  maximum minimum mit month monthly never no non nor not nothing open oss over paid permissive preferably price priced
-  pricing proprietary replace replacement similar source substitute than tier under versus vs within without year yearly
+  cheapest clone closed compare comparison competitor competitors copyleft cost costing costs difference dollars
+  enterprise equivalent except excluding expensive foss free freemium gpl ideally less licence licenced license licensed
+  like max maximum minimum mit month monthly never no non nor not nothing open oss over paid permissive preferably price
+  priced pricing proprietary replace replacement similar source substitute than tier under versus vs within without year
+  yearly
 
 # Of those, the ones that may still start or end a topic: "cost tracking", "app builder".
 topical: app apps cost open source

@@ -83,7 +83,7 @@ class Cards:
             tag(
                 "div.ps-row.ps-spread",
                 tag("span", match and tag("span.ps-rank", match.rank), self._opener("button.ps-name", tool, tool.name)),
-                markup.meter(match.score) if match and ranked else None,
+                markup.row(tag("small.ps-soft", "match"), markup.meter(match.score)) if match and ranked else None,
             ),
             markup.note(" · ".join(filter(None, [tool.category, tool.license_label, ", ".join(tool.platforms)]))),
             markup.paragraph(match.snippet if match else tool.description),

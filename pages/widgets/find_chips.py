@@ -18,6 +18,13 @@ _ICONS = {
     "feature": ":material/sell:",
     "category": ":material/category:",
 }
+_GOALS = {
+    "find": "Searching for",
+    "recommend": "Recommending",
+    "explore": "Exploring",
+    "compare": "Comparing",
+    "analyze": "Looking up",
+}
 _MEANINGS = {
     "tool": "A tool that the request names.",
     "constraint": "A hard constraint: every result meets it.",
@@ -60,7 +67,7 @@ def edits(request: str, collection: str) -> Edits:
 
 def show(found: Found, own: Edits) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="find_chips"):
-        st.caption(f"Read as: {found.intent.goal}", width="content")
+        st.caption(_GOALS[found.intent.goal], width="content")
         for at, chip in enumerate(found.intent.chips):
             key = f"chip_{own.generation}_{at}_{chip.label}"
             with st.popover(plain(chip.label), icon=_ICONS[chip.kind], key=f"{key}_menu"):

@@ -36,10 +36,10 @@ def test_every_tab_draws_and_the_run_is_recorded(stocked):
 def test_an_offer_and_a_suggestion_take_one_click(stocked):
     with opened("find", stocked, request="AGPL code editor for Windows") as app:
         assert "is in the way" in html_of(app)
-        assert "The best match is" in html_of(press(app, "Search without"))
+        assert "is the best match" in html_of(press(app, "Search without"))
         assert "is in the way" in html_of(press(app, "Undo edits"))
     with opened("find", stocked, request="alternative to Windserfing") as app:
-        assert "The closest match to Windsurf" in html_of(press(app, "Did you mean Windsurf"))
+        assert "the closest match to Windsurf" in html_of(press(app, "Did you mean Windsurf"))
 
 
 def test_a_catalogues_text_stays_text(engine, tmp_path):
@@ -54,4 +54,4 @@ def test_a_catalogues_text_stays_text(engine, tmp_path):
 def test_a_guest_spends_no_tokens(make_engine, claude, stocked, home):
     engine = make_engine(home=home, shared=True, reranker="claude", **claude.settings)
     with opened("find", engine, request="editor", reasoner="Claude", reranker="Claude") as app:
-        assert "The best match is" in html_of(app) and not claude.requests
+        assert "is the best match" in html_of(app) and not claude.requests

@@ -1,4 +1,5 @@
 import json
+import sys
 from contextlib import suppress
 
 import pytest
@@ -188,6 +189,12 @@ def test_the_users_ontology_is_read_at_once(own):
         own.find("roadmap")
 
 
+def test_a_missing_extra_is_named(make_engine, tools_home, monkeypatch):
+    monkeypatch.setitem(sys.modules, "sentence_transformers", None)
+    with pytest.raises(InputError, match=r"planscope\[rerank\]"):
+        make_engine(home=tools_home).find("editor", reranker="cross-encoder")
+
+
 def test_the_command(planscope, tools_home, monkeypatch):
     monkeypatch.setenv("PLANSCOPE_HOME", str(tools_home))
     ran = planscope("find", "like Cursor", "--require", "open source", "--top-k", "2", "--json")
@@ -197,7 +204,7 @@ def test_the_command(planscope, tools_home, monkeypatch):
 
 @pytest.mark.rerank
 def test_the_real_cross_encoder_reorders_within_the_constraints(finder):
-    request = "open source vector database that needs no server"
+    request = "open source vector database written in Rust"
     plain, crossed = (finder.find(request, reranker=name, max_cycles=1) for name in ("features", "cross-encoder"))
-    assert ids(crossed)[0] == "lancedb" and ids(crossed) != ids(plain)
+    assert ids(crossed)[0] == "qdrant" and crossed.results[0].score > plain.results[0].score
     assert all(match.tool.open_source for match in crossed.results)

@@ -70,6 +70,9 @@ web app builder for long context windows |
 coding assistant, not an ide | not IDE
 vector db without kubernetes | not kubernetes
 no-code agent builder |
+ide not exceeding $25 | at most $25
+agent that quotes an excerpt under MIT | MIT licence
+we're on pinecone, looking for something cheaper | like Pinecone; cheaper than Pinecone: under $50
 avoid viral licenses like GPL, vector db | not GPL licence
 don't show me anything proprietary, editor | open source
 tracing that is free of AGPL | not AGPL licence

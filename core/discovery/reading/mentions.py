@@ -120,7 +120,9 @@ class MentionReader:
             self._fill(found.asked_about, spots)
         else:
             for spot in spots:
-                if vacant and self._ends_phrase(spot) and self._starts_phrase(spot, described and not wants_another):
+                in_use = wants_another and not described and "work" not in sheet.text  # "We're on X; anything cheaper?"
+                starts = in_use or self._starts_phrase(spot, described and not wants_another)
+                if vacant and starts and self._ends_phrase(spot):
                     self._fill(found.references, [spot])
                     continue
                 if spot.named and _CONTEXT.search(sheet.text, 0, spot.start):  # X is not a tool for X.

@@ -104,12 +104,17 @@ def _mended(word: str, inventory: Inventory) -> str:
     """A word that the catalogue never uses may be a slip for a cue or for a word of the ontology."""
     if word in EMPTY or word in CUES or word in NUMBER_WORDS or inventory.knows(word):
         return word
-    slips = 1 if len(word) < 9 else 2
+    slips = 1 if len(word) < 11 else 2
     for known in (sorted(CUES), inventory.ontology_words):
         for target, _, _ in process.extract(word, known, scorer=OSA.distance, score_cutoff=slips):
             # In a short word, one letter for another more often spells another word: shelf, shell.
             swapped = len(word) == len(target) and sorted(word) != sorted(target)
             grown = Indel.distance(word, target) == 1 and len(word) > len(target) and not re.search(r"(.)\1", word)
-            if target[0] == word[0] and stem(target) != stem(word) and (len(word) > 6 or not (swapped or grown)):
+            if (
+                target[0] == word[0]
+                and stem(target) != stem(word)
+                and not (swapped and len(word) < 7)
+                and not (grown and len(word) < 9)
+            ):
                 return target
     return word
