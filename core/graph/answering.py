@@ -63,7 +63,7 @@ def _groups(query: Query, measure: Measure, outcome: Outcome, words: Wording) ->
     if not ranked or (attribute and attribute.kind == "date"):
         return listed(keys)
     if query.limit == 1 and len(outcome.kept) == 1:
-        others = [] if query.group_by == "position" else outcome.groups[1:2]
+        others = [] if query.group_by == "position" else outcome.groups[query.skip + 1 :][:1]
         runner_up = "".join(f"; next is {other.key}, with {amount(other.value)}" for other in others)
         return f"{keys[0]}, with {amount(outcome.kept[0].value)}{runner_up}"
     return "A tie: " * (query.limit == 1) + listed(f"{group.key} ({amount(group.value)})" for group in outcome.kept)

@@ -16,6 +16,7 @@ def check_query(query: Query, schema: Schema) -> None:
             _need(type in schema.types and schema.distance(step.entity_type, type) is not None, "an unknown type")
         _need(step.attribute in schema.types[step.entity_type].attributes, "an unknown attribute")
         _need(step.limit is None or (step.limit > 0 and step.order), "a limit without an order")
+        _need(not step.skip or (step.skip > 0 and step.limit), "a skip without a limit")
         for link in (part for part in step.parts if not isinstance(part, Step)):
             relations = schema.types[step.entity_type].joins.get(link.entity_type, ())
             _need(link.relation is None or link.relation in relations, "an unknown relation")
@@ -23,7 +24,7 @@ def check_query(query: Query, schema: Schema) -> None:
             _check_measure(step, step.measure, schema)
         else:
             computed = step.aggregate or step.group_by or step.having or step.order or step.combine or step.unit
-            _need(not computed and step.output not in ("value", "table"), "a computation without a measure")
+            _need(not computed and step.output not in ("value", "table", "unit"), "a computation without a measure")
     for type, condition in conditions(query):
         attribute = schema.types[type].attributes.get(condition.attribute)
         tests = {"text": condition.values or condition.contains, "number": condition.bounds, "date": condition.periods}
@@ -73,7 +74,7 @@ def _check_measure(step: Step, measure: Measure, schema: Schema) -> None:
     _need(step.output != "all" and (not step.beyond or step.order in ("highest", "lowest")), "a wrong output")
     if step.group_by is None:
         _need(
-            step.output in ("value", "exists") and not step.beyond and not (step.order or step.combine),
+            step.output in ("value", "exists", "unit") and not step.beyond and not (step.order or step.combine),
             "groups without group_by",
         )
         _need(step.output == "exists" or not step.having, "a test on one number")

@@ -60,6 +60,11 @@ def _run(selector: Selector, step: Step, outcome: Outcome) -> None:
         return
     measured = outcome.measured = measure_rows(selector, step, step.measure, outcome.subjects)
     _check_rows(selector, step, step.measure, outcome)
+    if step.output == "unit":
+        if not measured.unit:
+            raise NoAnswer("The data gives no unit for that.")
+        outcome.value = measured.unit
+        return
     _check_unit(step, step.measure, measured.unit)
     outcome.groups = _groups(step, step.measure, measured)
     outcome.group_unit = None if step.aggregate == "count" else measured.unit
@@ -155,7 +160,7 @@ def _check_unit(step: Step, measure: Measure, unit: str | None) -> None:
 
 
 def _value(step: Step, measured: Measured, key: str | None, stats: Stats) -> float:
-    if step.aggregate in OF_ALL_VALUES:
+    if key in measured.spreads and step.aggregate in OF_ALL_VALUES:
         return measured.spreads[key]
     if step.aggregate in ("sum", "mean"):  # Stores add in different orders, which must not break a tie.
         return float(f"{stats.sum / (stats.n if step.aggregate == 'mean' else 1):.13g}")
@@ -183,6 +188,7 @@ def _kept(step: Step, groups: list[Group]) -> list[Group]:
             raise NoAnswer(f"The data has no such values for {step.beyond}, so I can't compare with it.")
         sign = 1 if step.order == "highest" else -1
         kept = [group for group in kept if sign * (group.value - rival.value) > 0]
+    kept = kept[step.skip :]
     if step.order and step.limit and len(kept) > step.limit:
         tied = step.order in ("highest", "lowest")
         return [g for n, g in enumerate(kept) if n < step.limit or (tied and g.value == kept[step.limit - 1].value)]

@@ -10,7 +10,7 @@ from core.errors import InputError
 from core.graph import units
 from core.graph.query import Period
 from core.graph.schema import Schema
-from core.graph.tokens import phrase, singular
+from core.graph.tokens import phrase, plural, singular
 from core.text import STOP_WORDS, split_identifiers, stem
 
 MAX_PHRASE = 12
@@ -97,12 +97,14 @@ class Lexicon:
         self._add_values()
         self._add_synonyms(parse_synonyms(units.vocabulary("synonyms.txt"), "synonyms.txt"), own=False)
         self._add_synonyms(own_synonyms, own=True)
-        for senses in self.senses.values():  # "Log" is a curve, and not half of "log date".
+        for key, senses in self.senses.items():  # "Log" is a curve, and not half of "log date".
             if any(sense.meanings[0].kind == "type" for sense in senses):
+                self.stems.pop(stem(" ".join(key)), None)
                 senses[:] = [s for s in senses if s.canonical or s.meanings[0].kind != "attribute" or s.cost < POSSIBLE]
         self.starts = {key[:length] for key in self.senses for length in range(1, len(key) + 1)}
         self._words = {word for key in self.senses for word in key if word.isalpha()} | set(self.in_names)
-        self.words = sorted(self._words)
+        nouns = (key[-1] for key, senses in self.senses.items() if senses[0].meanings[-1].kind in ("type", "attribute"))
+        self.words = sorted(self._words | {plural(noun) for noun in nouns if noun.isalpha()})
         named = (sense.meanings[0] for senses in self.senses.values() for sense in senses)
         self.names = sorted({value for meaning in named for value in meaning.values})
 
@@ -201,7 +203,9 @@ class Lexicon:
         while words:
             for length in range(len(words), 0, -1):
                 known = self.senses.get(words[:length]) or self.senses.get(tuple(map(singular, words[:length]))) or []
-                senses = [s for s in known if not s.canonical and s.meanings[0].kind not in ("unit", "filler")]
+                senses = [
+                    s for s in known if not s.canonical and s.meanings[0].kind not in ("unit", "unit_of", "filler")
+                ]
                 senses = [s for s in senses if s.meanings[0].attribute == attribute or not attribute]
                 if senses:
                     parts.append([s.meanings[0] for s in senses if s.cost == min(s.cost for s in senses)])

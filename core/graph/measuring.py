@@ -189,9 +189,9 @@ def _positions(selector: Selector, step: Step, measured: Measured) -> dict[str |
     for rows in measured.rows:
         for series in selector.index.graph().series(replace(rows, values=rows.values or Range())):
             at, values = series.at, series.values
-            if step.order and step.limit and step.limit < len(at):
+            if step.order and step.limit and (last := step.skip + step.limit - 1) < len(at):
                 merit = {"highest": -values, "lowest": values, "earliest": at, "latest": -at}[step.order]
-                best = merit <= np.partition(merit, step.limit - 1)[step.limit - 1]
+                best = merit <= np.partition(merit, last)[last]
                 at, values = at[best], values[best]
             timed = selector.schema.entities[series.id].axis == "time"
             for where, value in zip(at.tolist(), values.tolist(), strict=True):

@@ -221,9 +221,6 @@ class _Scanner:
         near += process.extract(word, literals.MONTHS, scorer=OSA.distance, score_cutoff=1, limit=None)
         found = {known: distance for known, distance, _ in near if _is_slip(word, known)}
         closest = {singular(known): known for known, distance in found.items() if distance == min(found.values())}
-        if not closest and word != singular(word):
-            bare = self._corrected(token._replace(word=singular(word)))
-            return word if bare == singular(word) else bare + "s"
         return closest.popitem()[1] if len(closest) == 1 else word
 
 

@@ -82,13 +82,14 @@ class Step(_Part):
     having: tuple[Bound, ...] = Field((), description="On each group's aggregate.")
     order: Literal["highest", "lowest", "earliest", "latest"] | None = None
     limit: int | None = Field(None, description="How many groups to keep. Ties with the last are kept too.")
+    skip: int = Field(0, description="1 for the second best, and so on.")
     beyond: str = Field("", description="Keep only the groups that come before this one in the order.")
     combine: Literal["sum", "mean", "median", "min", "max", "difference", "change"] | None = Field(
         None, description="Makes one number of the groups' aggregates. change: the later less the earlier."
     )
-    output: Literal["one", "list", "count", "exists", "all", "value", "table"] = Field(
+    output: Literal["one", "list", "count", "exists", "all", "value", "table", "unit"] = Field(
         description="one, list, count, exists: of the entities or the groups. value: a number. table: the groups' "
-        "numbers. all: whether every entity that meets the conditions has the links."
+        "numbers. all: whether every entity that meets the conditions has the links. unit: the measure's."
     )
     unit: str | None = Field(None, description="The unit that the answer is asked in.")
 

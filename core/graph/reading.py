@@ -3,7 +3,7 @@
 import itertools
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rapidfuzz import fuzz, process
 
@@ -74,7 +74,11 @@ def _unknown_words(mentions: tuple[Mention, ...], lexicon: Lexicon) -> Reading |
 
 
 def _refusal(mentions: tuple[Mention, ...], fault: Unreadable, lexicon: Lexicon) -> Reading:
-    names = [m.text for m in mentions if m.text in fault.words and m.text.isdigit() and _is_captioned(m, mentions)]
+    as_typed = tuple(replace(m, senses=(), corrected="") if m.corrected else m for m in mentions)
+    if refusal := _unknown_words(as_typed, lexicon):  # The corrections led nowhere, so they were not typos.
+        return refusal
+    numbers = [m for m in mentions if m.text in fault.words and m.text.isdigit() and len(m.senses) == 1]
+    names = [m.text for m in numbers if len(m.text) > 5 or _is_captioned(m, mentions)]
     if names:
         return not_found(mentions, names, lexicon)
     return Reading(mentions, fault.status, problem=str(fault), unread=fault.words)
@@ -83,14 +87,9 @@ def _refusal(mentions: tuple[Mention, ...], fault: Unreadable, lexicon: Lexicon)
 def _is_captioned(mention: Mention, mentions: tuple[Mention, ...]) -> bool:
     """Whether it stands beside a noun that says what it would be, as in "Barnett region"."""
     at = next(n for n, other in enumerate(mentions) if other is mention)
-    return any(
-        not other.plural
-        and any(s.meanings[0].kind == "type" or (before and s.meanings[0].kind == "attribute") for s in other.senses)
-        for other, before in [
-            *((m, mention.text.isdigit()) for m in mentions[max(at - 1, 0) : at]),
-            *((m, False) for m in mentions[at + 1 : at + 2]),
-        ]
-    )
+    nouns = ("type", "attribute") if mention.text.isdigit() else ("type",)
+    beside = (other for other in mentions[max(at - 1, 0) : at + 2] if not other.plural)
+    return any(sense.meanings[0].kind in nouns for other in beside for sense in other.senses)
 
 
 def not_found(mentions: tuple[Mention, ...], names: list[str], lexicon: Lexicon) -> Reading:

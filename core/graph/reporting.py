@@ -35,6 +35,8 @@ def route(reading: Reading) -> Route:
 
 
 def _aggregation_type(query: Query) -> str | None:
+    if query.output == "unit":
+        return None
     if query.output == "count":
         return "distinct" if query.distinct else "count"
     if query.measure is None:

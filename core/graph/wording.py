@@ -95,6 +95,8 @@ class Wording:
         if step.measure is None:
             return self._plain(step, subjects)
         amount = self._amount(step, step.measure)
+        if step.output == "unit":
+            return f"the unit of the {amount.removeprefix('number of ')}, for {subjects}"
         if step.group_by:
             return self._grouped(step, amount, subjects)
         if step.output != "exists":
@@ -119,7 +121,8 @@ class Wording:
         if step.beyond:
             tests.append(f"a {'higher' if step.order == 'highest' else 'lower'} {amount} than {step.beyond}")
         elif step.order in ("highest", "lowest"):
-            tests.append(f"the {amount}" if amount.startswith(str(step.order)) else f"the {step.order} {amount}")
+            place = {0: "", 1: "second ", 2: "third "}.get(step.skip, f"number {step.skip + 1} ")
+            tests.append(f"the {place}{step.order} {amount.removeprefix(f'{step.order} ')}")
         leads = {"count": "the number of", "exists": "whether there are", "value": "the value at the"}
         words = [
             leads.get(step.output, "the"),

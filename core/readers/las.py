@@ -119,7 +119,7 @@ def _table(source: Source, text: str, first_line: int, width: int, null: str, *,
     lines = text.split("\n")
     try:
         with warnings.catch_warnings(action="ignore"):  # That there are no rows.
-            table = np.loadtxt(lines, ndmin=2)
+            table = np.loadtxt([line for line in lines if line[:1] != "#"], comments=None, ndmin=2)
     except ValueError:
         table = np.empty((0, 0))
     if table.shape[1] != width:
@@ -134,13 +134,17 @@ def _careful_table(
 ) -> Numbers:
     values: list[float] = []
     words: dict[int, tuple[int, str]] = {}
-    started = first_line
+    started, alone = first_line, False
     for number, line in enumerate(lines, first_line):
         if line.lstrip().startswith("~"):
             raise InputError(f"{source.name}, line {number}: a section follows the rows. ~A must be the last one.")
         if not (cells := _cells(line, width, wrapped=wrapped)):
             continue
         held = len(values) % width
+        if not values:
+            alone = len(cells) == 1  # The standard puts each depth of a wrapped file on a line of its own.
+        elif wrapped and alone and not held and len(cells) > 1:
+            raise InputError(f"{source.name}, line {started}: a row with too few values, for {width} curves.")
         started = started if held else number
         if held + len(cells) > width or (len(cells) < width and not wrapped):
             raise InputError(f"{source.name}, line {started}: a row of {held + len(cells)} values, for {width} curves.")

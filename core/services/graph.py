@@ -74,8 +74,8 @@ class GraphService:
         schema = lexicon.schema
         hops = {node.id: node.hop for node in answer.subgraph.nodes if node.id in schema.entities}
         left_out = answer.subgraph.left_out
-        for id in ids:
-            new = [other.id for other in schema.neighbours(id) if id in hops and other.id not in hops]
+        for id in filter(hops.__contains__, ids):
+            new = [other.id for other in schema.neighbours(id) if other.id not in hops]
             # A region has hundreds of months and dozens of counties: the rarer kinds come first.
             new.sort(key=lambda other: len(schema.neighbours(id, schema.entities[other].type)))
             hops |= dict.fromkeys(new[:EXPANDED], hops[id] + 1)

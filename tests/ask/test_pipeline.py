@@ -80,7 +80,9 @@ def test_a_node_expands_to_its_neighbours(graphs):
 def test_an_open_question_quotes_the_records(graphs):
     answer = graphs.ask("tell me about well 15/9-13")
     assert (answer.route, answer.value, answer.sources[0]["file"]) == ("generated", None, "15_9-13.las")
-    assert "name Sleipner East Appr" in answer.answer and answer.answer.endswith("21 curves. [1]")
+    assert "name Sleipner East Appr" in answer.answer and answer.answer.endswith(
+        "21 curves and LAS file 15_9-13.las. [1]"
+    )
 
 
 def test_cues_for_the_router(graphs):

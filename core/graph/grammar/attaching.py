@@ -27,7 +27,9 @@ def attach(sentence: Sentence, bound: Term) -> bool:
         nearest = [term for term in reversed(earlier) if term in amounts] + amounts
         target = nearest[0] if nearest else _amount_in_unit(sentence, bound)
     adjacent = target is after or target is sentence.before(bound, "has", "that", "points")
-    if target is bound or target.kind in GRAINS or not (bound.joint or adjacent):
+    # With nothing to compare it by, a long number is more likely an id that the data lacks.
+    plausible = bound.joint or (adjacent and (bound.unit or bound.bounds[0].number < 1e5))
+    if target is bound or target.kind in GRAINS or not plausible:
         raise Unreadable(f"I could not tell what {quoted([bound.text])} is an amount of.", [bound.text])
     if target.bounds and (target.unit != bound.unit or target.negated or bound.negated):
         raise Unreadable(f"Give the limits on {quoted([target.text])} as one range.", [bound.text])
@@ -53,9 +55,15 @@ def _amount_in_unit(sentence: Sentence, bound: Term) -> Term:
         and convert(1, bound.unit, schema.types[type].attributes[name].unit or "") is not None
         and any(schema.distance(type, other) in (0, 1) for other in types)
     )
-    if not found or (found[1:] and found[1][0] == found[0][0]):
+    timed = (schema.entities[id] for type in schema.types.values() if "time" in type.axes for id in type.ids)
+    series = {(e.type, e.label) for e in timed if bound.unit and convert(1, bound.unit, "".join(e.texts("unit"))) == 1}
+    if found and not (found[1:] and found[1][0] == found[0][0]):
+        term = Term("attribute", bound.text, *found[0][1:])
+    elif len(series) == 1:
+        type, label = series.pop()
+        term = Term("value", bound.text, type, "label", (label,))
+    else:
         return bound
-    term = Term("attribute", bound.text, *found[0][1:])
     sentence.terms.insert(sentence.terms.index(bound), term)
     return term
 

@@ -18,7 +18,12 @@ def join_bounds(sentence: Sentence) -> None:
     for term in sentence.free("number"):
         if _is_limit(sentence, term):
             term.kind = "limit"
-        elif (noun := sentence.after(term)).kind == "type" and sentence.before(term).kind in ("all", "across"):
+        elif (noun := sentence.after(term)).kind == "type" and sentence.before(term).kind in (
+            "all",
+            "across",
+            "list",
+            "which",
+        ):
             if term.number != (held := len(sentence.schema.types[noun.type].ids)):
                 raise Unreadable(f"The data holds {held:,} {noun.text}, not {term.text}.", [term.text], "ambiguous")
             sentence.drop(term)

@@ -163,7 +163,8 @@ def _subject(sentence: Sentence, roles: Roles, key: Term | None, measure: Measur
         return among.entity_type
     if not named:
         raise Unreadable("The question names nothing in this collection.", status="out_of_scope")
-    if not sentence.yes_or_no and all(sentence.is_series(term) for term in named) and sentence.has("has"):
+    whose = {"who", "where", "which", "which ones"} & {*sentence.said}
+    if whose and all(sentence.is_series(term) for term in named) and sentence.has("has"):
         return sentence.schema.owner(named[0].type)
     return next((term for term in named if not sentence.is_series(term)), named[0]).type
 

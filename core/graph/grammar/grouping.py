@@ -55,6 +55,8 @@ def of_groups(sentence: Sentence, roles: Roles, quantity: Quantity, grouping: Gr
     """`key` is the type and attribute that name a group of entities."""
     sentence.take("versus")
     rank, outer, inner = _take_words(sentence, roles, quantity, grouping)
+    if roles.counting and grouping.by in GRAINS and not (sentence.has("points", "valid") or "data" in sentence.said):
+        quantity.bound_to_some()
     change = sentence.take("difference", *(["change"] if grouping.by != "entity" else []))
     aggregate = aggregate_of(inner) if inner else _unspoken_aggregate(roles, quantity, grouping, rank)
     if not aggregate and (outer or change):
@@ -142,4 +144,8 @@ def _ranking(
     if limit := sentence.take("limit"):
         return {"order": order, "limit": int(limit.number)}
     several = rank.kind == "top" and roles.focus and roles.focus.plural
-    return {"order": order, "limit": None if sentence.has("rank") else TOP if several else 1}
+    return {
+        "order": order,
+        "limit": None if sentence.has("rank") else TOP if several else 1,
+        "skip": quantity.take_place(rank),
+    }

@@ -11,12 +11,7 @@ _JOINTS = ("and", "or", "versus", "than")
 
 def join_names(sentence: Sentence) -> int:
     """Returns how many values stood beside their own type or attribute, which speaks for this reading."""
-    for term in sentence.free("count"):  # The "site number of" a gauge is its id.
-        noun = sentence.before(term)
-        after = sentence.after(term, "distinct")
-        of_one = noun.kind in ("type", "value") and not (noun.plural or after.plural or after.kind == "attribute")
-        if term.tight and of_one and term.text.lower() in ("number of", "no of", "#"):
-            term.kind = "id"
+    _find_ids(sentence)
     _resolve_attributes(sentence)
     _resolve_names(sentence)
     captioned = _drop_captions(sentence)
@@ -25,10 +20,30 @@ def join_names(sentence: Sentence) -> int:
     _look_up_same(sentence)
     for term in sentence.free("between"):
         sentence.drop(*([term] if sentence.after(term).items else []))
+    for term in sentence.free("above", "below"):  # A gauge can be on a river "above" a town.
+        sentence.drop(
+            *(
+                [term]
+                if sentence.before(term).kind == "value"
+                and sentence.after(term).words
+                and sentence.after(term).kind == "value"
+                else []
+            )
+        )
     for term in sentence.free("value"):
         if re.fullmatch(r"[\d.]{1,4}", term.text.partition(",")[0]) and not captioned & {term, *term.items}:
             raise Unreadable(f"I could not tell what {quoted([term.text])} refers to.", [term.text])
     return sum(not term.words for term in captioned)
+
+
+def _find_ids(sentence: Sentence) -> None:
+    """The "site number of" a gauge is not a count, and "site no. 03451500" is not a denial."""
+    for term in sentence.free("count", "not"):
+        noun, after = sentence.before(term), sentence.after(term, "distinct")
+        of_one = noun.kind in ("type", "value") and not (noun.plural or after.plural or after.kind == "attribute")
+        own = term.kind == "count" or (noun.kind == "type" and after.type in ("", noun.type))
+        if term.tight and of_one and own and term.text.lower() in ("number of", "no of", "#", "no"):
+            term.kind = "id"
 
 
 def _resolve_attributes(sentence: Sentence) -> None:
@@ -38,7 +53,8 @@ def _resolve_attributes(sentence: Sentence) -> None:
         for head in reversed(heads):
             between = sentence.terms[sentence.terms.index(head) : sentence.terms.index(term)]
             words = {*head.words, *term.words}
-            if any(words <= own for *_, own in known) and not any(t.kind in _JOINTS[:2] for t in between):
+            apart = any(t.kind in _JOINTS[:2] for t in between) and not set(term.words) <= set(head.words)
+            if any(words <= own for *_, own in known) and not apart:
                 # A noun says where the attribute stands better than a verb does.
                 kept, gone = (term, head) if head.text.lower().endswith(("ed", "ing", "er")) else (head, term)
                 kept.words, kept.text = tuple(words), f"{head.text} {term.text}"
@@ -49,8 +65,10 @@ def _resolve_attributes(sentence: Sentence) -> None:
             heads.append(term)
     for head in heads:
         head.type, head.attribute = _closest_attribute(sentence, head)
-        if "change" in head.attribute:
-            sentence.drop(*sentence.free("change"))
+        # Words of its own name add nothing: "at what depth does it start".
+        sentence.drop(*sentence.free("change") if "change" in head.attribute else ())
+        if "depth" in head.attribute and not any(map(sentence.is_series, sentence.terms)):
+            sentence.drop(*sentence.free("axis"))
 
 
 def _closest_attribute(sentence: Sentence, term: Term) -> tuple[str, str]:
@@ -99,7 +117,11 @@ def _drop_captions(sentence: Sentence) -> set[Term]:
     for term in sentence.free("value"):
         before, after = sentence.before(term, "id", "exactly"), sentence.after(term)
         for noun in (before, after):
-            asked = noun.kind and sentence.before(noun, "distinct", "all").kind in ("which", "count", "each", "every")
+            asked = (
+                noun.tight
+                and noun.kind
+                and sentence.before(noun, "distinct", "all").kind in ("which", "count", "each", "every")
+            )
             if noun.type != term.type or (asked and not (noun is before and term.tight and noun.kind == "attribute")):
                 continue
             tight = term.tight if noun is before else noun.tight
@@ -176,7 +198,7 @@ def _join_lists(sentence: Sentence) -> None:
         joint = sentence.before(term, "type")
         linked = joint.kind in _JOINTS
         if head and (head.type, head.attribute) == (term.type, term.attribute) and not (head.words or term.words):
-            last = sentence.before(joint, "type") if linked else joint
+            last = sentence.before(joint, "type", "attribute") if linked else joint
             if last is head or (joint.kind in ("than", "versus") and not sentence.has("not")):
                 if set(term.values) <= set(head.values):
                     sentence.drop(term)

@@ -39,6 +39,8 @@ def _asks_of_all(sentence: Sentence, subject: str) -> bool:
 
 
 def of_one_number(sentence: Sentence, roles: Roles, quantity: Quantity) -> Fields:
+    if not (quantity.series or quantity.tally) and sentence.take("unit_of"):
+        return {"aggregate": "count", "output": "unit"}
     if sentence.yes_or_no:
         return _of_yes_or_no(sentence, roles, quantity)
     quantity.bound_rows()
@@ -52,10 +54,11 @@ def of_one_number(sentence: Sentence, roles: Roles, quantity: Quantity) -> Field
         return {"group_by": "position", "order": ORDERS[end.kind], "limit": 1, "output": "value"}
     quantity.take_statistic(keep=1)
     word = quantity.take(*AGGREGATES, "most", "least", "top", "bottom", "first", "last")
-    if word and word.kind in ORDERS and (limit := sentence.take("limit")):
-        rows = "position" if quantity.series else "entity"
-        best = {"order": ORDERS[word.kind], "limit": int(limit.number)}
-        return {"aggregate": aggregate_of(word), "group_by": rows, "output": "table", **best}
+    if word and word.kind in ORDERS and ((skip := quantity.take_place(word)) or sentence.free("limit")):
+        limit = sentence.take("limit")
+        best = {"order": ORDERS[word.kind], "limit": int(limit.number) if limit else 1, "skip": skip}
+        rows = "position" if quantity.series or quantity.level else "entity"
+        return {"aggregate": aggregate_of(word), "group_by": rows, "output": "table" if limit else "value", **best}
     if word and quantity.total and quantity.level and not (quantity.series or quantity.one_time):
         # "The highest total rig count" adds the regions up first.
         return {"aggregate": "sum", "group_by": quantity.grain, "combine": aggregate_of(word), "output": "value"}

@@ -54,6 +54,13 @@ class Quantity:
         self.words = [other for other in self.words if other is not word]
         return word
 
+    def take_place(self, rank: Term) -> int:
+        """How many better ones "the second highest" passes over."""
+        if (word := self._sentence.before(rank)).kind not in ("second", "third"):
+            return 0
+        word.used = True
+        return 1 if word.kind == "second" else 2
+
     def take_statistic(self, *, keep: int) -> None:
         """In "highest mean flow" and "average peak flow", the last word picks the series."""
         if len(self.words) > keep and (name := _STATISTICS.get(self.words[-1].kind)) in self._statistics():
@@ -97,6 +104,11 @@ class Quantity:
         if self._term and self.bounded and self._attribute and not self._counted:
             bounds = in_unit(self._term, self._attribute.unit)
             self._narrow(Condition(attribute=self._attribute.name, bounds=bounds, negated=self._term.negated))
+
+    def bound_to_some(self) -> None:
+        """A day on which "it rained" has more than 0, not just a reading."""
+        if self.series and not (self.level or self.bounded):
+            self.measure = self.measure.model_copy(update={"bounds": (Bound(op=">", number=0),)})
 
     def bound_aggregate(self) -> tuple[Bound, ...]:
         """Its limits test the aggregate."""

@@ -108,14 +108,9 @@ def _focus(sentence: Sentence) -> tuple[Term | None, Term | None]:
         and not (head.plural or head.tight or sentence.has(*RANKS, *COMPARATIVES))
     ):
         return None, cue  # "Where does the log start" asks for the number.
-    if head and head.kind == "axis" and sentence.holds(amount := _first_amount(sentence), "number"):
-        head.used = "depth" in amount.attribute  # "At what depth does it start" asks for the start depth.
-        return None, cue
+    if head and (word := sentence.before(head)).kind == "every" and not sentence.yes_or_no:
+        word.used = head.plural = True
     return head, cue
-
-
-def _first_amount(sentence: Sentence) -> Term:
-    return next((t for t in sentence.terms if sentence.holds(t, "number")), Term("", ""))
 
 
 def _head(sentence: Sentence, terms: list[Term]) -> Term | None:

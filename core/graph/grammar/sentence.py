@@ -56,8 +56,15 @@ def misfit(terms: Iterable[Term]) -> Unreadable:
 
 
 class Sentence:
-    def __init__(self, terms: list[Term], lexicon: Lexicon, yes_or_no: bool = False) -> None:
-        self.terms, self.lexicon, self.schema, self.yes_or_no = terms, lexicon, lexicon.schema, yes_or_no
+    """`said` is every phrase in lower case, fillers too."""
+
+    def __init__(self, terms: list[Term], lexicon: Lexicon, said: Sequence[str] = ()) -> None:
+        self.terms, self.lexicon, self.schema, self.said = terms, lexicon, lexicon.schema, said
+        closed = {*said[:1]} & {"is", "are", "was", "were", "do", "does", "did", "has", "have"} or {*said} & {
+            "if",
+            "whether",
+        }
+        self.yes_or_no = bool(closed) and not self.has("which", "count", "much")
 
     @classmethod
     def of(cls, mentions: Sequence[Mention], senses: Sequence[Sense], lexicon: Lexicon) -> "Sentence":
@@ -70,9 +77,11 @@ class Sentence:
                     fields = m.type, m.attribute, m.values, m.words, m.number, m.unit, periods
                     terms.append(Term(m.kind, mention.text, *fields, plural=mention.plural, tight=tight))
                 tight = m.kind != "filler"
-        closed = mentions[0].text.lower() in ("is", "are", "was", "were", "do", "does", "did", "has", "have")
-        closed = closed or any(mention.text.lower() in ("if", "whether") for mention in mentions)
-        return cls(terms, lexicon, closed and not any(term.kind in ("which", "count", "much") for term in terms))
+        said = [mention.text.lower() for mention in mentions]
+        asked = any(term.kind in ("type", "attribute", "unit_of") for term in terms)
+        if said[-1] == "in" and terms and terms[-1].kind == "has" and not asked:  # "What is GR measured in?"
+            terms[-1] = Term("attribute", "in", words=("unit",))
+        return cls(terms, lexicon, said)
 
     def free(self, *kinds: str) -> list[Term]:
         return [term for term in self.terms if term.kind in kinds and not term.used]
