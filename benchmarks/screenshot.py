@@ -10,7 +10,7 @@ TARGET = Path(__file__).resolve().parents[1] / "docs" / "images" / "plan.png"
 
 if __name__ == "__main__":
     with TemporaryDirectory() as home, serving(Path(home), PLANSCOPE_REASONER="local") as server, chromium() as browser:
-        page = new_page(browser, width=1360, height=1040, scale=1.5)
+        page = new_page(browser, width=1360, height=1125, scale=1.5)
         visit(page, server.url("plan", task=examples("plan")[0].query))
         page.screenshot(path=TARGET)
     print(f"Wrote {TARGET}")

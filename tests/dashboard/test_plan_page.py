@@ -139,9 +139,12 @@ def test_the_map_asks_before_it_calls_claude(bakery, claude):
     with opened("plan", bakery, task=TASK, tau="0.6", view="Decision map") as app:
         assert len(claude.requests) == 1
         assert "unexplored" in html_of(app)
-        allowed = int(app.button("explore").label.split()[3])
-        app.button("explore").click().run()
-        assert 1 < len(claude.requests) <= 1 + allowed
+        # The count is an estimate, so the page may have to ask more than once.
+        while ask := next((button for button in app.button if button.key == "explore"), None):
+            before, allowed = len(claude.requests), int(ask.label.split()[3])
+            ask.click().run()
+            assert before < len(claude.requests) <= before + allowed
+        assert "unexplored" not in html_of(app)
         assert "Sponge cake · Filter coffee" in html_of(app)
 
 
