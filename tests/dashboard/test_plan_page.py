@@ -137,6 +137,7 @@ def test_no_plan_shows_the_nearest_misses_in_every_tab(bakery):
 
 def test_the_map_asks_before_it_calls_claude(bakery, claude):
     with opened("plan", bakery, task=TASK, tau="0.6", view="Decision map") as app:
+        assert not app.exception and not app.error
         assert len(claude.requests) == 1
         assert "unexplored" in html_of(app)
         # The count is an estimate, so the page may have to ask more than once.
