@@ -110,8 +110,8 @@ def read_values(sheet: Sheet, inventory: Inventory) -> None:
         key = found[1].removesuffix("s") if len(found[1]) > 2 else found[1]
         if key in _READ_LATER or found[1] in EMPTY | CUES or (found[2] == ": " and found[3] in CUES):
             continue
-        if name := _BY_KEY.get(key) or inventory.field_named(found[1]):
-            sheet.mark(found, Condition(field=name, values=(found[3],)))
+        if field := _BY_KEY.get(key) or inventory.field_named(found[1]):
+            sheet.mark(found, Condition(field=field, values=(found[3],)))
         else:
             sheet.cannot_apply(found, inventory.lacks(found[1]))
             sheet.keep(*found.span(3))  # The value may still help the search.
