@@ -24,7 +24,9 @@ with page("Ask", "Ask about your data, and get an exact answer with its sources,
         collection = controls.collection_picker("graph")
         values = controls.sliders(SLIDERS, dict(engine().graph.options()))
         nouns = {kind["type"]: kind["called"] for kind in engine().graph.contents(collection)}
-        types = st.multiselect("Only about", nouns, format_func=nouns.__getitem__, key="types", placeholder="Anything")
+        types = st.multiselect(
+            "Only about", nouns, format_func=nouns.__getitem__, key="types", placeholder="Anything", bind="query-params"
+        )
         reasoner = controls.reasoner_switch()
         if visitor().trusted and st.button("Edit synonyms", key="synonyms", icon=":material/edit:"):
             ask_tools.edit_synonyms()

@@ -9,8 +9,7 @@ import plotly.graph_objects as go
 from core.charts import theme
 from core.graph.types import Node, Subgraph
 
-HEIGHT = 560
-RADIUS = 170  # Pixels, which leaves room outside the last ring for labels.
+RADIUS = 170  # Pixels
 LABEL = 18
 _Place = tuple[float, float]
 """An angle, and a distance from the middle."""
@@ -31,7 +30,8 @@ def subgraph_figure(subgraph: Subgraph) -> go.Figure:
     )
     crowded = len(subgraph.nodes) > 12
     labels = [_label(node, places[node.id], xy[node.id], turned=crowded) for node in subgraph.nodes]
-    half = HEIGHT / 2 - 20 if subgraph.edges or crowded else 0.6 * RADIUS + 60
+    longest = min(LABEL, max((len(node.label) for node in subgraph.nodes), default=0))
+    half = RADIUS + 20 + 7 * longest if crowded else max((radius for _, radius in places.values()), default=0) + 60
     hidden = {"visible": False, "range": [-half, half]}
     return theme.figure(
         [edges, *_nodes(subgraph, xy)],

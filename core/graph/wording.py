@@ -21,7 +21,7 @@ def number(value: float, unit: str | None = None) -> str:
     if value and abs(value) < 1e-3:
         digits = f"{value:.4g}"
     else:
-        digits = f"{value:,.{max(1, 8 - len(str(int(abs(value)))))}f}".rstrip("0").rstrip(".")
+        digits = f"{value:,.{max(1, 6 - len(str(int(abs(value)))))}f}".rstrip("0").rstrip(".")
     return digits if not unit else f"{unit}{digits}" if unit in "$€£" else f"{digits} {unit}"
 
 

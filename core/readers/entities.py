@@ -24,6 +24,7 @@ EDGE_COLUMNS = {
 MOSTLY = 0.8  # A column with this share of numbers is one of numbers, and its other cells are mistakes.
 _CODE = re.compile(r"(^|_)(id|code|zip|zipcode|postcode|phone|isbn|sku|no)$")
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}\b.*|(\d{1,2}\w{0,2}[ -])?[A-Za-z]{3,9}\.?[ -](\d{1,2},? )?\d{2,4}")
+_SLIP = re.compile(r"#[A-Z/0]+[!?]?|-?inf|(?:about|approx\.?|ca\.?|~|[<>]) ?[\d.,]+", re.IGNORECASE)
 _UNIT = re.compile(r"\s*[(\[]([^()\[\]]+)[)\]]")
 
 
@@ -160,7 +161,12 @@ def _reader(table: Table, column: str, name: str) -> Callable[[Row], Value | Non
     coded = _CODE.search(name) or any(re.fullmatch(r"0\d+|\d{16,}", text) for text in texts)
     if texts and all(moment(text[:19]) is not None for text in texts):
         return lambda row: row.text(column)[:19].replace("T", " ") if moment(row.text(column)[:19]) else None
-    if texts and not coded and sum(map(_is_number, texts)) >= MOSTLY * len(texts):
+    numbers, slips = sum(map(_is_number, texts)), sum(bool(_SLIP.fullmatch(text)) for text in texts)
+    if (
+        numbers
+        and not coded
+        and (numbers >= MOSTLY * len(texts) or (numbers > slips and numbers + slips == len(texts)))
+    ):
         return lambda row: table.number(_without_percent(row, column), column)
     if texts and sum(map(_is_date, texts)) >= MOSTLY * len(texts):
         return lambda row: day.isoformat() if (day := table.date(row, column)) else None

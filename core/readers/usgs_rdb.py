@@ -23,7 +23,7 @@ _NUMBER_COLUMNS = {
     "drain_area_va": "drainage_area",
 }  # fmt: skip
 _PEAK_COLUMNS = {"peak_va": ("00060", "Discharge, cubic feet per second"), "gage_ht": ("00065", "Gage height, feet")}
-_HEADER = re.compile(rb'^(?:\xef\xbb\xbf|\xff\xfe)?"?(?:agency_cd"?\t"?)?site_no"?\t', re.MULTILINE | re.IGNORECASE)
+_HEADER = re.compile(rb'^(?!#)[^\n]{0,200}?\bsite_no[" ]*\t', re.MULTILINE | re.IGNORECASE)
 _FORMAT = re.compile(r"\d*[sdn]", re.IGNORECASE)
 _VALUES = re.compile(r"(\w+?)_(\d{5})(?:_(\d{5}))?")
 _SITE_NOTE = re.compile(r"#\s+[A-Z]{2,5}\d*\s+(\d{8,15})\s+(\S.*)")

@@ -13,17 +13,30 @@ from core.paths import SAMPLE_DATA
 
 LABELLED = [json.loads(line) for line in (SAMPLE_DATA / "labelled_questions.jsonl").read_text().splitlines()]
 SAME = {
-    21: ["curve count 15/9-13", "how many logs for well 15 9 13?", "HOW MANY CURVES DOES 15-9-13 HAVE", "# of curvs in 15_9-13"],
+    21: [
+        "curve count 15/9-13",
+        "how many logs for well 15 9 13?",
+        "HOW MANY CURVES DOES 15-9-13 HAVE",
+        "# of curvs in 15_9-13",
+    ],
     4914188.7: [
-        "permian oil 2020-03", "how much crude did the Permian produce in Mar '20?", "oil output, permain basin, 03/2020",
+        "permian oil 2020-03",
+        "how much crude did the Permian produce in Mar '20?",
+        "oil output, permain basin, 03/2020",
         "hey, could you tell me the Permian's oil production for March of 2020 (bbl/d)",
     ],
     3100: [
-        "flow at asheville on July 4th, 2005", "discharge USGS-03451500 4 Jul 2005", "streamflow at 3451500 on 04.07.2005",
+        "flow at asheville on July 4th, 2005",
+        "discharge USGS-03451500 4 Jul 2005",
+        "streamflow at 3451500 on 04.07.2005",
         "daily mean flow, french broad at asheville, 2005/7/4",
     ],
-    62.443669: ["avg GR 31/2-7 1500-1600m", "mean gamma in 31/2-7 from 1.5 to 1.6 km", "mean GR below 1,500 m in 31/2-7"],
-}  # fmt: skip
+    62.443669: [
+        "avg GR 31/2-7 1500-1600m",
+        "mean gamma in 31/2-7 from 1.5 to 1.6 km",
+        "mean GR below 1,500 m in 31/2-7",
+    ],
+}
 ANSWERS = {
     "wells with DTS but no RMIC": ["16/2-6", "32/2-1"],
     "which wells have neither SP nor MUDWEIGHT": ["16/2-6", "16/5-3", "32/2-1"],

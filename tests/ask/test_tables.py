@@ -27,7 +27,8 @@ def workbook(**sheets):
 
 
 def test_columns_are_typed_by_what_they_hold():
-    text = "Stock list\n\nSKU;Name;Zip;Unit price;Share;Added;Tags\n07;Bolt;02134;1.234,5 €;12%;13.02.2024;a|b\n8;Nut;9;2,5 €;n/a;;\n"
+    text = "Stock list\n\nSKU;Name;Zip;Unit price;Share;Added;Tags\n"
+    text += "07;Bolt;02134;1.234,5 €;12%;13.02.2024;a|b\n8;Nut;9;2,5 €;n/a;;\n"
     bolt, nut = read("Spare Parts 2024 (1).csv", text).entities
     assert (bolt.id, bolt.type, bolt.label, bolt.aliases) == ("spare_part:07", "spare_part", "Bolt", ("07",))
     assert bolt.attributes == {
@@ -45,6 +46,7 @@ def test_columns_are_typed_by_what_they_hold():
     ("text", "message"),
     [
         ("id,size\n1,1\n2,2\n3,3\n4,4\n5,5O\n", r"t\.csv, line 6, column 'size'"),
+        ("id,size\n1,1\n2,#DIV/0!\n3,3\n", r"t\.csv, line 3, column 'size'"),
         ("id,size\n1,1\n1,2\n", r"t\.csv, line 3: the id '1' is on line 2"),
         ("id,day\n1,01/02/2024\n2,03/04/2024\n", r"t\.csv, line 2, column 'day'.* could be"),
         ("id,price\n1,$1\n2,€2\n", "mixes"),

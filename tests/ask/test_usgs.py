@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from core.errors import InputError
 from tests.ask.files import rdb, read, waterml
 
-NOTES = "#    USGS 03451500 FRENCH BROAD R AT ASHEVILLE, NC\n#    111  00060  00003  Discharge, cubic feet per second (Mean)"
+NOTES = "#    USGS 03451500 FRENCH BROAD R AT ASHEVILLE, NC\n"
+NOTES += "#    111  00060  00003  Discharge, cubic feet per second (Mean)"
 DAILY = "site_no datetime 111_00060_00003 111_00060_00003_cd"
 
 
