@@ -31,14 +31,14 @@ from core.retrieval.indexing import Update, apply_update
 from core.store.base import Filter
 
 # What one question counts for. The largest suite would drown the others; a right refusal counts half as much again.
-SUITE_WEIGHTS = {"multimedia": 2.5, "sealtools": 0.5, "toole": 2.5, "marketplace": 3.0}
+SUITE_WEIGHTS = {"multimedia": 3.0, "sealtools": 0.5, "toole": 3.0, "marketplace": 3.0}
 OWN_WEIGHT, BARE_WEIGHT, TINY_WEIGHT, REFUSAL_WEIGHT = 1.75, 0.8, 0.5, 1.5
 RUNNERS_UP = (1.0, 0.3, 0.2, 0.2)  # In each round the best few workflows are examples, the best one most.
 # Conflicts are left to the later models, so that a near miss for another state still takes its share of a stretch.
 NOT_IN_FIT = ("conflict", "reversed", "description_found", "labels_found")
 REVIEWED_BY = (
     "bias odds mean_share novel_cosine novel_word vague sentence_taken twin_taken first_share whole_title_missing "
-    "whole_title_complete whole_labels_found lacks_input supplies_input remakes"
+    "whole_title_complete whole_labels_mass explicable plan_explained supplies_input typed"
 )
 FIRST_GUESS = {"bias": -2.5, "share": 4.0, "taken": -2.0}
 
@@ -105,7 +105,7 @@ def fit_all(data: Sequence[Example], start: Linear | None = None) -> Weights:
         for (a, b), signs in edge_features(example.scene, ordered).items() if "edges" in example.question else ():
             if signs.pop("hinted") and {ids[a], ids[b]} <= set(example.question["workflows"]):
                 columns = {name: floats([value]) for name, value in signs.items()}
-                edge_rows.append((columns, [[ids[a], ids[b]] in example.question["edges"]], [min(example.weight, 1)]))
+                edge_rows.append((columns, [[ids[a], ids[b]] in example.question["edges"]], [example.weight / 2]))
     return Weights(fit, pick, _fit_logistic(review_rows), _fit_logistic(edge_rows))
 
 

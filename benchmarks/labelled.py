@@ -13,7 +13,7 @@ from core.paths import SAMPLE_DATA
 from core.retrieval.embedders import CachedEmbedder
 
 PUBLIC = ("multimedia", "sealtools", "toole", "marketplace")
-OWN = ("errands", "geodata", "civic")
+OWN = ("errands", "geodata", "civic", "agency")
 CACHE = user_cache_path("planscope") / "benchmarks"
 
 

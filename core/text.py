@@ -36,7 +36,12 @@ def fold(text: str) -> str:
 
 
 def words(text: str) -> list[str]:
-    return _WORD.findall(_FORM_NAME.sub(r"\1\2", fold(split_identifiers(text))))
+    return [word for token in text.split() for word in _token_words(token)]
+
+
+@lru_cache(maxsize=100_000)
+def _token_words(token: str) -> tuple[str, ...]:
+    return tuple(_WORD.findall(_FORM_NAME.sub(r"\1\2", fold(split_identifiers(token)))))
 
 
 @lru_cache(maxsize=100_000)

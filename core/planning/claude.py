@@ -49,6 +49,9 @@ class ClaudeReasoner:
     def shortlist(self, task: str) -> Sequence[str]:
         return ()
 
+    def may_split(self, task: str, subtask: Subtask) -> bool:
+        return True
+
     def judge(self, task: str, questions: Sequence[Question]) -> Sequence[Judgement]:
         def check(reply: _Judgements) -> None:
             if sorted(said.pair for said in reply.judgements) != list(range(len(questions))):

@@ -11,7 +11,7 @@ from core.llm.client import OverCap, Unavailable
 from core.planning.reasoner import Question, Reasoner
 from core.planning.types import Candidate, PlanOptions, StepHit, Subtask
 from core.records.workflow import Workflow
-from core.retrieval.fusion import Fusion, Hit, fuse
+from core.retrieval.fusion import Fusion, Hit, best_ids, fuse
 from core.store.base import Filter, Pool
 from core.text import keyword
 from core.trace import Span
@@ -88,8 +88,8 @@ class Evidence:
         def ask(reasoner: Reasoner) -> tuple[tuple[Subtask, ...], bool]:
             def make() -> tuple[Subtask, ...]:
                 # The default fusion picks the hits that are shown, so that a new weight asks for no new split.
-                hits = fuse(self._searcher.pools([task], self._filters)[0], Fusion(), BROAD_HITS)
-                return tuple(reasoner.decompose(task, self.workflows([hit.id for hit in hits]), self._limit))
+                hits = best_ids(self._searcher.pools([task], self._filters)[0], BROAD_HITS)
+                return tuple(reasoner.decompose(task, self.workflows(hits), self._limit))
 
             return self._searcher.remember(("split", reasoner.identity), (task, self._filters, self._limit), make)
 
@@ -101,6 +101,9 @@ class Evidence:
                 subtasks, span.cached = ask(self._local)
             span.outputs = {"subtasks": [subtask.text for subtask in subtasks]}
         return subtasks
+
+    def may_split(self, task: str, subtask: Subtask) -> bool:
+        return self._decomposer.may_split(task, subtask)
 
     def candidates(self, task: str, subtasks: Sequence[Subtask], also: Sequence[str]) -> list[tuple[Candidate, ...]]:
         """Each subtask's top hits, its suggestion and `also`, judged in one batch; best first."""

@@ -10,7 +10,7 @@ from core.planning.local.reasoner import LocalReasoner
 from core.planning.reasoner import Reasoner
 from core.planning.scoring import TOLERANCE, Gate, composite_score, reaches, score_of
 from core.planning.search import Planner, Run
-from core.planning.types import Alternative, Candidate, Plan, PlanOptions, PlanType
+from core.planning.types import Alternative, Plan, PlanOptions, PlanType
 from core.planning.verdict import margin, verdict
 from core.store.base import Filter
 
@@ -60,7 +60,7 @@ def plan_with(task: str, evidence: Evidence, options: PlanOptions) -> Plan:
         runner_up="composite" if lost_by_epsilon else None,
         ranking=_ranking(run, chosen, evidence),
         broad=run.broad,
-        nearest_misses=() if chosen.nodes else tuple(_judged(run)[:JUDGED_HITS]),
+        nearest_misses=() if chosen.nodes else tuple(run.judged()[:JUDGED_HITS]),
         parts=run.parts,
         refinements=tuple(run.refinements),
         decisions=tuple(run.decisions),
@@ -84,20 +84,11 @@ def _confidence(run: Run, chosen: Alternative) -> float:
     """The mean confidence of the nodes or, with no plan, the chance that even the nearest miss is wrong."""
     if chosen.nodes:
         return sum(node.confidence for node in chosen.nodes) / len(chosen.nodes)
-    return 1 - score_of(next(iter(_judged(run)), None))
-
-
-def _judged(run: Run) -> list[Candidate]:
-    """Each judged workflow at its best score, best first."""
-    seen = [c for c in (*run.broad, *(c for part in run.parts for c in part.candidates)) if c.score is not None]
-    best: dict[str, Candidate] = {}
-    for candidate in sorted(seen, key=lambda c: -score_of(c)):
-        best.setdefault(candidate.workflow_id, candidate)
-    return list(best.values())
+    return 1 - score_of(next(iter(run.judged()), None))
 
 
 def _ranking(run: Run, chosen: Alternative, evidence: Evidence) -> tuple[str, ...]:
     ids = [node.workflow_id for node in sorted(chosen.nodes, key=lambda node: -node.confidence)]
     ids += evidence.judge.shortlist(run.task)
-    ids += [candidate.workflow_id for candidate in (*filter(score_of, _judged(run)), *run.broad)]
+    ids += [candidate.workflow_id for candidate in (*filter(score_of, run.judged()), *run.broad)]
     return tuple(dict.fromkeys(ids))[:BROAD_HITS]

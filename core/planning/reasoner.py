@@ -34,5 +34,8 @@ class Reasoner(Protocol):
     def judge(self, task: str, questions: Sequence[Question]) -> Sequence[Judgement]:
         """The expected share of each text that gets done, in one batch."""
 
+    def may_split(self, task: str, subtask: Subtask) -> bool:
+        """False if it already knows that this subtask of the task has one part."""
+
     def decompose(self, task: str, hits: Sequence[Workflow], limit: int) -> Sequence[Subtask]:
         """From 1 to `limit` subtasks, with ids that are unique among them."""

@@ -1,7 +1,6 @@
 """The nine planning steps. Given the evidence, they are pure and cheap."""
 
 from dataclasses import dataclass, field
-from typing import Literal
 
 from core.planning.edits import pin
 from core.planning.evidence import Evidence
@@ -9,7 +8,7 @@ from core.planning.scoring import TOLERANCE, Gate, best_of, composite_score, mak
 from core.planning.splicing import splice
 from core.planning.types import Candidate, Decision, Part, PlanOptions, PlanType, Refinement, Subtask
 
-Test = tuple[float, float, Literal["τ_good", "ε", "min_match"]]
+HOPELESS = 0.1
 
 
 @dataclass
@@ -37,13 +36,16 @@ class Run:
         """The direct workflow as it was judged for one subtask."""
         return next((c for c in part.candidates if self.direct and c.workflow_id == self.direct.workflow_id), None)
 
-    def note(self, step: int, name: str, passed: bool | None, detail: str, test: Test | None = None) -> bool:
-        value, threshold, against = test or (None, None, None)
-        self.decisions.append(
-            Decision(
-                step=step, name=name, passed=passed, detail=detail, value=value, threshold=threshold, against=against
-            )
-        )
+    def judged(self) -> list[Candidate]:
+        """Each judged workflow at its best, best first. Among the hopeless, the one that search put nearest leads."""
+        seen = [c for c in (*self.broad, *(c for part in self.parts for c in part.candidates)) if c.score is not None]
+        best: dict[str, Candidate] = {}
+        for candidate in sorted(seen, key=lambda c: (-max(score_of(c), HOPELESS), -c.hit.score)):
+            best.setdefault(candidate.workflow_id, candidate)
+        return list(best.values())
+
+    def note(self, step: int, name: str, passed: bool | None, detail: str) -> bool:
+        self.decisions.append(Decision(step=step, name=name, passed=passed, detail=detail))
         return bool(passed)
 
     def end(self, plan_type: PlanType) -> "Run":
@@ -96,8 +98,8 @@ class Planner:
         least = self._options.min_match
         good = run.direct is not None and reaches(score, least) and gate.good(score)
         if reaches(score, gate.tau) and not good:
-            return run.note(3, name, False, f"{score:.2f} < minimum match {least:.2f}", (score, least, "min_match"))
-        return run.note(3, name, good, f"{score:.2f} {_sign(good)} τ_good {gate.tau:.2f}", (score, gate.tau, "τ_good"))
+            return run.note(3, name, False, f"{score:.2f} < minimum match {least:.2f}")
+        return run.note(3, name, good, f"{score:.2f} {_sign(good)} τ_good {gate.tau:.2f}")
 
     def _decompose(self, run: Run) -> None:
         edited = None if run.level else self._options.edits.subtasks
@@ -130,12 +132,9 @@ class Planner:
         good = gate.good(composite)
         passed = good and gate.gains(composite, run.direct_score)
         detail = f"{composite:.2f} {_sign(good)} τ_good {gate.tau:.2f}"
-        test: Test = composite, gate.tau, "τ_good"
         if good:
             detail += f"; {self._gain(run, passed)}"
-        if good and not passed:
-            test = composite - run.direct_score, gate.epsilon, "ε"
-        return run.note(7, "Is the composite good enough?", passed, detail, test)
+        return run.note(7, "Is the composite good enough?", passed, detail)
 
     def _gain(self, run: Run, enough: bool) -> str:
         gain = composite_score(run.parts) - run.direct_score
@@ -153,8 +152,9 @@ class Planner:
             if swap := score_of(best_of(others)) > part.score + TOLERANCE:
                 known = {c.workflow_id: c for c in (*part.candidates, *others)}
                 new = (make_part(subtask, part.share, list(known.values()), self._options.min_match, part.level),)
-            elif run.split and (deeper := self.run(subtask.text, run.level + 1)).plan_type == "composite":
-                new = deeper.parts
+            elif run.split and self._evidence.may_split(run.task, subtask):
+                deeper = self.run(subtask.text, run.level + 1)
+                new = deeper.parts if deeper.plan_type == "composite" else ()
             changed = splice(run.parts, part, new) if new else run.parts
             if kept := composite_score(changed) > before + TOLERANCE:
                 run.parts = changed
@@ -191,12 +191,11 @@ class Planner:
         if len(self._pinned(run.level)) > 1:
             run.note(9, name, None, "Composite: several workflows are pinned")
             return "composite"
-        test: Test = composite_score(run.parts) - run.direct_score, self._gate.epsilon, "ε"
         if self._gate.gains(composite_score(run.parts), run.direct_score):
-            run.note(9, name, None, f"Composite: {self._gain(run, True)}", test)
+            run.note(9, name, None, f"Composite: {self._gain(run, True)}")
             return "composite"
         if any(c and reaches(score_of(c), min_match) for c in (run.direct, *map(run.direct_on, run.parts))):
-            run.note(9, name, None, f"Direct: {self._gain(run, False)}", test)
+            run.note(9, name, None, f"Direct: {self._gain(run, False)}")
             return "direct"
         run.note(9, name, None, "Composite: the best single workflow matches neither the task nor a subtask")
         return "composite"

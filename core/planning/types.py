@@ -152,18 +152,12 @@ class Alternative(Frozen):
 
 
 class Decision(Frozen):
-    """A step of the algorithm that this run took. `passed` is None for a step that is not a test.
-
-    A test compares `value` with `threshold`, the setting that `against` names.
-    """
+    """A step of the algorithm that this run took. `passed` is None for a step that is not a test."""
 
     step: int
     name: str
     passed: bool | None
     detail: str
-    value: float | None = None
-    threshold: float | None = None
-    against: Literal["τ_good", "ε", "min_match"] | None = None
 
 
 class Region(Frozen):

@@ -12,7 +12,8 @@ def verdict(run: Run, chosen: Alternative) -> str:
     if chosen.plan_type == "none":
         if run.direct is None:
             return "No plan: no workflow passes the filters."
-        return f"No plan: no workflow does this. The nearest, {run.direct.title}, scores {run.direct_score:.2f}."
+        nearest = run.judged()[0]
+        return f"No plan: no workflow does this. The nearest, {nearest.title}, scores {nearest.score:.2f}."
     if chosen.plan_type == "direct":
         does = "does part of this" if chosen.undone else "does this"
         sentence = f"One workflow {does}: {chosen.nodes[0].title} scores {score}"

@@ -102,9 +102,8 @@ class Workflow(BaseModel):
 
     def document(self) -> Document:
         text = self.full_text
-        keywords = {"task_type": [self.task_type], "state": [self.state], "year": [self.year], "tags": self.tags}
-        keywords |= {"inputs": self.inputs, "outputs": self.outputs}
-        keywords |= {"parent_id": [self.parent_id], "child_ids": self.child_ids}
+        keywords = {name: [getattr(self, name)] for name in ("task_type", "state", "year", "parent_id")}
+        keywords |= {name: getattr(self, name) for name in ("tags", "inputs", "outputs", "child_ids")}
         return Document(
             id=self.workflow_id,
             text=text,

@@ -46,6 +46,13 @@ def relative(bm25: Vectors) -> Vectors:
     return bm25 / best if best else bm25
 
 
+def best_ids(pool: Pool, k: int) -> list[str]:
+    """The ids that `fuse` would give by default, without the cost of explaining them."""
+    weight = Fusion().dense_weight
+    scores = weight * pool.cosine + (1 - weight) * relative(pool.bm25)
+    return [pool.ids[row] for row in np.argsort(-scores, kind="stable")[:k].tolist()]
+
+
 def fuse(pool: Pool, fusion: Fusion, k: int, also: Container[str] = ()) -> list[Hit]:
     """The pool's best `k`, and those in `also` wherever they rank. Ties break by id."""
     dense_rank, lexical_rank = ranks(pool.cosine), ranks(pool.bm25) * (pool.bm25 > 0)

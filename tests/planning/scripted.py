@@ -37,6 +37,9 @@ class Table:
     def shortlist(self, task):
         return ()
 
+    def may_split(self, task, subtask):
+        return True
+
     def judge(self, task, questions):
         self.calls += [(task, question) for question in questions]
         return [Judgement(self.scores.get((q.text, q.workflow_id), 0.0), "From the table.") for q in questions]

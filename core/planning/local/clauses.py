@@ -5,14 +5,15 @@ The stretches overlap on purpose. Which of them become subtasks is settled by ho
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 from core.planning.local.english import ASKER, OPENER, VERB_STEMS, VERBS, content_words
 from core.planning.local.literals import masked, plain
 from core.text import stem
 
-Kind = Literal["whole", "sentence", "clause", "item", "modifier"]
+Kind = Literal["whole", "sentence", "clause", "item", "head", "modifier"]
 MAX_STRETCHES = 48
 
 _SENTENCE_END = re.compile(r"[.?!;]+[\"”']?(?:\s+|$)|\n|(?:^|(?<=\s))(?:\d{1,2}[.)]|[-*•]|->|→)\s+", re.M)
@@ -26,9 +27,11 @@ _QUESTION = re.compile(r"(?:what|which|who|where|how|why|is|are|do|does|did|shou
 _STATEMENT = re.compile(r"(?:i|we|you|it|they|he|she|there|here)\b", re.I)
 _BACKGROUND = re.compile(r"(?:i|we|it|they|he|she|there|here|my|our|the|this|that|these|their|his|her|thanks?)\b", re.I)
 _DETERMINER = re.compile(r"(?:a|an|the|my|our|some|any|its|their|his|her|one|two|for|to|in|on)\b", re.I)
-_MODIFIER = re.compile(r" (?:based on|according to|using|with|from|by|(?:in order )?to(?= (\w+) ))\b *", re.I)
+_MODIFIER = re.compile(
+    r" (?:(?P<input>based on|according to|as per|using)|with|from|by|(?:in order )?to(?= (?P<verb>\w+) ))\b *", re.I
+)
 _FIRST_WORD = re.compile(r"(?:\w{4,}ly )?([\w-]+)( \w+)?")
-_HEAD = re.compile(r".*\b(?:about|for|in|to|on|of|from|with)\b(?: both| each of)?|[\w-]+(?: (?:me|us|up|out))?", re.I)
+_HEAD = re.compile(r".*\b(?:about|for|in|to|on|of|from|with)\b|[\w-]+(?: (?:me|us|up|out))?", re.I)
 
 
 @dataclass(frozen=True)
@@ -43,13 +46,20 @@ class Stretch:
     start: int
     end: int
     text: str
-    searched: str
     asks: bool
     lead: str = ""
     subordinator: str = ""
     sentence: int = 0
     clause: int = 0
     verbal: bool = False
+
+    @cached_property
+    def searched(self) -> str:
+        return self.text if self.kind == "whole" else plain(self.text)
+
+    @cached_property
+    def words(self) -> list[str]:
+        return content_words(self.searched)
 
 
 @dataclass
@@ -73,11 +83,12 @@ def stretches(request: str) -> list[Stretch]:
     found: list[Stretch] = []
     for number, (start, end) in enumerate(_between(_SENTENCE_END, mask, 0, len(mask))):
         found += _sentence(text, mask, start, end, number, len([s for s in found if s.kind == "clause"]))
-    unique = {(s.start, s.searched): s for s in reversed(found) if content_words(s.searched)}
+    found = [replace(part, text=part.text[0].upper() + part.text[1:]) for part in found]
+    unique = {(s.start, s.searched): s for s in reversed(found) if s.words}
     kept = [s for s in found if unique.get((s.start, s.searched)) is s]
     if len(kept) > MAX_STRETCHES:
         kept = [s for s in kept if s.kind == "clause"][:MAX_STRETCHES]
-    return [Stretch("whole", 0, len(text), request, request, True), *kept]
+    return [Stretch("whole", 0, len(text), request, True), *kept]
 
 
 def opens_with_order(request: str) -> bool:
@@ -142,34 +153,44 @@ def _clauses(pieces: list[_Piece], mask: str) -> list[list[_Piece]]:
 
 def _sentence(text: str, mask: str, start: int, end: int, sentence: int, earlier: int) -> Iterator[Stretch]:
     clauses = _clauses(_pieces(mask, start, end), mask)
-    asking = any_asks = False
+    found: list[Stretch] = []
+    asks = True  # A clause with no sign of its own is of the same mood as the one before it.
     for number, pieces in enumerate(clauses):
         head, last = pieces[0], pieces[-1]
         background = head.opens == "statement" or (not number and bool(_BACKGROUND.match(mask, head.start)))
-        asking = head.asked or head.opens in ("order", "question") or (not background and (asking or not number))
-        any_asks |= asking
-
-        def stretch(kind: Kind, first: int, stop: int, words: str, piece: _Piece = head) -> Stretch:
-            lead = text[piece.lead_start : piece.start]
-            place = sentence, earlier + number, head.opens != "noun" or head.asked  # noqa: B023
-            return Stretch(kind, first, stop, words, plain(words), asking, lead, piece.subordinator, *place)  # noqa: B023
-
+        asks = head.asked or head.opens in ("order", "question") or (asks and not background)
         words = text[head.start : last.end]
         if " " not in words and head.opens == "order":  # In "find and book a hotel", both verbs take the object.
             following = (text[later[0].start : later[-1].end] for later in clauses[number + 1 :])
             words += next((" " + other.partition(" ")[2] for other in following if " " in other), "")
-        yield stretch("clause", head.start, last.end, words)
-        if len(pieces) > 1 and asking:
-            for piece in (piece for piece in pieces if content_words(plain(text[piece.start : piece.end]))):
-                yield stretch("item", piece.start, piece.end, _item(text, mask, head, piece), piece)
-        for match in _MODIFIER.finditer(mask, head.start, last.end):
-            rest = text[match.end() : last.end]
-            if asking and (not match[1] or match[1].lower() in VERBS) and len(content_words(plain(rest))) > 1:
-                yield stretch("modifier", match.end(), last.end, rest)
-    if len(clauses) > 1:
-        first, words = clauses[0][0], text[clauses[0][0].start : end]
-        lead = text[first.lead_start : first.start]
-        yield Stretch("sentence", first.start, end, words, plain(words), any_asks, lead, "", sentence, earlier)
+        lead, verbal = text[head.lead_start : head.start], head.opens != "noun" or head.asked
+        found.append(
+            Stretch(
+                "clause", head.start, last.end, words, asks, lead, head.subordinator, sentence, earlier + number, verbal
+            )
+        )
+        yield found[-1]
+        if asks:
+            yield from _within(found[-1], pieces, text, mask)
+    if len(found) > 1:
+        words, asks = text[found[0].start : end], any(clause.asks for clause in found)
+        yield replace(found[0], kind="sentence", end=end, text=words, asks=asks, subordinator="")
+
+
+def _within(clause: Stretch, pieces: list[_Piece], text: str, mask: str) -> Iterator[Stretch]:
+    """The items of a list, and phrases such as "based on the keywords" that may imply work of their own."""
+    for piece in pieces:
+        if len(pieces) > 1 and content_words(plain(text[piece.start : piece.end])):
+            words, lead = _item(text, mask, pieces[0], piece), text[piece.lead_start : piece.start]
+            yield replace(clause, kind="item", start=piece.start, end=piece.end, text=words, lead=lead)
+        for match in _MODIFIER.finditer(mask, piece.start, piece.end):
+            rest, names_input = text[match.end() : piece.end], bool(match["input"])
+            if (not match["verb"] or match["verb"].lower() in VERBS) and len(
+                content_words(plain(rest))
+            ) + names_input > 1:
+                yield replace(clause, kind="modifier", start=match.end(), end=piece.end, text=rest)
+                if names_input and len(content_words(own := text[piece.start : match.start()])) > 1:
+                    yield replace(clause, kind="head", start=piece.start, end=match.start(), text=own)
 
 
 def _item(text: str, mask: str, head: _Piece, piece: _Piece) -> str:
@@ -180,9 +201,8 @@ def _item(text: str, mask: str, head: _Piece, piece: _Piece) -> str:
     preposition = re.match(r"(?:one )?(for|in|to|from) ", words)
     if preposition and (at := mask.rfind(f" {preposition[1]} ", head.start, head.end)) > 0:
         return f"{text[head.start : at]} {words.removeprefix('one ')}"
-    if (words[0].isupper() or words.startswith(("my ", "our "))) and (
-        shared := _HEAD.match(mask, head.start, head.end)
-    ):
-        return f"{text[head.start : shared.end()].removesuffix(' both').removesuffix(' each of')} {words}"
+    shared = _HEAD.match(mask, head.start, head.end)
+    if shared and (words[0].isupper() or words.startswith(("my ", "our "))):
+        return f"{text[head.start : shared.end()]} {words}"
     verb = re.match(r"[\w-]+(?: (?:me|us|up|out)\b)?", text[head.start : head.end])
     return f"{verb[0]} {words}" if verb and head.opens == "order" else words

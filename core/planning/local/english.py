@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Iterable
 from importlib.resources import files
 from itertools import pairwise
 
@@ -22,6 +23,6 @@ def content_words(text: str) -> list[str]:
     return [word for word in words(text) if word not in IGNORED and not (word.isdigit() or len(word) > 24)]
 
 
-def word_pairs(text: str) -> frozenset[tuple[str, str]]:
+def word_pairs(content: Iterable[str]) -> frozenset[tuple[str, str]]:
     """Stems that follow one another."""
-    return frozenset(pairwise(map(stem, content_words(text))))
+    return frozenset(pairwise(map(stem, content)))

@@ -6,9 +6,12 @@ from core.planning.local.english import word_pairs
 from core.planning.local.roles import roles
 from core.planning.local.scene import UNRELATED_TEXTS, Scene
 from core.planning.local.setting import agrees, conflict
-from core.planning.local.tables import Features, best_match, floats, lead_over_others, mean_over, membership
+from core.planning.local.tables import Array, Features, best_match, floats, lead_over_others, mean_over, membership
 from core.retrieval.embedders import unit
 from core.text import stem
+
+TWIN, NEAR = 0.55, 0.1  # Cosines: between two workflows, and between their distances from a stretch.
+UNNAMED = 0.35  # A word of the title is this far from any in the request.
 
 
 def fit_features(scene: Scene) -> Features:
@@ -30,7 +33,10 @@ def _workflow_words(scene: Scene) -> Features:
     weight = scene.vocabulary_weight[:, None]
     title, description, labels = scene.title * weight, scene.description * weight, scene.labels * weight
     found = best_match(scene.alike.T, scene.holds.T).T
+    topic = best_match(found * weight.T, membership(scene.vocabulary, [p.topic for p in scene.profiles]))
     return {
+        "topic_word": topic,
+        "topic_lead": lead_over_others(topic, 0),
         "title_found": mean_over(found, title),
         "title_missing": best_match((1 - found) * weight.T, scene.title),
         "title_mass": np.log1p(found @ title),
@@ -47,7 +53,7 @@ def _request_words(scene: Scene) -> Features:
     """How much of the stretch the workflow accounts for."""
     weights = scene.holds.T * scene.word_weight[:, None]
     in_steps = floats([[term in p.step_terms for p in scene.profiles] for term in map(stem, scene.words)])
-    pairs = [word_pairs(part.searched) for part in scene.stretches]
+    pairs = [word_pairs(part.words) for part in scene.stretches]
     return {
         "explained": mean_over(scene.explained.T, weights).T,
         "in_steps": mean_over((in_steps * (1 - scene.explained)).T, weights).T,
@@ -70,10 +76,27 @@ def _setting(scene: Scene) -> Features:
     clash, same, unnamed = np.zeros((3, len(scene.stretches), len(scene.profiles)), np.float32)
     said = set(scene.words)
     for w, profile in enumerate(scene.profiles):
-        if profile.names or profile.setting.places or profile.setting.years:
+        own = profile.setting
+        if own.places or own.years or own.names:
+            newest = max(max(p.setting.years, default="") for p in scene.profiles if p.title == profile.title)
             for s, asked in enumerate(scene.settings):
-                placed = agrees(profile.setting, asked)
-                clash[s, w] = conflict(profile.setting, asked) is not None
-                same[s, w] = not clash[s, w] and (placed or bool(profile.setting.years & asked.years))
-                unnamed[s, w] = bool(profile.names or profile.setting.places) and not (placed or profile.names & said)
+                placed = agrees(own, asked)
+                clash[s, w] = conflict(own, asked) is not None
+                same[s, w] = not clash[s, w] and (placed or bool(own.years & asked.years))
+                same[s, w] -= bool(own.years) and not asked.years and newest not in own.years
+                unnamed[s, w] = bool(profile.names or own.places) and not (placed or profile.names & said)
     return {"conflict": clash, "same_setting": same, "name_absent": unnamed}
+
+
+def stand_ins(scene: Scene, alone: Features) -> Array:
+    """1 where a workflow tied to no place would only stand in for its twins that are tied to other places.
+
+    A catalogue with a return for Ohio and one for Illinois has none for New York, and the federal one won't do.
+    """
+    cosine, placed = alone["cosine"], floats([bool(p.setting.places) for p in scene.profiles])
+    elsewhere = alone["conflict"] * placed * floats([[bool(asked.places)] for asked in scene.settings])
+    if not elsewhere.any():
+        return np.zeros_like(cosine)
+    twins = floats(scene.workflow_vectors @ scene.workflow_vectors.T >= TWIN)
+    as_near = best_match(cosine * elsewhere, twins) >= np.maximum(cosine - NEAR, UNRELATED_TEXTS)
+    return floats(as_near * (1 - placed) * (alone["title_missing"][0] > UNNAMED))

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from core.planning.local.clauses import Stretch
-from core.planning.local.english import CUES, VERB_STEMS, content_words
+from core.planning.local.english import CUES, VERB_STEMS
+from core.planning.local.literals import kinds
 from core.planning.local.picking import Pick
 from core.planning.local.profile import Profile
 from core.planning.local.scene import Scene
@@ -12,16 +13,16 @@ from core.planning.local.weights import Linear, logistic, weigh
 from core.planning.precedence import Precedence
 from core.text import stem, words
 
-EDGE_THRESHOLD = 0.35  # F1 is highest where the threshold is about half of it.
+EDGE_THRESHOLD = 0.3  # F1 is highest where the threshold is about half of it.
 
 
 def in_order(scene: Scene, picks: Sequence[Pick]) -> list[Pick]:
     """As the request names them, with "A after B", "before A, B" and "A, but B first" turned round."""
-    clauses = {part.clause: part for part in scene.stretches if part.kind == "clause"}
+    clauses = [part for part in scene.stretches if part.kind == "clause"]
 
     def place(pick: Pick) -> tuple[int, int, int]:
         part = scene.stretches[pick.stretch]
-        return part.sentence, _shift(clauses.get(part.clause, part), list(clauses.values())), part.start
+        return part.sentence, _shift(scene.clause_of(part), clauses), part.start
 
     return sorted(picks, key=place)
 
@@ -53,7 +54,7 @@ def edge_features(scene: Scene, picks: Sequence[Pick]) -> dict[tuple[int, int], 
         turned = part.subordinator == "before" or any(other.start > part.start for other in parts[:b])
         sequence = turned or bool(CUES["sequence"].search(lead) or CUES["then"].search(lead))
         refers = bool(CUES["reference"].search(part.text))
-        said = [stem(word) for word in content_words(part.searched)]
+        said = [stem(word) for word in part.words]
         nearest = {name: a for a in range(b) for name in profiles[a].outputs if name in profiles[b].inputs}
         for a in (a for a in range(len(parts)) if a != b):
             together = parts[a].clause == part.clause
@@ -63,6 +64,8 @@ def edge_features(scene: Scene, picks: Sequence[Pick]) -> dict[tuple[int, int], 
             table[a, b] = {
                 "bias": 1.0,
                 "stated": follows and (turned or bool(CUES["then"].search(lead))) and not together,
+                "own_input": bool(set(kinds(part.text)) & set(profiles[b].inputs)),
+                "passed_on": any(feeds[a][c] and feeds[c][b] for c in range(a + 1, b)),
                 "hinted": flows or (before and (sequence or refers or recalled)),
                 "before": before,
                 "follows": follows,
@@ -94,7 +97,7 @@ def edge_features(scene: Scene, picks: Sequence[Pick]) -> dict[tuple[int, int], 
 
 def _recalls(said: Sequence[str], part: Stretch, profile: Profile, own: Profile) -> bool:
     """Whether the words name another part's work, as "the translated text" does."""
-    theirs = {stem(word) for word in (*content_words(part.searched)[:1], *profile.title, *profile.description[:1])}
+    theirs = {stem(word) for word in (*part.words[:1], *profile.title, *profile.description[:1])}
     shared = {stem(word) for name in (*own.title, *profile.inputs) for word in name.split()}
     return any(word in theirs and (word in VERB_STEMS or word not in shared) for word in said[1:])
 
@@ -114,6 +117,6 @@ def dependencies(scene: Scene, picks: Sequence[Pick], weights: Linear) -> list[l
             if probability >= EDGE_THRESHOLD and not repeat and not order.waits(b, a):
                 order.add(a, b)
     for (a, b), signs in table.items():
-        if signs["stated"] and not order.parents[b]:
+        if signs["stated"] and not (order.parents[b] or signs["own_input"]):
             order.add(a, b)
     return order.parents

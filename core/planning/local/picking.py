@@ -17,15 +17,15 @@ from core.planning.local.weights import Linear, logistic, weigh
 
 MAX_PICKS = 16
 UNLIKELY = 0.1
-LIKELY = 0.35
+LIKELY = 0.4  # The default minimum match.
 # A workflow is tied to the narrowest asking stretch that it fits and that no other has taken. In units of log odds.
-BREADTH = {"whole": 1.5, "sentence": 1.0, "clause": 0.0, "item": 0.5, "modifier": 1.0}
+BREADTH = {"whole": 1.5, "sentence": 1.0, "clause": 0.0, "item": 0.5, "head": 0.5, "modifier": 1.0}
 TAKEN = 2.0
 AT_HOME = (
     "title_found title_missing title_cosine description_found explained verb_explained word_pairs same_source "
-    "reversed conflict name_absent"
+    "topic_word topic_lead reversed conflict name_absent"
 )
-IN_WHOLE = "title_missing description_found description_mass labels_found explained"
+IN_WHOLE = "title_missing description_found description_mass labels_found labels_mass explained"
 
 
 @dataclass(frozen=True)
@@ -136,6 +136,7 @@ class Picker:
             "whole_share": self.share[0],
             "whole_above_crowd": self.alone["cosine"][0] - scene.crowd[0],
             "whole_title_complete": floats(self.alone["title_missing"][0] < 0.15),
+            "explicable": ones * row_max(scene.explained).mean(),
             "best_cosine": self.alone["cosine"].max(axis=0),
             "best_share": self.share.max(axis=0),
             "mean_share": self.share.mean(axis=0),
@@ -157,10 +158,10 @@ class Picker:
 
     def _novelty(self, chosen: list[int], homes: NDArray[np.intp]) -> Features:
         """What each workflow matches at its home that the chosen ones don't."""
-        weights = self._word_weights[:, homes]
+        weights, explained = self._word_weights[:, homes], self.scene.explained
         words, title = (
             np.maximum(table - row_max(table[:, chosen])[:, None], 0) * weights
-            for table in (self.scene.explained, self._title_match)
+            for table in (explained, self._title_match)
         )
         cosine, twins = self.alone["cosine"], self._twins[chosen]
         if chosen:  # The cosine that is left once the chosen workflows' directions are projected out.
@@ -168,6 +169,7 @@ class Picker:
         return {
             "novel_words": np.log1p(words.sum(axis=0)),
             "novel_word": words.max(axis=0),
+            "plan_explained": np.maximum(explained, row_max(explained[:, chosen])[:, None]).mean(axis=0),
             "novel_title": np.log1p(title.sum(axis=0)),
             "novel_cosine": floats(cosine[homes, self._everyone]),
         }

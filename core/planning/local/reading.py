@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.planning.local.dividing import NO_WORKFLOW, divide
+from core.planning.local.features import stand_ins
 from core.planning.local.ordering import dependencies, in_order
 from core.planning.local.picking import LIKELY, Pick, Picker
 from core.planning.local.scene import Scene
@@ -14,6 +15,7 @@ from core.planning.local.tables import Array, floats
 from core.planning.local.weights import Weights
 
 MATCHED_WORD = 0.6
+STAND_IN = 0.2
 
 
 @dataclass(frozen=True)
@@ -56,10 +58,12 @@ def read(picker: Picker, weights: Weights) -> Reading:
     scene = picker.scene
     rounds = list(picker.rounds(weights.pick))
     picks = picker.reviewed([round.best for round in rounds[:-1]], weights.review)
-    belief = rounds[-1].probability.copy()
+    doubt = 1 - (1 - STAND_IN) * stand_ins(scene, picker.alone)
+    picks = [replace(p, probability=p.probability * float(doubt[p.stretch, p.workflow])) for p in picks]
+    belief = rounds[-1].probability * doubt[rounds[-1].homes, np.arange(len(scene.profiles))]
     belief[[pick.workflow for pick in picks]] = [pick.probability for pick in picks]
     parts = in_order(scene, divide(picker, picks))
-    if not any(part.workflow != NO_WORKFLOW for part in parts):
+    if len(parts) < 2 and not any(part.probability >= LIKELY for part in parts):
         parts = [Pick(NO_WORKFLOW, 0, 0)]
     waits = _waits(scene, parts, weights)
     needs = [_need(picker, parts, index, belief, waits[index]) for index in range(len(parts))]
@@ -86,7 +90,6 @@ def _need(picker: Picker, parts: Sequence[Pick], index: int, belief: Array, wait
         rivals = share / max(1 - share[part.workflow], 1e-6)
         probability = np.minimum(np.minimum(belief, (1 - part.probability) * rivals), 0.9 * part.probability)
         probability[part.workflow] = part.probability
-    clause = next((s for s in scene.stretches if s.kind == "clause" and s.clause == stretch.clause), stretch)
     rows = np.flatnonzero(scene.holds[part.stretch])
     return Need(
         text=stretch.text,
@@ -94,7 +97,7 @@ def _need(picker: Picker, parts: Sequence[Pick], index: int, belief: Array, wait
         workflow_id=None if part.workflow == NO_WORKFLOW else scene.profiles[part.workflow].id,
         depends_on=waits,
         again=part.workflow != NO_WORKFLOW and any(other.workflow == part.workflow for other in parts[:index]),
-        listed_in=clause.text if stretch.kind == "item" else None,
+        listed_in=scene.clause_of(stretch).text if stretch.kind == "item" else None,
         setting=scene.settings[part.stretch],
         probability=floats(probability),
         cosine=picker.alone["cosine"][part.stretch].copy(),

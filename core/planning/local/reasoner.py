@@ -7,11 +7,11 @@ from statistics import fmean
 
 from core.context import Context
 from core.planning.edits import merge_subtasks
-from core.planning.local.picking import LIKELY, Picker
+from core.planning.local.picking import LIKELY, UNLIKELY, Picker
 from core.planning.local.profile import Profile
 from core.planning.local.reading import Need, Reading, read
 from core.planning.local.scene import survey
-from core.planning.local.setting import conflict
+from core.planning.local.setting import agrees, conflict
 from core.planning.local.weights import fitted
 from core.planning.reasoner import Judgement, Question
 from core.planning.types import Subtask
@@ -22,8 +22,9 @@ from core.store.base import Filter
 
 CONFLICT = 0.05  # What is left of a score when the place or the year is another.
 # No labelled set says when a step does a subtask, so these are set by eye: even odds at this cosine, and never sure.
-STEP_COSINE, STEP_SLOPE, STEP_CEILING = 0.5, 14.0, 0.85
-WEAK, SURE = 0.5, 0.75
+STEP_COSINE, STEP_SLOPE, STEP_CEILING = 0.52, 14.0, 0.85
+STEP_BESIDE_WORKFLOW = 0.8  # Where a workflow is made for the job, one step of another does less of it.
+SURE = 0.7
 
 
 class LocalReasoner:
@@ -41,16 +42,15 @@ class LocalReasoner:
             )
         return self._reading(task).shortlist
 
+    def may_split(self, task: str, subtask: Subtask) -> bool:
+        """Every stretch of a need was weighed in its context. Read alone, it would only draw in near twins."""
+        return _need_for(self._reading(task), subtask.text, subtask.suggestion) is None
+
     def judge(self, task: str, questions: Sequence[Question]) -> Sequence[Judgement]:
         reading, answers = self._reading(task), []
-        needs = {(_sentence(need.text), need.workflow_id): need for need in reading.needs}
         profiles = self._searcher.records([question.workflow_id for question in questions], Profile.from_document)
         for question, profile in zip(questions, profiles, strict=True):
-            if (
-                need := needs.get((question.text, question.suggestion))
-                if len(needs) > 1 or question.suggestion
-                else None
-            ):
+            if need := _need_for(reading, question.text, question.suggestion):
                 answers.append(self._judge_need(reading, need, profile))
             else:
                 answers.append(self._judge_whole(self._reading(question.text), profile))
@@ -61,7 +61,7 @@ class LocalReasoner:
         subtasks = tuple(
             Subtask(
                 id=f"s{index + 1}",
-                text=_sentence(need.text),
+                text=need.text,
                 weight=1 / len(needs),
                 rationale=_rationale(need),
                 depends_on=tuple(f"s{parent + 1}" for parent in need.depends_on),
@@ -103,20 +103,25 @@ class LocalReasoner:
             own = Judgement(float(need.probability[column]), _evidence(need, column))
         if clash := conflict(profile.setting, need.setting):
             return Judgement(own.score * CONFLICT, clash)
+        by_steps = self._judge_steps(reading, need, profile) if profile.step_terms else None
+        return by_steps if by_steps and by_steps.score > max(own.score, UNLIKELY) else own
+
+    def _judge_steps(self, reading: Reading, need: Need, profile: Profile) -> Judgement | None:
+        """A run that happens anyway needs one step that does the job. Any other workflow must be about it, in two."""
         in_plan = any(other.workflow_id == profile.id and other.best >= LIKELY for other in reading.needs)
-        if not profile.step_terms or not (in_plan or need.best < WEAK) or (in_plan and need.workflow_id == profile.id):
-            return own
-        # A run that happens anyway needs one step that does this. Any other workflow must be about it, in two.
+        placed = bool(need.setting.places or profile.setting.places)
+        elsewhere = placed and not agrees(profile.setting, need.setting)  # Steps don't say where they apply.
+        if need.workflow_id == profile.id or (not in_plan and (need.best >= SURE or elsewhere)):
+            return None
         steps = self._searcher.search_children(profile.id, need.searched, 1 if in_plan else 2, Fusion(dense_weight=1))
-        cosine = fmean(hit.cosine for hit, _ in steps)
+        cosine, step = fmean(hit.cosine for hit, _ in steps), steps[0][1].payload["title"].rstrip(".")
         score = STEP_CEILING / (1 + math.exp(STEP_SLOPE * (STEP_COSINE - cosine)))
-        if need.best >= WEAK:
-            score = min(score, 0.9 * need.best)  # A workflow that is made for the job wins over one step of another.
-        if score <= max(own.score, 0.1):
-            return own
-        return Judgement(
-            score, f"Its step “{steps[0][1].payload['title'].rstrip('.')}” does this (similarity {cosine:.2f})."
-        )
+        score *= STEP_BESIDE_WORKFLOW * need.best if in_plan and need.best >= LIKELY else 1
+        return Judgement(score, f"Its nearest step is “{step}” (similarity {cosine:.2f}).")
+
+
+def _need_for(reading: Reading, text: str, suggestion: str | None) -> Need | None:
+    return next((n for n in reading.needs if n.workflow_id == suggestion and n.text == text), None)
 
 
 def _keep_a_list_whole(subtasks: tuple[Subtask, ...], needs: Sequence[Need]) -> tuple[Subtask, ...]:
@@ -128,7 +133,10 @@ def _keep_a_list_whole(subtasks: tuple[Subtask, ...], needs: Sequence[Need]) -> 
     items = [(subtask, need) for subtask, need in zip(subtasks, needs, strict=True) if need.listed_in == clause]
     if size < 2 or len(needs) - size != 1 or any(need.best < SURE or need.again for _, need in items):
         return subtasks
-    whole = {"text": _sentence(clause), "rationale": f"One clause that lists {size} things."}
+    other = next(subtask for subtask, need in zip(subtasks, needs, strict=True) if need.listed_in != clause)
+    if len({(item.depends_on, item.id in other.depends_on) for item, _ in items}) > 1:
+        return subtasks  # The parts of a split inherit one set of edges.
+    whole = {"text": clause, "rationale": f"One clause that lists {size} things."}
     merged = merge_subtasks(subtasks, [subtask.id for subtask, _ in items])
     return tuple(s.model_copy(update=whole) if s.id == items[0][0].id else s for s in merged)
 
@@ -149,7 +157,3 @@ def _rationale(need: Need) -> str:
     return (
         "An item of a list, with a workflow of its own." if need.listed_in else "A request with a workflow of its own."
     )
-
-
-def _sentence(text: str) -> str:
-    return text[0].upper() + text[1:]

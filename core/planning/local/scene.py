@@ -7,12 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.planning.local.clauses import Stretch, stretches
-from core.planning.local.english import content_words
 from core.planning.local.literals import plain
 from core.planning.local.profile import Profile
 from core.planning.local.setting import Setting
 from core.planning.local.tables import Array, best_match, floats, membership
-from core.retrieval.fusion import Fusion, fuse
+from core.retrieval.fusion import best_ids
 from core.retrieval.searcher import Searcher
 from core.store.base import Filter, Pool, Vectors
 from core.store.bm25 import idf
@@ -60,16 +59,18 @@ class Scene:
     explained: Array  # Q × W: the best match among the workflow's words
     settings: list[Setting]  # S
 
+    def clause_of(self, stretch: Stretch) -> Stretch:
+        return next((own for own in self.stretches if own.kind == "clause" and own.clause == stretch.clause), stretch)
+
 
 def survey(request: str, searcher: Searcher, filters: Sequence[Filter]) -> Scene:
     """The judge's features use the default fusion, so that they don't move with the user's weight."""
     parts = stretches(request)
     texts = [part.searched for part in parts]
     pools = searcher.pools(texts, filters)
-    near = (fuse(pool, Fusion(), NEAR_PART if row else NEAR_WHOLE) for row, pool in enumerate(pools))
-    ids = sorted({hit.id for hits in near for hit in hits})
+    ids = sorted({id for row, pool in enumerate(pools) for id in best_ids(pool, NEAR_PART if row else NEAR_WHOLE)})
     profiles = searcher.records(ids, Profile.from_document)
-    own_words = [content_words(text) for text in texts]
+    own_words = [part.words for part in parts]
     words = list(dict.fromkeys(word for own in own_words for word in own)) or [request[:24]]
     fields = [word for p in profiles for word in (*p.title, *p.description, *p.labels)]
     vocabulary = list(dict.fromkeys(fields)) or words[:1]
@@ -102,7 +103,9 @@ def survey(request: str, searcher: Searcher, filters: Sequence[Filter]) -> Scene
         vocabulary_vectors=word_vectors[len(words) :],
         alike=alike,
         explained=best_match(alike, title + description + labels),
-        settings=[Setting.of(text).within(whole) if whole.places or whole.years else whole for text in texts],
+        settings=[
+            Setting.of(text).within(whole) if whole.places or whole.years or whole.names else whole for text in texts
+        ],
     )
 
 
