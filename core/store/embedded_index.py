@@ -54,10 +54,11 @@ class EmbeddedIndex:
         legs, ids = self._legs, self._ids
         allowed = self._passing(filters) if filters else None
         pools = []
-        for probe in probes:
+        nearest = legs.dense.rows(np.array([probe.vector for probe in probes]), size, allowed) if probes else []
+        for probe, near in zip(probes, nearest, strict=True):
             bm25 = legs.lexical.scores(probe.terms)
             matching = np.flatnonzero(bm25 > 0) if allowed is None else allowed[bm25[allowed] > 0]
-            rows = np.union1d(legs.dense.rows(probe.vector, size, allowed), matching[top_rows(bm25[matching], size)])
+            rows = np.union1d(near, matching[top_rows(bm25[matching], size)])
             cosine = legs.dense.vectors[rows] @ probe.vector
             pools.append(Pool(tuple(map(ids.__getitem__, rows.tolist())), cosine, bm25[rows]))
         return pools

@@ -1,11 +1,18 @@
 """The best rows by a score, and the nearest vectors by cosine."""
 
+from functools import cached_property
+
 import numpy as np
 from numpy.typing import NDArray
 
 from core.store.base import Vectors
 
 Rows = NDArray[np.intp]
+
+# An exact product reads every vector from memory. Past this many, a pass over one bit a dimension picks a shortlist.
+EXACT_UP_TO = 15_000
+SHORTLIST = 1_500
+_CHUNK = 8_192
 
 
 def top_rows(scores: Vectors, size: int) -> Rows:
@@ -21,6 +28,51 @@ class Nearest:
     def __init__(self, vectors: Vectors) -> None:
         self.vectors = vectors
 
-    def rows(self, query: Vectors, size: int, allowed: Rows | None) -> Rows:
-        scores = self.vectors @ query
-        return top_rows(scores, size) if allowed is None else allowed[top_rows(scores[allowed], size)]
+    def rows(self, queries: Vectors, size: int, allowed: Rows | None) -> list[Rows]:
+        """For each query, the `size` nearest of the `allowed` rows. Whatever is returned was scored exactly."""
+        if len(self.vectors) > EXACT_UP_TO:
+            shortlists = (self._shortlist(query, max(SHORTLIST, 4 * size), allowed) for query in queries)
+            return [
+                own[top_rows(self.vectors[own] @ query, size)] for own, query in zip(shortlists, queries, strict=True)
+            ]
+        table = queries @ self.vectors.T
+        return [top_rows(own, size) if allowed is None else allowed[top_rows(own[allowed], size)] for own in table]
+
+    def _shortlist(self, query: Vectors, count: int, allowed: Rows | None) -> Rows:
+        if allowed is None:
+            return _smallest(self._signs.distances(query), count)
+        return allowed if len(allowed) <= count else allowed[_smallest(self._signs.distances(query)[allowed], count)]
+
+    @cached_property
+    def _signs(self) -> "_Signs":
+        return _Signs(self.vectors)
+
+
+class _Signs:
+    """Each vector as the signs of its differences from the mean, in 64-bit words, one array a word."""
+
+    def __init__(self, vectors: Vectors) -> None:
+        mean = vectors.mean(axis=0)
+        chunks = [_pack(vectors[start : start + _CHUNK] > mean) for start in range(0, len(vectors), _CHUNK)]
+        self._words = np.ascontiguousarray(np.concatenate(chunks).T)
+
+    def distances(self, query: Vectors) -> NDArray[np.uint16]:
+        """Signs that differ from the query's, among its larger half of dimensions: the small ones are mostly noise."""
+        size = np.abs(query)
+        signs, counted = _pack(np.stack([query > 0, size >= np.median(size)]))
+        total = np.zeros(self._words.shape[1], np.uint16)
+        for words, sign, mask in zip(self._words, signs, counted, strict=True):
+            differing = words ^ sign
+            differing &= mask
+            total += np.bitwise_count(differing)
+        return total
+
+
+def _pack(bits: NDArray[np.bool_]) -> NDArray[np.uint64]:
+    return np.packbits(np.pad(bits, ((0, 0), (0, -bits.shape[1] % 64))), axis=1).view(np.uint64)
+
+
+def _smallest(distances: NDArray[np.uint16], count: int) -> Rows:
+    """The rows of the `count` smallest, with all that tie with the last."""
+    count = min(count, len(distances))
+    return np.flatnonzero(distances <= np.partition(distances, count - 1)[count - 1])

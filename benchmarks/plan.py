@@ -1,0 +1,70 @@
+"""Import, an uncached plan, a replay and a decision map on `sealtools`, each against the work that it can't avoid.
+
+python -m benchmarks.plan
+"""
+
+import statistics
+import sys
+import tempfile
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from time import perf_counter
+
+from benchmarks.labelled import suites
+from benchmarks.timing import report, timed_ms
+from core.engine import Engine
+from core.retrieval.embedders import Embedder, Mode
+from core.store.base import Vectors
+
+QUERIES = 300
+
+
+class Stopwatch:
+    """Times an embedder from within the work that calls it, so that both meet the same load."""
+
+    def __init__(self, inner: Embedder) -> None:
+        self.name, self.load, self._inner = inner.name, inner.load, inner
+        self.ms = 0.0
+
+    def embed(self, texts: Sequence[str], mode: Mode) -> Vectors:
+        started = perf_counter()
+        vectors = self._inner.embed(texts, mode)
+        self.ms += (perf_counter() - started) * 1000
+        return vectors
+
+    def lap(self) -> float:
+        spent, self.ms = self.ms, 0.0
+        return spent
+
+
+def measure(home: Path) -> bool:
+    engine, suite = Engine(home=home, reasoner="local"), suites()["sealtools"]
+    engine.workspace.embedder = watch = Stopwatch(engine.workspace.embedder)
+    watch.load()
+    importing = partial(engine.import_files, suite.workflows)
+    first, embedding, again = timed_ms(importing), watch.lap(), timed_ms(importing)
+    report("import, s", first / 1000)
+    met = [report("import / embedding alone", first / embedding, at_most=1.3)]
+    met.append(report("unchanged import / first import", again / first, at_most=0.1))
+
+    engine.plan("Load the index before the clock starts")
+    rows = []
+    for query in list(dict.fromkeys(question["query"] for question in suite.questions))[:QUERIES]:
+        watch.lap()
+        uncached, embedding = timed_ms(partial(engine.plan, query)), watch.lap()
+        replay = timed_ms(partial(engine.plan, query, tau=0.7, epsilon=0.2))
+        engine.plans.decision_map(query)  # This gathers the evidence of the branches not yet taken.
+        rows.append((uncached, embedding, replay, timed_ms(partial(engine.plans.decision_map, query))))
+    uncached, embedding, replay, mapping = map(statistics.median, zip(*rows, strict=True))
+    report("uncached plan, ms", uncached)
+    report("replay, ms", replay)
+    met.append(report("uncached plan / embedding its texts", uncached / embedding, at_most=2))
+    met.append(report("replay / uncached plan", replay / uncached, at_most=0.1))
+    met.append(report("decision map / uncached plan", mapping / uncached, at_most=1))
+    return all(met)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        sys.exit(not measure(Path(scratch)))
