@@ -38,14 +38,22 @@ class Bid:
 
 def plan_bid(collection: str, text: str, orders: bool, cosine: float, title: str) -> Bid:
     """`orders` says whether the text opens with a verb, as a task does."""
-    signs = 0.15 * orders + 0.2 * bool(_TWO_STEPS.search(text)) + 0.1 * bool(_OWN_WORK.search(text))
+    signs = 0.2 * orders + 0.5 * bool(_TWO_STEPS.search(text)) + 0.2 * bool(_OWN_WORK.search(text))
     reads = "It reads as a task, and the" if signs else "The"
-    return Bid("plan", collection, cosine + signs, f"{reads} nearest workflow is {title} (similarity {cosine:.2f}).")
+    return Bid(
+        "plan", collection, cosine * (1 + signs), f"{reads} nearest workflow is {title} (similarity {cosine:.2f})."
+    )
 
 
 def find_bid(collection: str, text: str, cues: ToolCues, cosine: float, name: str) -> Bid:
     shopping = bool(_SHOPPING.search(text))
-    score = cosine + 0.15 * shopping + 0.1 * bool(cues.tools) + 0.3 * cues.comparison + 0.25 * bool(cues.constraints)
+    score = (
+        cosine
+        + 0.15 * shopping
+        + 0.1 * bool(cues.tools)
+        + 0.3 * cues.comparison
+        + 0.6 * cosine * bool(cues.constraints)
+    )
     score += 0.1 * bool(cues.features)
     signs = [
         *([f"names {_listed(cues.tools)}"] if cues.tools else ["asks for a tool"] if shopping else []),
@@ -57,7 +65,7 @@ def find_bid(collection: str, text: str, cues: ToolCues, cosine: float, name: st
 
 
 def ask_bid(collection: str, text: str, cues: GraphCues) -> Bid:
-    score = 0.7 * cues.share + 0.15 * bool(_QUESTION.match(text)) + 0.6 * bool(cues.readable or cues.missing)
+    score = cues.share * (0.6 + 0.3 * bool(_QUESTION.match(text))) + 0.6 * bool(cues.readable or cues.missing)
     if cues.readable:
         reason = "Every word of it reads as a question about the graph's data."
     elif cues.missing:

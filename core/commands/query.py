@@ -25,9 +25,9 @@ app = typer.Typer()
 
 
 class Target(StrEnum):
-    plan = "plan"
-    find = "find"
-    ask = "ask"
+    PLAN = "plan"
+    FIND = "find"
+    ASK = "ask"
 
 
 @app.command()

@@ -1,9 +1,11 @@
 """Asks each collection how well it suits a request."""
 
+from statistics import fmean
+
 from core import limits, routing
 from core.errors import InputError
 from core.graph.cues import cues as graph_cues
-from core.planning.local.clauses import opens_with_order
+from core.planning.local.clauses import opens_with_order, stretches
 from core.retrieval.fusion import Fusion
 from core.services.tools import ToolService
 from core.services.workspace import DEFAULT_COLLECTIONS, Workspace
@@ -28,8 +30,13 @@ def _bid(workspace: Workspace, text: str, collection: Collection) -> routing.Bid
     if collection.kind == "graph":
         return routing.ask_bid(name, text, graph_cues(workspace.index(name), workspace.settings.home, text))
     searcher = workspace.context(collection.kind, name, reasoner="local").searcher
-    nearest = searcher.search([text], 1, Fusion(dense_weight=1))[0][0]
-    record = searcher.index.get([nearest.id])[nearest.id].payload
     if collection.kind == "workflows":
-        return routing.plan_bid(name, text, opens_with_order(text), nearest.cosine, record["title"])
-    return routing.find_bid(name, text, ToolService(workspace).cues(text, name), nearest.cosine, record["name"])
+        # A task of several parts is near no one workflow as a whole, so each part looks for its own.
+        parts = [part.searched for part in stretches(text) if part.kind == "clause" and part.asks]
+        (whole,), *each = searcher.search([text, *parts], 1, Fusion(dense_weight=1))
+        cosine = fmean([whole.cosine, *(hit.cosine for (hit,) in each)])
+        title = searcher.index.get([whole.id])[whole.id].payload["title"]
+        return routing.plan_bid(name, text, opens_with_order(text), cosine, title)
+    ((nearest,),) = searcher.search([text], 1, Fusion(dense_weight=1))
+    tool = searcher.index.get([nearest.id])[nearest.id].payload["name"]
+    return routing.find_bid(name, text, ToolService(workspace).cues(text, name), nearest.cosine, tool)

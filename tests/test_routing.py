@@ -1,0 +1,58 @@
+import json
+
+import pytest
+
+from core.errors import InputError
+from core.examples import examples
+
+
+@pytest.fixture(scope="module")
+def samples(make_engine, tmp_path_factory):
+    engine = make_engine(home=tmp_path_factory.mktemp("samples"))
+    engine.catalogue.ensure_samples()
+    return engine
+
+
+@pytest.mark.parametrize("pipeline", ["plan", "find", "ask"])
+def test_every_example_goes_to_its_own_pipeline(samples, pipeline):
+    assert {samples.route(example.query).pipeline for example in examples(pipeline)} == {pipeline}
+
+
+def test_the_route_says_why_and_offers_the_others(samples):
+    route = samples.route("like Cursor but cheaper")
+    assert "Cursor" in route.reason
+    assert route.alternatives == {"plan": "workflows", "find": "tools", "ask": "graph"}
+    assert samples.route("like Cursor but cheaper", "graph").pipeline == "ask"
+    assert samples.query("how many curves does 15/9-13 have?").value == 21
+
+
+def test_the_command_says_why_and_can_be_overridden(samples, planscope, monkeypatch):
+    monkeypatch.setenv("PLANSCOPE_HOME", str(samples.settings.home))
+    assert planscope("query", "Forecast our sales").out.startswith("Sent to plan. It reads as a task")
+    forced = json.loads(planscope("query", "Forecast our sales", "--pipeline", "find", "--json").out)
+    assert (forced["pipeline"], forced["routed_because"]) == ("find", "You chose it.")
+
+
+def test_with_no_collection_the_error_says_what_to_do(engine):
+    with pytest.raises(InputError, match="planscope import"):
+        engine.route("anything")
+
+
+@pytest.mark.shared
+def test_the_benchmarks_answerable_questions_are_routed_rightly(engine, shared):
+    bench = shared / "bench"
+    suites = [
+        ("plan", bench / "plan/marketplace/workflows.json", bench / "plan/marketplace/questions.jsonl", "workflows"),
+        ("find", bench / "find/tools.jsonl", bench / "find/questions.jsonl", "relevant"),
+        ("ask", shared / "data/energy", bench / "ask/questions.jsonl", "value"),
+    ]
+    for _, data, _, _ in suites:
+        engine.import_files(data)
+    right = [
+        engine.route(question["query"]).pipeline == pipeline
+        for pipeline, _, questions, label in suites
+        for question in map(json.loads, questions.read_bytes().splitlines())
+        if question[label] not in (None, [])
+    ]
+    print(f"{sum(right)} of {len(right)} routed rightly")
+    assert sum(right) >= 0.95 * len(right)
