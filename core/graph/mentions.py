@@ -225,7 +225,9 @@ class _Scanner:
 
 
 def _can_name(words: Phrase) -> bool:
-    return not is_plain(words[-1]) and words not in language() and len("".join(words)) > 2
+    """A name may end in a plain word, as Kanawha Falls does, but not in one that only leads on."""
+    leads_on = words[-1] in STOP_WORDS or words[-1] in ("near", "above", "below")
+    return not leads_on and words not in language() and len("".join(words)) > 2
 
 
 def _is_slip(typed: str, known: str) -> bool:

@@ -118,3 +118,8 @@ def test_any_damage_gives_a_part_or_our_error(junk, at, as_json):
         assert str(error).startswith("a.")
     else:
         assert all(entity.document() for entity in part.entities)
+
+
+def test_a_name_may_end_in_a_plain_word(load):
+    rows = ["site_no station_nm", "03193000 KANAWHA~R~AT~KANAWHA~FALLS,~WV", "03198000 KANAWHA~R~AT~CHARLESTON,~WV"]
+    assert load({"sites.txt": rdb(rows)})("site no for Kanawha Falls").value == "03193000"
