@@ -40,7 +40,8 @@ def _find_ids(sentence: Sentence) -> None:
     """The "site number of" a gauge is not a count, and "site no. 03451500" is not a denial."""
     for term in sentence.free("count", "not"):
         noun, after = sentence.before(term), sentence.after(term, "distinct")
-        of_one = noun.kind in ("type", "value") and not (noun.plural or after.plural or after.kind == "attribute")
+        counted = after.kind == "attribute" or (after.plural and after.type != noun.type)
+        of_one = noun.kind in ("type", "value") and not (noun.plural or counted)
         own = term.kind == "count" or (noun.kind == "type" and after.type in ("", noun.type))
         if term.tight and of_one and own and term.text.lower() in ("number of", "no of", "#", "no"):
             term.kind = "id"
