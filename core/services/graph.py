@@ -3,10 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from pydantic import ValidationError
-
 from core import limits
-from core.errors import InputError, StoreError, explain
+from core.errors import InputError, StoreError
 from core.graph import pipeline, walking
 from core.graph.evidence import Evidence, SourceRow
 from core.graph.executing import execute
@@ -16,6 +14,7 @@ from core.graph.selecting import Selector
 from core.graph.types import Answer, AskOptions, Subgraph
 from core.graph.wording import Wording
 from core.retrieval.indexing import check_fit
+from core.services.options import resolve
 from core.services.workspace import DEFAULT_COLLECTIONS, Workspace
 from core.store.base import Index
 from core.trace import SpanListener
@@ -27,16 +26,9 @@ class GraphService:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._home = workspace.settings.home
-        self._defaults = workspace.settings.model_dump(include=set(AskOptions.model_fields))
 
     def options(self, **overrides: Any) -> AskOptions:
-        """An override of None is not set."""
-        if unknown := sorted(set(overrides) - set(AskOptions.model_fields)):
-            raise InputError(f"Unknown option {unknown[0]!r}. The options are: {', '.join(AskOptions.model_fields)}.")
-        try:
-            return AskOptions(**self._defaults | {name: v for name, v in overrides.items() if v is not None})
-        except ValidationError as error:
-            raise InputError(f"An option is wrong: {explain(error)}.") from None
+        return resolve(AskOptions, self._workspace.settings, overrides)
 
     def ask(
         self,

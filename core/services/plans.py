@@ -2,15 +2,13 @@
 
 from typing import Any
 
-from pydantic import ValidationError
-
 from core import limits
-from core.errors import InputError, explain
 from core.history.presets import Presets
 from core.planning import edits, pipeline
 from core.planning.decision_map import decision_map
 from core.planning.types import DecisionMap, Plan, PlanOptions, WhyNot
 from core.planning.why_not import why_not
+from core.services.options import resolve
 from core.services.workspace import DEFAULT_COLLECTIONS, Workspace
 from core.store.base import collection_name
 from core.trace import SpanListener
@@ -23,17 +21,10 @@ class PlanService:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._presets = Presets(workspace.settings)
-        self._defaults = workspace.settings.model_dump(include=set(PlanOptions.model_fields))
 
     def options(self, collection: str | None = None, preset: str | None = None, **overrides: Any) -> PlanOptions:
-        """An override of None is not set."""
-        if unknown := sorted(set(overrides) - set(PlanOptions.model_fields)):
-            raise InputError(f"Unknown option {unknown[0]!r}. The options are: {', '.join(PlanOptions.model_fields)}.")
         saved = self._presets.values(collection_name(collection or DEFAULT_COLLECTIONS["workflows"]), preset)
-        try:
-            return PlanOptions(**self._defaults | saved | {k: v for k, v in overrides.items() if v is not None})
-        except ValidationError as error:
-            raise InputError(f"An option is wrong: {explain(error)}.") from None
+        return resolve(PlanOptions, self._workspace.settings, overrides, saved)
 
     def plan(
         self,

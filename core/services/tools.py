@@ -3,17 +3,16 @@
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
-
 from core import limits
 from core.discovery import ontology, pipeline, relevance
 from core.discovery.cues import Cues, cues
 from core.discovery.inventory import Inventory
 from core.discovery.state import Search
 from core.discovery.types import FindOptions, Found
-from core.errors import InputError, explain
+from core.errors import InputError
 from core.memo import Memo
 from core.retrieval.rerank import CrossEncoder
+from core.services.options import resolve
 from core.services.workspace import DEFAULT_COLLECTIONS, Workspace
 from core.store.base import Index
 from core.trace import SpanListener
@@ -26,20 +25,13 @@ class ToolService:
         self._workspace = workspace
         self._weights = weights or relevance.fitted()
         self._cross_encoder = CrossEncoder()
-        self._defaults = workspace.settings.model_dump(include=set(FindOptions.model_fields))
 
     @property
     def ontology_path(self) -> Path:
         return self._workspace.settings.home / ontology.FILE_NAME
 
     def options(self, **overrides: Any) -> FindOptions:
-        """An override of None is not set."""
-        if unknown := sorted(set(overrides) - set(FindOptions.model_fields)):
-            raise InputError(f"Unknown option {unknown[0]!r}. The options are: {', '.join(FindOptions.model_fields)}.")
-        try:
-            return FindOptions(**self._defaults | {k: v for k, v in overrides.items() if v is not None})
-        except ValidationError as error:
-            raise InputError(f"An option is wrong: {explain(error)}.") from None
+        return resolve(FindOptions, self._workspace.settings, overrides)
 
     def find(
         self,

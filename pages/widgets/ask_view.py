@@ -14,6 +14,7 @@ from core.exports import to_csv
 from core.graph.types import Answer, Subgraph
 from core.report import markup
 from pages.widgets import draw
+from pages.widgets.frame import result_tabs
 
 _STATUS = {
     "answered": ("✓ Exact", theme.GOOD),
@@ -56,7 +57,6 @@ def answer(result: Answer) -> None:
 
 
 def details(result: Answer, key: str, draw_graph: Callable[[], None], all_rows: Rows | None = None) -> None:
-    """A tab for each view that has something to show. Only the open one is built."""
     compared = len(result.groups) > 1
     by_entity = bool(result.typed_query and result.typed_query.group_by in ("entity", "year"))
     views: list[tuple[str, object, Callable[[], None]]] = [
@@ -66,16 +66,8 @@ def details(result: Answer, key: str, draw_graph: Callable[[], None], all_rows: 
         ("Sources", result.sources, lambda: _sources(result, key, all_rows)),
         ("Retrieval", True, lambda: _retrieval(result, key)),
         ("Metadata", True, lambda: _metadata(result)),
-        ("Timings", True, lambda: draw.timings(result.trace, key)),
     ]
-    shown = {name: view for name, has_content, view in views if has_content}
-    for tab, view in zip(st.tabs(list(shown), key=f"{key}_view", on_change="rerun"), shown.values(), strict=True):
-        if tab.open:
-            with tab:
-                view()
-    with st.container(horizontal=True, vertical_alignment="center"):
-        draw.provenance(result)
-        draw.download_json(result, key)
+    result_tabs(result, views, key)
 
 
 def graph(subgraph: Subgraph, key: str, on_click: Callable[[str], None] | None = None) -> None:

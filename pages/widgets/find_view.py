@@ -11,6 +11,7 @@ from core.discovery.types import Claim, Found
 from core.report import markup
 from pages.widgets import draw
 from pages.widgets.find_cards import Cards
+from pages.widgets.frame import result_tabs
 
 _STYLE = f"<style>{Path(__file__).with_name('find.css').read_text(encoding='utf-8')}</style>"
 
@@ -27,7 +28,6 @@ def answer(result: Found, key: str) -> None:
 
 
 def details(result: Found, key: str) -> None:
-    """A tab for each stage that has something to show. Only the open one is built."""
     cards = Cards(result, key)
     ranked = any(match.signals for match in result.results)
     views: list[tuple[str, object, Callable[[], None]]] = [
@@ -40,16 +40,8 @@ def details(result: Found, key: str) -> None:
         ("Filters", result.filters, lambda: _filters(result, key)),
         ("Checked claims", result.claims, lambda: _claims(result)),
         ("Quality loop", result.rounds, lambda: _rounds(result)),
-        ("Timings", True, lambda: draw.timings(result.trace, key)),
     ]
-    shown = {name: view for name, has_content, view in views if has_content}
-    for tab, view in zip(st.tabs(list(shown), key=f"{key}_view", on_change="rerun"), shown.values(), strict=True):
-        if tab.open:
-            with tab:
-                view()
-    with st.container(horizontal=True, vertical_alignment="center"):
-        draw.provenance(result)
-        draw.download_json(result, key)
+    result_tabs(result, views, key)
 
 
 def _ranking(found: Found, key: str) -> None:

@@ -1,6 +1,6 @@
 """What surrounds every page."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from threading import Lock
@@ -9,6 +9,7 @@ import streamlit as st
 
 from core.errors import PlanscopeError
 from core.report import markup
+from core.results import Result
 from pages.widgets import draw
 from pages.widgets.session import engine, is_shared, page_state, visitor
 
@@ -45,6 +46,24 @@ def errors_shown() -> Iterator[None]:
         yield
     except PlanscopeError as error:
         st.error(draw.plain(error), icon=":material/error:")
+
+
+def tabs(views: Mapping[str, Callable[[], None]], key: str, in_url: bool = False) -> None:
+    """One tab for each view. Only the open one is built."""
+    made = st.tabs(list(views), key=key, on_change="rerun", bind="query-params" if in_url else None)
+    for tab, view in zip(made, views.values(), strict=True):
+        if tab.open:
+            with tab, errors_shown():
+                view()
+
+
+def result_tabs(result: Result, views: Iterable[tuple[str, object, Callable[[], None]]], key: str) -> None:
+    """A tab for each (name, content, view) that has content, then the timings, the provenance and the download."""
+    shown = {name: view for name, content, view in views if content}
+    tabs(shown | {"Timings": lambda: draw.timings(result.trace, key)}, f"{key}_view")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        draw.provenance(result)
+        draw.download_json(result, key)
 
 
 def _index_samples() -> None:

@@ -12,7 +12,7 @@ from core.report.document import document
 from core.report.plan_answer import Lookup
 from core.report.plan_path import decision_path
 from pages.widgets import draw, presentation
-from pages.widgets.frame import errors_shown
+from pages.widgets.frame import tabs
 
 
 def show(result: Plan, key: str, lookup: Lookup | None = None) -> None:
@@ -51,7 +51,7 @@ def answer(plan: Plan, key: str, lookup: Lookup | None, presentable: bool = Fals
 
 
 def details(plan: Plan, key: str, tools: Mapping[str, Callable[[], None]] = {}, in_url: bool = False) -> None:
-    """One tab for each stage, and for each of `tools`. Only the open tab is built."""
+    """One tab for each stage, and for each of `tools`."""
     views: dict[str, Callable[[], None]] = {
         "Decision path": lambda: draw.section(decision_path(plan), key),
         "Broad search": lambda: draw.section(plan_sections.search(plan), key),
@@ -61,13 +61,7 @@ def details(plan: Plan, key: str, tools: Mapping[str, Callable[[], None]] = {}, 
         "Timings": lambda: _timings(plan, key),
         **tools,
     }
-    tabs = st.tabs(
-        list(views), key="view" if in_url else f"{key}_view", on_change="rerun", bind="query-params" if in_url else None
-    )
-    for tab, view in zip(tabs, views.values(), strict=True):
-        if tab.open:
-            with tab, errors_shown():
-                view()
+    tabs(views, "view" if in_url else f"{key}_view", in_url)
 
 
 def _timings(plan: Plan, key: str) -> None:
