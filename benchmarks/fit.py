@@ -31,7 +31,7 @@ from core.retrieval.indexing import Update, apply_update
 from core.store.base import Filter
 
 # What one question counts for. The largest suite would drown the others; a right refusal counts half as much again.
-SUITE_WEIGHTS = {"multimedia": 3.0, "sealtools": 0.5, "toole": 3.0, "marketplace": 3.0}
+SUITE_WEIGHTS = {"multimedia": 3.0, "sealtools": 0.7, "toole": 3.0, "marketplace": 3.0}
 OWN_WEIGHT, BARE_WEIGHT, TINY_WEIGHT, REFUSAL_WEIGHT = 1.75, 0.8, 0.5, 1.5
 RUNNERS_UP = (1.0, 0.3, 0.2, 0.2)  # In each round the best few workflows are examples, the best one most.
 # Conflicts are left to the later models, so that a near miss for another state still takes its share of a stretch.

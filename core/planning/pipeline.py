@@ -46,11 +46,17 @@ def plan_with(task: str, evidence: Evidence, options: PlanOptions) -> Plan:
         chosen = built[run.plan_type]
         span.decision, span.reason = run.plan_type, run.decisions[-1].detail
         span.outputs = {"workflows": [node.workflow_id for node in chosen.nodes], **chosen.pricing.model_dump()}
+    for part in run.parts if run.plan_type == "composite" else ():
+        if part.subtask.joined and part.matched:
+            context.notice(
+                f"“{part.subtask.text}” holds several requests, and one workflow does only some of them. "
+                "Raise the refinement depth or the number of subtasks, or lower ε."
+            )
     lost_by_epsilon = run.plan_type == "direct" and composite_score(run.parts) > run.direct_score + TOLERANCE
     return Plan(
         **dict(chosen),
         query=task,
-        answer=verdict(run, chosen),
+        answer=verdict(run, chosen, options),
         margin=margin(run, options),
         confidence=_confidence(run, chosen),
         options=options,

@@ -1,6 +1,6 @@
 """The composite score, and the tests of a score against τ_good and ε."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from core.planning.types import Candidate, Part, Region, Subtask
 
@@ -32,6 +32,16 @@ def make_part(subtask: Subtask, share: float, candidates: Sequence[Candidate], m
         matched=best is not None and reaches(score_of(best), min_match),
         level=level,
     )
+
+
+def best_over_parts(parts: Sequence[Part], only: Collection[str] = ()) -> Candidate | None:
+    """The workflow that does the largest share of these parts, for when they no longer add up to the task's text."""
+    shares: dict[str, Candidate] = {}
+    for part in parts:
+        for own in (c for c in part.candidates if not only or c.workflow_id in only):
+            share = score_of(shares.get(own.workflow_id)) + part.share * score_of(own) * (not part.subtask.again)
+            shares[own.workflow_id] = shares.get(own.workflow_id, own).model_copy(update={"score": share})
+    return best_of(list(shares.values()))
 
 
 def composite_score(parts: Sequence[Part]) -> float:

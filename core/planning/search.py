@@ -4,7 +4,16 @@ from dataclasses import dataclass, field
 
 from core.planning.edits import pin
 from core.planning.evidence import Evidence
-from core.planning.scoring import TOLERANCE, Gate, best_of, composite_score, make_part, reaches, score_of
+from core.planning.scoring import (
+    TOLERANCE,
+    Gate,
+    best_of,
+    best_over_parts,
+    composite_score,
+    make_part,
+    reaches,
+    score_of,
+)
 from core.planning.splicing import splice
 from core.planning.types import Candidate, Decision, Part, PlanOptions, PlanType, Refinement, Subtask
 
@@ -66,12 +75,14 @@ class Planner:
         self._decompose(run)  # 4, 5
         tried: set[str] = set()
         while True:
-            if run.split and self._composite_is_good(run):  # 6, 7
+            rounds_left = len(tried) < self._options.max_depth - level
+            untried = [p for p in run.parts if rounds_left and p.subtask.id not in tried and self._may_change(p)]
+            joined = [part for part in untried if part.subtask.joined]
+            if run.split and not joined and self._composite_is_good(run):  # 6, 7
                 return run.end("composite")
-            untried = [part for part in run.parts if part.subtask.id not in tried and self._may_change(part)]
-            if not untried or len(tried) >= self._options.max_depth - level:
+            if not untried:
                 return run.end(self._decide(run))  # 9
-            weakest = min(untried, key=lambda part: part.score)
+            weakest = min(joined or untried, key=lambda part: part.score)
             tried.add(weakest.subtask.id)
             self._refine(run, weakest)  # 8
 
@@ -113,6 +124,8 @@ class Planner:
         else:
             whole = Subtask(id="s1", text=run.task, rationale="The task has one part.")
             run.parts = (make_part(whole, 1.0, run.broad, min_match, run.level),)
+        if edited:
+            run.direct = best_over_parts(run.parts, pinned)
         if pinned:
             run.parts = pin(run.parts, [c for c in run.broad if c.workflow_id in pinned])
         self._follow_only_part(run)
@@ -149,10 +162,10 @@ class Planner:
             query = f"{subtask.text} {steps[0].text}" if steps else None
             others = self._evidence.others(run.task, subtask, query, workflow_id) if query else ()
             new: tuple[Part, ...] = ()
-            if swap := score_of(best_of(others)) > part.score + TOLERANCE:
+            if swap := not subtask.joined and score_of(best_of(others)) > part.score + TOLERANCE:
                 known = {c.workflow_id: c for c in (*part.candidates, *others)}
                 new = (make_part(subtask, part.share, list(known.values()), self._options.min_match, part.level),)
-            elif run.split and self._evidence.may_split(run.task, subtask):
+            elif run.split and subtask.text != run.task and self._evidence.may_split(run.task, subtask):
                 deeper = self.run(subtask.text, run.level + 1)
                 new = deeper.parts if deeper.plan_type == "composite" else ()
             changed = splice(run.parts, part, new) if new else run.parts

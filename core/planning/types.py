@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, field_validator
 
 from core.results import Frozen, Result
 from core.retrieval.fusion import Hit
@@ -19,16 +19,18 @@ class Subtask(Strict):
 
     `again` marks a part that asks for a fresh run on other inputs, so that it never merges with an earlier one.
     `suggestion` is the workflow that the decomposer had in mind: it is judged beside the search's top hits.
+    `joined` marks one that is known to hold several requests, and so waits to be split one level deeper.
     """
 
     id: str
     text: str = Field(min_length=1)
     task_type: str | None = None
-    weight: float = Field(default=1.0, gt=0)
+    weight: float = Field(default=1.0, gt=0, le=1e9)
     rationale: str = ""
     depends_on: tuple[str, ...] = ()
     again: bool = False
     suggestion: str | None = None
+    joined: bool = False
 
 
 class PlanFilters(Strict):
@@ -47,6 +49,11 @@ class Edits(Strict):
     subtasks: tuple[Subtask, ...] | None = None
     pinned: tuple[str, ...] = ()
     banned: tuple[str, ...] = ()
+
+    @field_validator("pinned", "banned")
+    @classmethod
+    def _once_each(cls, ids: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(ids))
 
 
 class PlanOptions(Strict):

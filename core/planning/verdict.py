@@ -1,26 +1,28 @@
 """The outcome in plain words."""
 
-from core.planning.scoring import TOLERANCE, composite_score, reaches
-from core.planning.search import Run
+from core.planning.scoring import TOLERANCE, composite_score, reaches, score_of
+from core.planning.search import HOPELESS, Run
 from core.planning.types import Alternative, PlanOptions
 
 _NUMBERS = ("No", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine", "Ten", "Eleven", "Twelve")
 
 
-def verdict(run: Run, chosen: Alternative) -> str:
+def verdict(run: Run, chosen: Alternative, options: PlanOptions) -> str:
     score = f"{chosen.overall_score:.2f}"
     if chosen.plan_type == "none":
         if run.direct is None:
             return "No plan: no workflow passes the filters."
         nearest = run.judged()[0]
-        return f"No plan: no workflow does this. The nearest, {nearest.title}, scores {nearest.score:.2f}."
+        why = "nothing reaches the minimum match" if score_of(nearest) >= 0.5 else "no workflow does this"
+        return f"No plan: {why}. The nearest, {nearest.title}, scores {nearest.score:.2f}."
     if chosen.plan_type == "direct":
         does = "does part of this" if chosen.undone else "does this"
         sentence = f"One workflow {does}: {chosen.nodes[0].title} scores {score}"
         if run.split and composite_score(run.parts) > run.direct_score + 0.005:
             sentence += f"; splitting the task would score {composite_score(run.parts):.2f}"
     else:
-        sentence = f"{_subject(chosen)} {score}; the best single one scores {run.direct_score:.2f}"
+        rival = "pinned one alone" if options.edits.pinned else "best single one"
+        sentence = f"{_subject(chosen)} {score}; the {rival} scores {run.direct_score:.2f}"
     left = len(chosen.undone)
     return f"{sentence}." + (f" {_count(left)} {'part is' if left == 1 else 'parts are'} left undone." if left else "")
 
@@ -30,7 +32,7 @@ def margin(run: Run, options: PlanOptions) -> str:
     direct, gain = run.direct_score, composite_score(run.parts) - run.direct_score
     if run.plan_type == "none":
         best = max([direct, *(part.score for part in run.parts)])
-        return f"A plan appears at a minimum match of {_down(best)} or below." if best >= 0.01 else ""
+        return f"A plan appears at a minimum match of {_down(best)} or below." if best >= HOPELESS else ""
     if options.edits.subtasks or options.edits.pinned:
         return ""
     if run.plan_type == "composite":

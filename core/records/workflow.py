@@ -120,13 +120,18 @@ class Workflow(BaseModel):
 
 def _entries(steps: Any) -> Iterator[tuple[str, Any]]:
     """Steps are free-form: a list, an object of named steps or of named lists of them, or one value."""
-    if isinstance(steps, dict) and not any(key in steps for key in _STEP_TEXT + _STEP_OTHER_TEXT):
+    if isinstance(steps, dict) and not _is_one_step(steps):
         for name, step in steps.items():
             yield str(name), {"title": name, "steps": step} if isinstance(step, list) else step
     elif steps:
         for step in steps if isinstance(steps, list | tuple) else [steps]:
             if step:
                 yield "", {"steps": step} if isinstance(step, list) else step
+
+
+def _is_one_step(fields: dict[str, Any]) -> bool:
+    holds_steps = any(isinstance(value, dict) and _texts(value, _STEP_TEXT) for value in fields.values())
+    return bool(_texts(fields, _STEP_TEXT)) or (bool(_texts(fields, _STEP_OTHER_TEXT)) and not holds_steps)
 
 
 def _texts(fields: dict[str, Any], keys: tuple[str, ...]) -> list[str]:

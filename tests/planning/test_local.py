@@ -24,7 +24,14 @@ def test_one_of_two_equal_parts_scores_about_half(sample):
 
 
 @pytest.mark.parametrize(
-    "task", ["File my New York state income taxes", "File my 2023 Ohio taxes", "What is the capital of France?", "???"]
+    "task",
+    [
+        "File my New York state income taxes",
+        "File my 2023 Ohio taxes",
+        "What is the capital of France?",
+        "???",
+        "Do not file my Ohio taxes",
+    ],
 )
 def test_no_plan_beats_a_wrong_one(sample, task):
     plan = sample.plan(task)
@@ -41,6 +48,9 @@ def test_a_place_does_no_harm_to_a_workflow_that_has_none(sample):
     [
         ("Plan a weekend in Lisbon and teach my parrot to sing", ["Teach my parrot to sing"]),
         ("File my Ohio taxes and my New York taxes", ["File my New York taxes"]),
+        ("File my Ohio taxes and walk my dog", ["Walk my dog"]),
+        ("File my Ohio taxes", []),
+        ("Plan a weekend in Lisbon, but don't book a hotel", []),
         ("My landlord is a pain. Summarize the key terms of my lease, thanks!", []),
     ],
 )
@@ -73,6 +83,7 @@ def test_edges_follow_the_words(sample, task, expected):
         ("File 2025 Ohio returns for both Alice and Bob", 2),
         ("File my 2025 Ohio return and do the same for my wife", 2),
         ("File a 2025 Ohio return for each of three people", 3),
+        ("File a 2025 Ohio return for each of my 10 clients", 10),
         ("Subtract my exemptions, look up the school district and submit my 2025 Ohio return", 1),
     ],
 )
@@ -84,6 +95,33 @@ def test_parts_beyond_the_bound_join_and_are_split_again(sample):
     task = "Write unit tests. Forecast sales. Plan a weekend in Lisbon. Onboard a new employee."
     assert len(sample.plan(task, max_subtasks=2, max_depth=0).parts) == 2
     assert len(sample.plan(task, max_subtasks=2, max_depth=2).nodes) == 4
+
+
+def test_a_long_list_loses_nothing_in_silence(sample):
+    wanted = sample.catalogue.workflows("workflows", limit=64)[::5]
+    task = "\n".join(f"{number}. {own.title}" for number, own in enumerate(wanted, 1))
+    assert set(chosen(sample.plan(task))) >= {own.workflow_id for own in wanted}
+    shallow = sample.plan(task, max_depth=0)
+    assert shallow.undone or "several requests" in shallow.notices[0]
+
+
+def test_a_request_after_much_background_is_still_read(sample):
+    background = " ".join(f"We have office{n} nearby." for n in range(60))
+    assert "dependency_audit" in chosen(sample.plan(f"{background} Audit the dependencies for vulnerabilities."))
+
+
+def test_each_state_and_year_that_is_named_is_planned_or_reported(sample):
+    assert set(chosen(sample.plan("File my Ohio taxes and my California taxes"))) == {
+        "ohio_return_2025",
+        "california_return_2025",
+    }
+    assert sample.plan("File my Ohio taxes for 2023 and 2024").notices == ("No workflow in the plan is for 2023.",)
+
+
+def test_a_reworded_subtask_takes_its_workflow_out_of_the_direct_plan_too(sample):
+    taxes, trip = (part.subtask for part in sample.plan(BOTH).parts)
+    plan = sample.plan(BOTH, edits={"subtasks": [taxes, trip.model_copy(update={"text": "Feed the cat"})]})
+    assert (chosen(plan), [subtask.text for subtask in plan.undone]) == (["ohio_return_2025"], ["Feed the cat"])
 
 
 def test_a_catalogue_of_bare_titles_works(engine):

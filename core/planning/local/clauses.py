@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
-from core.planning.local.english import ASKER, OPENER, VERB_STEMS, VERBS, content_words
+from core.planning.local.english import ASKER, IGNORED, OPENER, VERB_STEMS, VERBS, content_words
 from core.planning.local.literals import masked, plain
 from core.text import stem
 
@@ -30,6 +30,13 @@ _DETERMINER = re.compile(r"(?:a|an|the|my|our|some|any|its|their|his|her|one|two
 _MODIFIER = re.compile(
     r" (?:(?P<input>based on|according to|as per|using)|with|from|by|(?:in order )?to(?= (?P<verb>\w+) ))\b *", re.I
 )
+_REFUSED = re.compile(
+    r"(?:^|(?<=[.,;!?] )|\b(?:but|and) )(?:please )?"
+    r"(?:(?:i|we) (?:don't|do not) (?:need|want)|(?:don't|do not)(?! forget| let)|no need (?:to|for)) "
+    r".*?(?=[.,;!?]|$| (?:but|and then|then) )",
+    re.I | re.M,
+)
+_TAKES_OBJECT = re.compile(r"[a-z]+(?<!ing)(?<!ed)(?<![^s]s) (?:my|our|the|an?|me|him|them|some) ", re.I)
 _FIRST_WORD = re.compile(r"(?:\w{4,}ly )?([\w-]+)( \w+)?")
 _HEAD = re.compile(r".*\b(?:about|for|in|to|on|of|from|with)\b|[\w-]+(?: (?:me|us|up|out))?", re.I)
 
@@ -75,10 +82,12 @@ class _Piece:
 
 
 def stretches(request: str) -> list[Stretch]:
-    """The whole request comes first. No two have the same text and place."""
+    """The whole request comes first. What it asks not to be done is left out of all."""
     text = request.replace("’", "'")
     if text[0] in '"“' and text[-1] in '"”' and '"' not in text[1:-1]:
         text = f" {text[1:-1]} "
+    for match in (refused := list(_REFUSED.finditer(masked(text)))):
+        text = text[: match.start()] + " " * len(match[0]) + text[match.end() :]
     mask = masked(text)
     found: list[Stretch] = []
     for number, (start, end) in enumerate(_between(_SENTENCE_END, mask, 0, len(mask))):
@@ -86,9 +95,9 @@ def stretches(request: str) -> list[Stretch]:
     found = [replace(part, text=part.text[0].upper() + part.text[1:]) for part in found]
     unique = {(s.start, s.searched): s for s in reversed(found) if s.words}
     kept = [s for s in found if unique.get((s.start, s.searched)) is s]
-    if len(kept) > MAX_STRETCHES:
-        kept = [s for s in kept if s.kind == "clause"][:MAX_STRETCHES]
-    return [Stretch("whole", 0, len(text), request, True), *kept]
+    if len(kept) >= MAX_STRETCHES:
+        kept = [s for s in kept if s.kind == "clause" and s.asks][:MAX_STRETCHES]
+    return [Stretch("whole", 0, len(text), " ".join(text.split()) if refused else request, True), *kept]
 
 
 def opens_with_order(request: str) -> bool:
@@ -134,6 +143,8 @@ def _opening(piece: str, subordinator: str) -> Literal["order", "question", "sta
         return "order"
     if _QUESTION.match(piece):
         return "question"
+    if word not in IGNORED and _TAKES_OBJECT.match(piece):  # A verb that the list lacks, as in "walk my dog".
+        return "order"
     return "statement" if _STATEMENT.match(piece) else "noun"
 
 

@@ -22,8 +22,9 @@ RELATED, EXPLAINED = 0.3, 0.45
 ELSEWHERE = 0.15  # Unless another workflow is this much nearer to it.
 VAGUE = 0.25
 REPEAT_FIT = 3.0
-_EACH = re.compile(r"\beach of (?:the |my |our )?(two|three|four|[234])\b", re.I)
-_COUNTS = {"two": 2, "three": 3, "four": 4, "2": 2, "3": 3, "4": 4}
+_NUMBERS = "two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_COUNTS = {word: count for count, word in enumerate(_NUMBERS, 2)} | {str(count): count for count in range(2, 33)}
+_EACH = re.compile(rf"\beach of (?:the |my |our )?({'|'.join(_COUNTS)})\b", re.I)
 
 
 def divide(picker: Picker, picks: Sequence[Pick]) -> list[Pick]:

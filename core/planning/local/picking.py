@@ -9,13 +9,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from core.planning.local.clauses import MAX_STRETCHES
 from core.planning.local.features import fit_features
 from core.planning.local.flow import Flow
 from core.planning.local.scene import Scene
-from core.planning.local.tables import Array, Features, best_match, floats, lead_over_others, row_max
+from core.planning.local.tables import Array, Features, best_match, floats, lead_over_others, membership, row_max
 from core.planning.local.weights import Linear, logistic, weigh
 
-MAX_PICKS = 16
 UNLIKELY = 0.1
 LIKELY = 0.4  # The default minimum match.
 # A workflow is tied to the narrowest asking stretch that it fits and that no other has taken. In units of log odds.
@@ -71,6 +71,8 @@ class Picker:
         self._word_weights = scene.holds.T * scene.word_weight[:, None]
         self._twins = scene.workflow_vectors @ scene.workflow_vectors.T
         self._flow = Flow(scene)
+        self._places = membership(sorted(scene.settings[0].places), [p.setting.places for p in scene.profiles]).T
+        self._place_fits = row_max(self._places) * row_max(self.share.T)
         self._everyone = np.arange(len(scene.profiles))
         self._fixed = self._request_features(asking)
         self._at_home = self._stretch_features(log_share, asking)
@@ -82,11 +84,20 @@ class Picker:
         while True:
             features, homes = self.features(picks)
             probability = logistic(weigh(weights, features))
-            probability[[pick.workflow for pick in picks]] = 0
+            probability[[other for pick in picks for other in self._editions(pick.workflow)]] = 0
             yield (round := Round(features, homes, probability))
-            if round.best.probability < UNLIKELY or len(picks) == MAX_PICKS:
+            if round.best.probability < UNLIKELY or len(picks) == MAX_STRETCHES:
                 return
             picks.append(round.best)
+
+    def _editions(self, workflow: int) -> list[int]:
+        """The workflow, and its editions for years that the request doesn't name."""
+        own, asked = self.scene.profiles[workflow], self.scene.settings[0].years
+        return [
+            column
+            for column, other in enumerate(self.scene.profiles)
+            if other is own or (other.title == own.title and other.setting.years - asked and own.setting.years)
+        ]
 
     def review_features(self, picks: Sequence[Pick]) -> Features:
         rows = []
@@ -124,6 +135,7 @@ class Picker:
             "share_taken": 1 - left[homes],
             "free_clause_share": (free / np.maximum(left, 1e-6)) @ rest,
             "twin": twin,
+            "new_place": self._place_fits * (1 - row_max(self._places @ self._places[chosen].T)),
             "twin_taken": twin * taken[homes],
         }, homes
 

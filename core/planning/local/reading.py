@@ -1,10 +1,11 @@
 """All that the local reasoner makes of one request, small enough to memoise."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from core.planning.local.clauses import MAX_STRETCHES
 from core.planning.local.dividing import NO_WORKFLOW, divide
 from core.planning.local.features import stand_ins
 from core.planning.local.ordering import dependencies, in_order
@@ -52,6 +53,7 @@ class Reading:
     ids: dict[str, int]
     shortlist: tuple[str, ...]
     needs: tuple[Need, ...]
+    notices: tuple[str, ...]
 
 
 def read(picker: Picker, weights: Weights) -> Reading:
@@ -68,10 +70,21 @@ def read(picker: Picker, weights: Weights) -> Reading:
     waits = _waits(scene, parts, weights)
     needs = [_need(picker, parts, index, belief, waits[index]) for index in range(len(parts))]
     if len(needs) == 1:
-        needs = [replace(needs[0], text=scene.stretches[0].text)]
+        needs = [replace(needs[0], text=scene.stretches[0].text or "Nothing")]
     ids = [profile.id for profile in scene.profiles]
     shortlist = tuple(ids[column] for column in np.argsort(-belief, kind="stable"))
-    return Reading({id: column for column, id in enumerate(ids)}, shortlist, tuple(needs))
+    return Reading(
+        {id: column for column, id in enumerate(ids)}, shortlist, tuple(needs), tuple(_notices(scene, parts))
+    )
+
+
+def _notices(scene: Scene, parts: Sequence[Pick]) -> Iterator[str]:
+    if len(scene.stretches) > MAX_STRETCHES:
+        yield f"The request is long: only {MAX_STRETCHES} of its clauses were read one by one. Try it in pieces."
+    dated = [p for p in parts if p.probability >= LIKELY and scene.profiles[p.workflow].setting.years]
+    asked = set().union(*(scene.settings[part.stretch].years for part in dated))
+    if years := asked.difference(*(scene.profiles[part.workflow].setting.years for part in dated)):
+        yield f"No workflow in the plan is for {' or '.join(sorted(years))}."
 
 
 def _waits(scene: Scene, parts: Sequence[Pick], weights: Weights) -> list[tuple[int, ...]]:

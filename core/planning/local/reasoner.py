@@ -40,7 +40,10 @@ class LocalReasoner:
                 f"The local judge's scores are not calibrated for {model}: they were fitted on "
                 f"{DEFAULT_EMBEDDING_MODEL}. Tune τ_good and the minimum match on labelled queries."
             )
-        return self._reading(task).shortlist
+        reading = self._reading(task)
+        for notice in reading.notices:
+            self._context.notice(notice)
+        return reading.shortlist
 
     def may_split(self, task: str, subtask: Subtask) -> bool:
         """Every stretch of a need was weighed in its context. Read alone, it would only draw in near twins."""
@@ -71,9 +74,9 @@ class LocalReasoner:
             for index, need in enumerate(needs)
         )
         subtasks = _keep_a_list_whole(subtasks, needs)
-        while len(subtasks) > limit:  # The lightest neighbours join, and refinement may part them again.
-            first = min(range(len(subtasks) - 1), key=lambda n: subtasks[n].weight + subtasks[n + 1].weight)
-            subtasks = merge_subtasks(subtasks, [subtasks[first].id, subtasks[first + 1].id])
+        if len(distinct := [subtask for subtask in subtasks if not subtask.again]) > limit:
+            rest = distinct[limit - 1 :]
+            return _join(subtasks, rest, "; ".join(s.text for s in rest), f"The {len(rest)} parts beyond the bound.")
         return subtasks
 
     def _reading(self, task: str) -> Reading:
@@ -81,7 +84,7 @@ class LocalReasoner:
             with self._context.tracer.span("read request", text=task) as span:
                 scene = survey(task, self._searcher, self._filters)
                 span.outputs = {"stretches": len(scene.stretches), "workflows": len(scene.profiles)}
-                return read(Picker(scene, fitted().fit), fitted()) if scene.profiles else Reading({}, (), ())
+                return read(Picker(scene, fitted().fit), fitted()) if scene.profiles else Reading({}, (), (), ())
 
         return self._searcher.remember(("reading", self._filters), task, make)[0]
 
@@ -136,9 +139,15 @@ def _keep_a_list_whole(subtasks: tuple[Subtask, ...], needs: Sequence[Need]) -> 
     other = next(subtask for subtask, need in zip(subtasks, needs, strict=True) if need.listed_in != clause)
     if len({(item.depends_on, item.id in other.depends_on) for item, _ in items}) > 1:
         return subtasks  # The parts of a split inherit one set of edges.
-    whole = {"text": clause, "rationale": f"One clause that lists {size} things."}
-    merged = merge_subtasks(subtasks, [subtask.id for subtask, _ in items])
-    return tuple(s.model_copy(update=whole) if s.id == items[0][0].id else s for s in merged)
+    return _join(subtasks, [subtask for subtask, _ in items], clause, f"One clause that lists {size} things.")
+
+
+def _join(subtasks: Sequence[Subtask], group: Sequence[Subtask], text: str, rationale: str) -> tuple[Subtask, ...]:
+    merged, whole = (
+        merge_subtasks(subtasks, [s.id for s in group]),
+        {"text": text, "rationale": rationale, "joined": True},
+    )
+    return tuple(s.model_copy(update=whole) if s.id == group[0].id else s for s in merged)
 
 
 def _evidence(need: Need, column: int) -> str:
