@@ -38,8 +38,10 @@ RUNNERS_UP = (1.0, 0.3, 0.2, 0.2)  # In each round the best few workflows are ex
 NOT_IN_FIT = ("conflict", "reversed", "description_found", "labels_found")
 REVIEWED_BY = (
     "bias odds mean_share novel_cosine novel_word vague sentence_taken twin_taken first_share whole_title_missing "
-    "whole_title_complete whole_labels_mass explicable plan_explained supplies_input typed"
+    "whole_title_complete whole_labelled explicable plan_explained supplies_input typed"
 )
+# In picking, these helped on the catalogues that they were fitted on and hurt on the others.
+NOT_IN_PICK = ("whole_labelled", "plan_explained", "vague", "mean_share", "first_share", "twin_taken")
 FIRST_GUESS = {"bias": -2.5, "share": 4.0, "taken": -2.0}
 
 
@@ -83,11 +85,11 @@ def _strip(engine: Engine, name: str) -> str:
     ).collection.name
 
 
-def fit_all(data: Sequence[Example], start: Linear | None = None) -> Weights:
-    """`pick` is fitted on the rounds that its previous version plays, so it takes two passes without a `start`."""
+def fit_all(data: Sequence[Example]) -> Weights:
+    """`pick` is fitted on the rounds that its previous version plays, so it takes two passes."""
     fit = _fit_ranking(data)
     pickers = [Picker(example.scene, fit, example.alone) for example in data]
-    pick = start or _fit_logistic(_round_rows(data, pickers, FIRST_GUESS))
+    pick = _fit_logistic(_round_rows(data, pickers, FIRST_GUESS))
     pick = _fit_logistic(_round_rows(data, pickers, pick))
     played = [
         (example, picker, picks)
@@ -116,7 +118,7 @@ def _round_rows(data: Sequence[Example], pickers: Sequence[Picker], weights: Lin
     for example, picker in zip(data, pickers, strict=True):
         for round in picker.rounds(weights):
             best = np.argsort(-round.probability)[: min(len(RUNNERS_UP), np.count_nonzero(round.probability))]
-            features = {name: values[best] for name, values in round.features.items()}
+            features = {name: values[best] for name, values in round.features.items() if name not in NOT_IN_PICK}
             yield features, example.right[best], example.weight * np.array(RUNNERS_UP[: len(best)])
 
 

@@ -16,7 +16,7 @@ class Memo:
     version. If `make` raises, nothing is kept.
     """
 
-    def __init__(self, capacity: int = 50_000) -> None:
+    def __init__(self, capacity: int = 80_000) -> None:
         self._capacity = capacity
         self._values: OrderedDict[tuple[Hashable, Hashable], Any] = OrderedDict()
         self._lock = Lock()

@@ -25,7 +25,7 @@ AT_HOME = (
     "title_found title_missing title_cosine description_found explained verb_explained word_pairs same_source "
     "topic_word topic_lead reversed conflict name_absent"
 )
-IN_WHOLE = "title_missing description_found description_mass labels_found labels_mass explained"
+IN_WHOLE = "title_missing description_found description_mass labels_found explained"
 
 
 @dataclass(frozen=True)
@@ -141,7 +141,6 @@ class Picker:
 
     def _request_features(self, asking: Array) -> Features:
         scene, ones = self.scene, np.ones(len(self.scene.profiles), np.float32)
-        alone_in_explaining = np.maximum(lead_over_others(scene.explained, 0), 0) * scene.word_weight[:, None]
         return {f"whole_{name}": self.alone[name][0] for name in IN_WHOLE.split()} | {
             "bias": ones,
             "clauses": ones * np.log1p(asking.sum()),
@@ -149,11 +148,10 @@ class Picker:
             "whole_above_crowd": self.alone["cosine"][0] - scene.crowd[0],
             "whole_title_complete": floats(self.alone["title_missing"][0] < 0.15),
             "explicable": ones * row_max(scene.explained).mean(),
-            "best_cosine": self.alone["cosine"].max(axis=0),
+            "whole_labelled": np.minimum(self.alone["labels_mass"][0], 0.7),  # About one word: more adds nothing.
             "best_share": self.share.max(axis=0),
             "mean_share": self.share.mean(axis=0),
             "clause_shares": np.minimum(asking @ self.share, 2),
-            "unique_word": row_max(alone_in_explaining.T),
         }
 
     def _stretch_features(self, log_share: Array, asking: Array) -> Features:
