@@ -12,7 +12,7 @@ run: .venv/.has-app
 test: .venv/.has-test
 	$(BIN)/python -m pytest
 
-lint: .venv/.has-dev
+lint: .venv/.has-test .venv/.has-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

@@ -99,7 +99,7 @@ def _with_lanes(
 
 def _untangled(graph: "nx.DiGraph[Hashable]", count: int) -> list[list[Hashable]]:
     """Each stage's nodes from the top, moved near their neighbours so that few edges cross (Sugiyama's sweeps)."""
-    layers = [[node for node, stage in graph.nodes(data="stage") if stage == at] for at in range(count)]
+    layers = [[node for node in graph if graph.nodes[node]["stage"] == at] for at in range(count)]
     row = {node: at - (len(layer) - 1) / 2 for layer in layers for at, node in enumerate(layer)}
     for neighbours, sweep in ((graph.pred, layers[1:]), (graph.succ, layers[-2::-1]), (graph.pred, layers[1:])):
         for layer in sweep:

@@ -107,5 +107,7 @@ def _filters(collection: str) -> dict[str, Any]:
 
 def _fusion(default: str) -> str:
     usual = _FUSIONS[default]
-    chosen = st.selectbox("Fusion", _FUSIONS, None, _FUSIONS.get, "fusion", placeholder=usual, bind="query-params")
+    chosen = st.selectbox(
+        "Fusion", _FUSIONS, None, _FUSIONS.__getitem__, "fusion", placeholder=usual, bind="query-params"
+    )
     return chosen or default

@@ -36,10 +36,14 @@ def present(result: Result, sections: Sequence[Section]) -> None:
         st.button("Back", on_click=_go_to, args=(slide - 1,), disabled=slide == 1, shortcut="Left")
         last = slide == len(sections)
         st.button("Next", on_click=_go_to, args=(slide + 1,), disabled=last, shortcut="Right", type="primary")
-        st.button("Exit", on_click=st.query_params.pop, args=(_PARAMETER, None), shortcut="Esc", type="tertiary")
+        st.button("Exit", on_click=_leave, shortcut="Esc", type="tertiary")
     # On its own, a style sheet would outlive the fragment that drew it.
     draw.html(m.tag("div.ps-slide", m.tag("h2", f"“{result.query}”"), m.paragraph(section.caption)), _STYLE)
     draw.section(Section(section.title, "", section.blocks), "slide")
+
+
+def _leave() -> None:
+    st.query_params.pop(_PARAMETER, None)
 
 
 def _go_to(slide: int) -> None:
