@@ -10,7 +10,7 @@ from core.errors import InputError
 from core.graph import units
 from core.graph.query import Period
 from core.graph.schema import Schema
-from core.graph.tokens import phrase, plural, singular
+from core.graph.tokens import phrase, plural, singular, spelt_out
 from core.text import STOP_WORDS, split_identifiers, stem
 
 MAX_PHRASE = 12
@@ -174,14 +174,16 @@ class Lexicon:
                     if value.isdigit() and len(value) > 6:
                         yield (value.lstrip("0"),), type.name, name, value
                     if len(key) > 1 and not (type.axes and name != "description"):
-                        for word in key:
+                        for word in (*key, *spelt_out(key).split()):
                             if word.isalpha():
                                 self.in_names[word].add((type.name, name))
         for entity in self.schema.entities.values():
             for alias in entity.aliases:
                 yield phrase(alias), entity.type, "label", entity.label
             if entity.axis and isinstance(described := entity.attributes.get("description"), str):
-                yield phrase(described.partition(",")[0]), entity.type, "label", entity.label
+                key = phrase(described.partition(",")[0])
+                if "axis" not in language().get(key, ()):  # "Depth" is a place along a log, not its index curve.
+                    yield key, entity.type, "label", entity.label
 
     def _add_synonyms(self, entries: list[tuple[str, list[str]]], *, own: bool) -> None:
         """A user's phrase replaces what Planscope's own list says it means."""

@@ -42,6 +42,8 @@ def measure_rows(selector: Selector, step: Step, measure: Measure, subjects: set
     keys: dict[str, set[str | None]] = defaultdict(set)
     if step.group_by == "entity":
         measured.members = _members(selector, step, subjects)
+        if subjects and same and step.aggregate == "count" and step.attribute != "label" and not measure.series:
+            measured.members = {key: set() for key in _possible_groups(selector, step)} | measured.members
         for key, members in measured.members.items():
             for id in (
                 members if same else schema.reach(members, step.entity_type, measure.entity_type, measure.relation)
@@ -59,6 +61,23 @@ def _members(selector: Selector, step: Step, subjects: set[str]) -> dict[str | N
             apart = step.attribute == "label" and not entity.axis and key in members
             members[f"{key} ({entity.id})" if apart else key].add(entity.id)
     return dict(members)
+
+
+def _possible_groups(selector: Selector, step: Step) -> Iterable[str | None]:
+    """A quadrant with no "wells with DTS" has 0 of them; but a block outside "quadrant 16" is not in the running."""
+    schema = selector.schema
+    groups = _members(selector, step, set(schema.types[step.entity_type].ids)).values()
+
+    def picks_groups(name: str) -> bool:
+        texts = ({tuple(schema.entities[id].texts(name)) for id in group} for group in groups)
+        is_text = schema.types[step.entity_type].attributes[name].kind == "text"
+        return name == step.attribute or (is_text and all(len(some) == 1 for some in texts))
+
+    scope = {
+        "conditions": tuple(c for c in step.conditions if picks_groups(c.attribute)),
+        "links": tuple(k for k in step.links if not schema.has_many(step.entity_type, k.entity_type)),
+    }
+    return _members(selector, step, selector.subjects(step.model_copy(update=scope)))
 
 
 def _spread(step: Step, numbers: Numbers) -> float:

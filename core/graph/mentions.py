@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA
 
 from core.graph import literals
 from core.graph.lexicon import LIKELY, MAX_PHRASE, PARTIAL, SURE, Lexicon, Meaning, Phrase, Sense, is_plain, language
-from core.graph.tokens import Token, singular, tokenise
+from core.graph.tokens import Token, singular, spelt_out, tokenise
 from core.text import STOP_WORDS, stem
 
 _Match = tuple[int, list[Sense]]
@@ -49,7 +49,7 @@ class _Scanner:
         at = 0
         while at < len(self._tokens):
             fault = ""
-            matches = [self._known(at), self._part_of_name(at), self._quantity(at)]
+            matches = [self._known(at), self._part_of_name(at), self._quantity(at), self._prefixed(at)]
             try:
                 matches.append(self._date(at))
             except literals.Unclear as unclear:
@@ -121,6 +121,15 @@ class _Scanner:
             if kinds <= {"has", "filler", "points"} and (more := self._lexicon.stems.get(stem(word))):
                 best = at + 1, best[1] + [s for s in more if not kinds or s.meanings[0].kind == "relation"]
         return best
+
+    def _prefixed(self, at: int) -> _Match:
+        """“Q16” and "HUC05050004" are a value with the start of its attribute's name joined on."""
+        word = self._tokens[at].word
+        if not word.isalpha() or self._ends_chunk(at + 1) or not self._tokens[at + 1].word.isdigit():
+            return at, []
+        end, senses = self._known(at + 1)
+        senses = [s for s in senses if s.meanings[0].attribute.startswith(word) and s.meanings[0].attribute != "label"]
+        return (end if senses else at), senses
 
     def _senses(self, typed: Phrase, bare: Phrase, first: Token) -> list[Sense]:
         senses = list(self._lexicon.senses.get(typed, ()))
@@ -203,6 +212,8 @@ class _Scanner:
         meanings: tuple[Meaning, ...] = (first,)
         joint = re.match(r" ?[-–] ?(?=\d)", self._lower[stop:])
         if joint and (other := literals.quantity_at(self._lower, stop + joint.end())):
+            if first.words and other[0].number <= 12 and not other[0].unit:  # 2021-12 is a month.
+                return at, []
             meanings, stop = (Meaning("between"), first, Meaning("to"), other[0]), other[1]
         elif self._lower[stop : stop + 1] == "+":
             meanings = (first, Meaning("or_more"))
@@ -226,7 +237,7 @@ class _Scanner:
 
 def _can_name(words: Phrase) -> bool:
     """A name may end in a plain word, as Kanawha Falls does, but not in one that only leads on."""
-    leads_on = words[-1] in STOP_WORDS or words[-1] in ("near", "above", "below")
+    leads_on = words[-1] in STOP_WORDS or spelt_out(words[-1:]) in ("near", "above", "below")
     return not leads_on and words not in language() and len("".join(words)) > 2
 
 

@@ -3,9 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple
 
-from core.graph.tokens import phrase
+from core.graph.tokens import phrase, spelt_out
 from core.graph.units import convert, is_rate
 from core.records.graph import Entity, moment, value_key
 from core.store.graph import Edge
@@ -27,9 +28,13 @@ class Attribute:
         return "month" if all(text[7:] in ("", "-01") for text in self.values.values()) else "day"
 
     def holding(self, words: tuple[str, ...]) -> list[str]:
-        """The values that hold these words in a row."""
-        wanted = f" {' '.join(words)} "
-        return [text for key, text in self.values.items() if words[0] in key and wanted in f" {' '.join(phrase(key))} "]
+        """The values that hold these words in a row, in full or in short."""
+        wanted = f" {spelt_out(words)} "
+        return [text for text, spelt in self._spelt_out if wanted in spelt]
+
+    @cached_property
+    def _spelt_out(self) -> list[tuple[str, str]]:
+        return [(text, f" {spelt_out(phrase(key))} ") for key, text in self.values.items()]
 
 
 @dataclass

@@ -1,9 +1,10 @@
 """A question's words and numbers, with their places, in the one spelling that names are looked up in."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
+from core.graph.units import vocabulary
 from core.text import fold
 
 _TOKEN = re.compile(r"(?i:(?<=\w)['’](?:s|ve|re|d|ll|m)\b)|(\d+|[^\W\d_]+(?:['’][tT]\b)?|[<>]=?|!=|[≥≤=#&%$€£])")
@@ -41,6 +42,17 @@ def tokenise(text: str) -> list[Token]:
 
 def phrase(text: str) -> tuple[str, ...]:
     return tuple(token.word for token in tokenise(text))
+
+
+def spelt_out(words: tuple[str, ...]) -> str:
+    """“Pearl R nr Bogalusa” is "pearl river near bogalusa"."""
+    return " ".join(_short_forms().get(word, word) for word in words)
+
+
+@cache
+def _short_forms() -> dict[str, str]:
+    lines = (line.split(" = ") for line in vocabulary("short_forms.txt").splitlines() if not line.startswith("#"))
+    return {short: full for full, some in lines for short in some.split(", ")}
 
 
 @lru_cache(maxsize=10_000)

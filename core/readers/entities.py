@@ -24,7 +24,8 @@ EDGE_COLUMNS = {
 MOSTLY = 0.8  # A column with this share of numbers is one of numbers, and its other cells are mistakes.
 _CODE = re.compile(r"(^|_)(id|code|zip|zipcode|postcode|phone|isbn|sku|no)$")
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}\b.*|(\d{1,2}\w{0,2}[ -])?[A-Za-z]{3,9}\.?[ -](\d{1,2},? )?\d{2,4}")
-_SLIP = re.compile(r"#[A-Z/0]+[!?]?|-?inf|(?:about|approx\.?|ca\.?|~|[<>]) ?[\d.,]+", re.IGNORECASE)
+_FORMULA_ERROR = re.compile(r"#[A-Z/0]+[!?]|#{3,}|Err:\d{3}")
+_SLIP = re.compile(r"-?inf|(?:about|approx\.?|ca\.?|~|[<>]) ?[\d.,]+", re.IGNORECASE)
 _UNIT = re.compile(r"\s*[(\[]([^()\[\]]+)[)\]]")
 
 
@@ -161,6 +162,7 @@ def _reader(table: Table, column: str, name: str) -> Callable[[Row], Value | Non
     coded = _CODE.search(name) or any(re.fullmatch(r"0\d+|\d{16,}", text) for text in texts)
     if texts and all(moment(text[:19]) is not None for text in texts):
         return lambda row: row.text(column)[:19].replace("T", " ") if moment(row.text(column)[:19]) else None
+    texts = [text for text in texts if not _FORMULA_ERROR.fullmatch(text)]  # They say nothing of the column's kind.
     numbers, slips = sum(map(_is_number, texts)), sum(bool(_SLIP.fullmatch(text)) for text in texts)
     if (
         numbers

@@ -1,5 +1,6 @@
 """USGS RDB files: site lists, daily and instantaneous values, and annual peaks. Columns may change midway."""
 
+import csv
 import math
 import re
 from collections import Counter
@@ -23,7 +24,10 @@ _NUMBER_COLUMNS = {
     "drain_area_va": "drainage_area",
 }  # fmt: skip
 _PEAK_COLUMNS = {"peak_va": ("00060", "Discharge, cubic feet per second"), "gage_ht": ("00065", "Gage height, feet")}
-_HEADER = re.compile(rb'^(?!#)[^\n]{0,200}?\bsite_no[" ]*\t', re.MULTILINE | re.IGNORECASE)
+_HEADER = re.compile(rb'^(?!"?#)[^\n]{0,200}?\bsite_no[" ]*([\t,;])', re.MULTILINE | re.IGNORECASE)
+# With commas or semicolons it could be anyone's table of sites, unless it kept its row of widths or its times.
+_RESAVED = re.compile(rb'^"?5s"?[,;]"?15s|^"?agency_cd"?[,;]"?site_no"?[,;]"?(?:datetime|peak_dt)\b', re.MULTILINE)
+_DECIMAL_COMMA = re.compile(r"-?\d+,\d+")
 _FORMAT = re.compile(r"\d*[sdn]", re.IGNORECASE)
 _VALUES = re.compile(r"(\w+?)_(\d{5})(?:_(\d{5}))?")
 _SITE_NOTE = re.compile(r"#\s+[A-Z]{2,5}\d*\s+(\d{8,15})\s+(\S.*)")
@@ -32,18 +36,24 @@ _STATISTIC_NOTE = re.compile(r" \((?:Mean|Maximum|Minimum|Sum|Median)\)")
 
 
 def recognises(source: Source) -> bool:
-    start = source.data[:2_000_000].replace(b"\0", b"").replace(b"\r", b"\n")
+    start = _start(source)
     marked = b"agency_cd" in start or b"\t15s" in start or start.startswith(b"15s")
-    return source.suffix == ".rdb" or (marked and bool(_HEADER.search(start)))
+    header = _HEADER.search(start) if marked else None
+    return source.suffix == ".rdb" or bool(header and (header[1] == b"\t" or _RESAVED.search(start)))
+
+
+def _start(source: Source) -> bytes:
+    return source.data[:2_000_000].replace(b"\0", b"").replace(b"\r", b"\n").removeprefix(b"\xef\xbb\xbf")
 
 
 def read(source: Source) -> GraphPart:
     file, lines = PurePath(source.name).name, source.text.rstrip("\x1a").splitlines()
-    names, descriptions = _notes(lines)
+    delimiter = header[1].decode() if (header := _HEADER.search(_start(source))) else "\t"
+    names, descriptions = _notes(lines, delimiter)
     sites: dict[str, Entity] = {}
     gathered: dict[tuple[str, str], Readings] = {}
     seen = Counter[tuple[object, ...]]()
-    for number, row in _rows(source, lines):
+    for number, row in _rows(source, lines, delimiter):
         where = f"{source.name}, line {number}"
         if not (site := row["site_no"]).isalnum():
             raise InputError(f"{where}: {site[:40]!r} is not a site number.")
@@ -69,26 +79,34 @@ def read(source: Source) -> GraphPart:
     return usgs_records.part(file, list(sites.values()), list(gathered.values()))
 
 
-def _rows(source: Source, lines: list[str]) -> Iterator[tuple[int, dict[str, str]]]:
+def _rows(source: Source, lines: list[str], delimiter: str) -> Iterator[tuple[int, dict[str, str]]]:
     header: list[str] = []
     for number, line in enumerate(lines, 1):
-        cells = [cell.strip().strip('"').strip() for cell in line.split("\t")]
+        cells = _cells(line, delimiter)
         if not any(cells) or cells[0].startswith("#") or all(map(_FORMAT.fullmatch, filter(None, cells))):
             continue
         if "site_no" in (lowered := [cell.lower() for cell in cells]):
             header = lowered
             if not {"datetime", "peak_dt", *_TEXT_COLUMNS, *_NUMBER_COLUMNS} & set(header) - {"agency_cd"}:
                 raise InputError(f"{source.name}, line {number}: not a table of sites, timed values or peaks.")
-        elif any(cells[len(header) :]) and header:
-            raise InputError(f"{source.name}, line {number}: {len(cells)} cells under a header of {len(header)}.")
+        elif header and (any(cells[len(header) :]) or (delimiter != "\t" and len(cells) > len(header))):
+            hint = "" if delimiter == "\t" else f" Put quotes around any cell that holds {delimiter!r}."
+            raise InputError(f"{source.name}, line {number}: {len(cells)} cells under a header of {len(header)}.{hint}")
         elif header:
             yield number, dict.fromkeys(header, "") | dict(zip(header, cells, strict=False))
 
 
-def _notes(lines: list[str]) -> tuple[dict[str, str], dict[tuple[str, str], str]]:
+def _cells(line: str, delimiter: str) -> list[str]:
+    """A spreadsheet saves the file with commas or, where the comma is the decimal mark, with semicolons."""
+    split = line.split("\t") if delimiter == "\t" else next(csv.reader([line], delimiter=delimiter))
+    cells = [cell.strip().strip('"').strip() for cell in split]
+    return [c.replace(",", ".") if _DECIMAL_COMMA.fullmatch(c) else c for c in cells] if delimiter == ";" else cells
+
+
+def _notes(lines: list[str], delimiter: str) -> tuple[dict[str, str], dict[tuple[str, str], str]]:
     """Station names by site, and descriptions by method and parameter, from the comments."""
     names, descriptions = {}, {}
-    for line in (line.strip().strip('"') for line in lines if "#" in line[:2]):
+    for line in (line.strip(f' \t"{delimiter}') for line in lines if "#" in line[:2]):
         if found := _SITE_NOTE.fullmatch(line):
             names[found[1]] = found[2]
         elif found := _SERIES_NOTE.fullmatch(line):

@@ -4,6 +4,7 @@ from datetime import date, datetime, timedelta
 
 from core.graph.grammar.sentence import Sentence, Term, Unreadable, quoted
 from core.graph.query import Bound, Period
+from core.graph.units import convert
 
 RANKS = ("max", "min", "peak", "most", "least", "top", "bottom", "rank", "first", "last")
 COMPARATIVES = ("more", "fewer", "higher", "lower")
@@ -146,7 +147,7 @@ def _make_bound(sentence: Sentence, term: Term) -> None:
     end = sentence.after(after) if after.kind else after
     term.kind = "bound"
     if end.kind == "number" and (after.kind == "to" or (after.kind == "and" and before.kind == "between")):
-        if term.unit and end.unit and term.unit != end.unit:
+        if term.unit and end.unit and convert(1, term.unit, end.unit) != 1:
             raise Unreadable(f"Give {quoted([term.text, end.text])} in one unit.", [term.text, end.text])
         # In "1 to 2 million", the size goes for both.
         size = 1e9 if "billion" in end.text else 1e6 if "million" in end.text else 1

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from core.graph.grammar import constraints
 from core.graph.grammar.bounding import COMPARATIVES, RANKS, join_bounds, place_negations
 from core.graph.grammar.grouping import find_grouping, of_groups
+from core.graph.grammar.idioms import name_the_asked, settle_idioms
 from core.graph.grammar.measures import find_measure
 from core.graph.grammar.naming import join_names
 from core.graph.grammar.operations import of_entities, of_one_number
@@ -25,7 +26,9 @@ class Composed:
 
 
 def compose(sentence: Sentence) -> Composed:
+    settle_idioms(sentence)
     captions = join_names(sentence)
+    name_the_asked(sentence)
     join_bounds(sentence)
     place_negations(sentence)
     among = None
@@ -44,7 +47,7 @@ def compose(sentence: Sentence) -> Composed:
     vague = step.measure is None and step.attribute == "label" and step.output in ("one", "list")
     return Composed(
         query,
-        PER_TYPE * len(types) + PER_CAPTION * captions + IDLE * unnamed,
+        PER_TYPE * len(types) + PER_CAPTION * captions + IDLE * unnamed + (step.attribute != "label"),
         vague and ((echo and not sentence.has("id")) or _wants_description(sentence)),
     )
 
@@ -72,6 +75,8 @@ def _split_off_superlative(sentence: Sentence) -> Sentence | None:
     """In "the name of the well with the most curves", the well is found first."""
     for noun in sentence.free("type"):
         after = sentence.after(noun, "has", "that", "which", "value")
+        if after.kind == "count" and after.tight:  # "The highest well count"
+            continue
         before = sentence.before(noun)
         before = sentence.before(before) if before.kind in ("attribute", "value") and noun.tight else before
         if before.kind in RANKS and noun.tight and before.kind not in ("most", "least"):
@@ -177,7 +182,7 @@ def _what_it_has(sentence: Sentence, key: Term | None) -> str | None:
         key and sentence.after(cue) is key and key.tight
     ):
         return None
-    if sentence.has("attribute", "id", "relation") or any(map(sentence.is_series, sentence.terms)):
+    if sentence.has("attribute", "id", "relation", "axis") or any(map(sentence.is_series, sentence.terms)):
         return None
     joins = list(sentence.schema.types[types.pop()].joins)
     found = [type for type in joins if sentence.schema.types[type].axes] or joins

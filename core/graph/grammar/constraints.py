@@ -161,6 +161,8 @@ def _link_bare_types(
             continue
         term.used = True
         word.used = word.used or word.kind == "every"
+        if term.text.lower() == "files" and sentence.schema.distance(subject, term.type) is None and not term.negated:
+            continue  # "Sites across all the files" speaks of what was imported.
         if term.type != subject and (every or term.negated or relation or term.type not in named | on_the_way):
             same = [link for link in found.links if link.entity_type == term.type and not link.lacks]
             found.links = [link for link in found.links if link not in same]

@@ -123,7 +123,8 @@ def _drop_captions(sentence: Sentence) -> set[Term]:
                 and noun.kind
                 and sentence.before(noun, "distinct", "all").kind in ("which", "count", "each", "every")
             )
-            if noun.type != term.type or (asked and not (noun is before and term.tight and noun.kind == "attribute")):
+            leads = noun is before and term.tight and (noun.kind == "attribute" or not noun.plural)
+            if noun.type != term.type or (asked and not leads):
                 continue
             tight = term.tight if noun is before else noun.tight
             if noun.kind == "attribute":
@@ -131,8 +132,11 @@ def _drop_captions(sentence: Sentence) -> set[Term]:
             else:
                 named = term.attribute == "label" and not (noun.plural and term.words)
                 fits = noun.kind == "type" and tight and named
-                fits = fits and (not noun.plural or noun is before or not sentence.is_series(term))
-                fits = fits and not (noun.plural and noun is after and sentence.before(term).kind == "count")
+                # "Midland and Ector counties" are two counties, but "Texas counties" are not Texas County.
+                listed = sentence.before(term, "and", "or", "versus").attribute == "label" and not sentence.is_series(
+                    term
+                )
+                fits = fits and not (noun.plural and noun is after and not listed)
             if fits:
                 captioned.add(term)
                 term.tight = term.tight or noun is before

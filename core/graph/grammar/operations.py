@@ -21,6 +21,13 @@ def of_entities(sentence: Sentence, roles: Roles, subject: str, attribute: str) 
         by_name = sentence.schema.types[subject].axes and any(term.negated for term in sentence.free("value"))
         distinct = bool(by_name) or sentence.has("distinct", "both", "every") or attribute != "label"
         return {"output": "count", "distinct": distinct}
+    if any(term.joint == "versus" for term in sentence.terms):
+        raise Unreadable("Say what to compare them by.")
+    if any(term.joint == "and" and sentence.is_series(term) for term in sentence.terms):
+        sentence.take("total")  # "With RXO and PEF together"
+    for word in sentence.free("both"):  # "Sites that share HUC 05050004"
+        shared = sentence.after(word)
+        word.used = shared.kind == "value" and shared.type == subject and shared.attribute != "label"
     if sentence.yes_or_no:
         return {"output": "all" if _asks_of_all(sentence, subject) else "exists"}
     return {"output": "list" if roles.focus and roles.focus.plural else "one"}

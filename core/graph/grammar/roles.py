@@ -55,7 +55,8 @@ def _settle_counts(sentence: Sentence) -> None:
         elif any(sentence.holds(other, "date") for other in sentence.terms) and not sentence.has(*RANKS):
             term.kind = "which"  # "When was it published" asks for that date.
     for term in sentence.free("total"):
-        if sentence.after(term).kind == "type" and len(sentence.free("type", "attribute", "count")) == 1:
+        nouns = [t for t in sentence.free("type", "attribute", "count") if sentence.before(t).kind != "across"]
+        if nouns == [sentence.after(term)] and nouns[0].kind == "type":
             term.kind = "count" if not any(map(sentence.is_series, sentence.terms)) else term.kind
     for term in sentence.free("count"):
         before, after = sentence.before(term), sentence.after(term, *_BEFORE_A_NOUN)
@@ -119,7 +120,8 @@ def _head(sentence: Sentence, terms: list[Term]) -> Term | None:
     computed = False
     for term in terms:
         noun = (term.kind in _NOUNS and not term.used and not term.bounds) or sentence.is_series(term)
-        if head and (not (term.tight and (noun or term.kind == "id")) or _is_settled(sentence, head, term)):
+        inside = term.kind == "id" or (term.kind == "distinct" and sentence.after(term).text == term.text)
+        if head and (not (term.tight and (noun or inside)) or _is_settled(sentence, head, term)):
             break
         if noun and not (head and head.kind in ("type", *GRAINS) and head.plural and sentence.is_series(term)):
             head = term

@@ -79,8 +79,9 @@ class Sentence:
                 tight = m.kind != "filler"
         said = [mention.text.lower() for mention in mentions]
         asked = any(term.kind in ("type", "attribute", "unit_of") for term in terms)
-        if said[-1] == "in" and terms and terms[-1].kind == "has" and not asked:  # "What is GR measured in?"
-            terms[-1] = Term("attribute", "in", words=("unit",))
+        ends_in = said[-1] == "in" or said[-2:] == ["in", "what"]  # "What is GR measured in?"
+        if ends_in and not asked and (verbs := [n for n, term in enumerate(terms) if term.kind == "has"]):
+            terms[verbs[-1]] = Term("attribute", "in", words=("unit",))
         return cls(terms, lexicon, said)
 
     def free(self, *kinds: str) -> list[Term]:
