@@ -79,6 +79,11 @@ def is_plain(word: str) -> bool:
     return word in STOP_WORDS or language().get((word,), ["adjective"]) != ["adjective"]
 
 
+def _is_axis(key: Phrase) -> bool:
+    """“Depth” is a place along a log, though its index curve may be described so."""
+    return "axis" in language().get(key, ())
+
+
 class Lexicon:
     def __init__(self, schema: Schema, own_synonyms: list[tuple[str, list[str]]]) -> None:
         self.schema = schema
@@ -157,7 +162,8 @@ class Lexicon:
         labelled = set()
         # Niobrara is one of seven regions before it is one of hundreds of counties.
         for key, type, name in sorted(spelt, key=lambda entry: len(self.schema.types[entry[1]].ids)):
-            cost = POSSIBLE if name != "label" else NAMESAKE if key in labelled else LIKELY
+            repeats = key in labelled if name == "label" else (key, type, "label") in spelt
+            cost = NAMESAKE if repeats else LIKELY if name == "label" else POSSIBLE
             self._add(key, Meaning("value", type, name, tuple(spelt[key, type, name])), cost)
             labelled |= {key} if name == "label" else set()
 
@@ -168,6 +174,8 @@ class Lexicon:
                     key = phrase(value)
                     # "Permian 2020-03" is a name and a month, not one name.
                     if len(key) > 2 and key[0].isalpha() and len(key[-2]) == 4 and "".join(key[-2:]).isdigit():
+                        continue
+                    if type.axes and name == "description" and _is_axis(key):
                         continue
                     yield key, type.name, name, value
                     yield phrase(split_identifiers(value)), type.name, name, value
@@ -182,7 +190,7 @@ class Lexicon:
                 yield phrase(alias), entity.type, "label", entity.label
             if entity.axis and isinstance(described := entity.attributes.get("description"), str):
                 key = phrase(described.partition(",")[0])
-                if "axis" not in language().get(key, ()):  # "Depth" is a place along a log, not its index curve.
+                if not _is_axis(key):
                     yield key, entity.type, "label", entity.label
 
     def _add_synonyms(self, entries: list[tuple[str, list[str]]], *, own: bool) -> None:

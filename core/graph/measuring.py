@@ -42,7 +42,8 @@ def measure_rows(selector: Selector, step: Step, measure: Measure, subjects: set
     keys: dict[str, set[str | None]] = defaultdict(set)
     if step.group_by == "entity":
         measured.members = _members(selector, step, subjects)
-        if subjects and same and step.aggregate == "count" and step.attribute != "label" and not measure.series:
+        some = subjects or step.order == "lowest"  # With none anywhere, all have the fewest but none has the most.
+        if some and same and step.aggregate == "count" and step.attribute != "label" and not measure.series:
             measured.members = {key: set() for key in _possible_groups(selector, step)} | measured.members
         for key, members in measured.members.items():
             for id in (

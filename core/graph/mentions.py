@@ -13,6 +13,7 @@ from core.text import STOP_WORDS, stem
 
 _Match = tuple[int, list[Sense]]
 """The token after a phrase, and its senses."""
+_POSSESSIVE = re.compile(r"['’]s\b")
 
 
 @dataclass(frozen=True)
@@ -113,7 +114,9 @@ class _Scanner:
             if typed not in self._lexicon.starts and bare not in self._lexicon.starts:
                 break
             if self._ends_chunk(end) and (senses := self._senses(typed, bare, self._tokens[at])):
-                best = end, senses
+                if _POSSESSIVE.search(self._question, self._tokens[at].start, self._tokens[end - 1].start):
+                    senses = [s for s in senses if s.meanings[0].kind != "type"]  # A "well's log" is two nouns.
+                best = (end, senses) if senses else best
         word = self._tokens[at].word
         if self._ends_chunk(at + 1) and best[0] <= at + 1 and word not in STOP_WORDS:
             # "Hired" names the hire date, and "reported" the relation reports_to.

@@ -33,7 +33,7 @@ _SHORT_WORDS = {
     "R": "RIVER", "C": "CREEK", "CR": "CREEK", "CK": "CREEK", "F": "FORK", "FK": "FORK", "BR": "BRANCH", "N": "NORTH",
     "S": "SOUTH", "E": "EAST", "W": "WEST", "M": "MIDDLE", "WB": "WEST BRANCH", "EB": "EAST BRANCH",
 }  # fmt: skip
-_STREAM = re.compile(r"(.+?) (?:AT|NEAR|NR|ABOVE|ABV?|BELOW|BLW?|@|U/?S|D/?S|UPSTREAM|DOWNSTREAM) ")
+_STREAM = re.compile(r"(?:\d{3,} )?(.+?) (?:AT|NEAR|NR|ABOVE|ABV?|BELOW|BLW?|@|U/?S|D/?S|UPSTREAM|DOWNSTREAM) ")
 
 
 @dataclass

@@ -146,3 +146,14 @@ def test_any_table_gives_a_part_or_our_error(rows):
         assert "t.tsv" in str(error)
     else:
         assert all(entity.document() for entity in part.entities)
+
+
+@pytest.mark.parametrize("error", ["#DIV/0!", "#REF!", "#NAME?", "####", "Err:502"])
+def test_formula_errors_do_not_turn_numbers_to_text(error):
+    with pytest.raises(InputError, match=r"t\.csv, line 3, column 'size'"):
+        read("t.csv", f"id,size\n1,1\n2,{error}\n3,{error}\n4,{error}\n")
+
+
+def test_a_hash_tag_is_not_a_formula_error():
+    entities = read("t.csv", "id,tag\n1,1\n2,#RED\n3,#BLUE\n").entities
+    assert [entity.attributes["tag"] for entity in entities] == ["1", "#RED", "#BLUE"]

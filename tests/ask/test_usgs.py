@@ -1,3 +1,6 @@
+import csv
+import io
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -123,3 +126,34 @@ def test_any_damage_gives_a_part_or_our_error(junk, at, as_json):
 def test_a_name_may_end_in_a_plain_word(load):
     rows = ["site_no station_nm", "03193000 KANAWHA~R~AT~KANAWHA~FALLS,~WV", "03198000 KANAWHA~R~AT~CHARLESTON,~WV"]
     assert load({"sites.txt": rdb(rows)})("site no for Kanawha Falls").value == "03193000"
+
+
+RESAVED = [
+    ["#    USGS 03451500 FRENCH BROAD R AT ASHEVILLE, NC", "", "", "", ""],
+    ["agency_cd", *DAILY.split()],
+    ["5s", "15s", "20d", "14n", "10s"],
+    ["USGS", "3451500", "2004-01-01", "10.5", "A"],
+    ["USGS", "3451500", "2004-01-02", "Ice", "A"],
+    ["USGS", "3451500", "2004-01-03", "20.5", "A"],
+]
+
+
+@pytest.mark.parametrize("start", ["", "\ufeff"])
+@pytest.mark.parametrize(("delimiter", "mark"), [(",", "."), (";", ","), (";", ".")])
+def test_an_rdb_file_saved_by_a_spreadsheet(load, delimiter, mark, start):
+    saved = io.StringIO()
+    csv.writer(saved, delimiter=delimiter).writerows([cell.replace(".", mark) for cell in row] for row in RESAVED)
+    ask = load({"flow.csv": start + saved.getvalue()})
+    assert ask("mean flow at asheville").value == 15.5
+    assert ask("name of site 03451500").value == "FRENCH BROAD R AT ASHEVILLE, NC"
+
+
+def test_an_unquoted_comma_does_not_shift_the_columns():
+    text = "agency_cd,site_no,station_nm,alt_va\n5s,15s,50s,8s\nUSGS,03451500,A AT B, NC,\n"
+    with pytest.raises(InputError, match=r"line 3: 5 cells under a header of 4\. Put quotes"):
+        read("sites.csv", text)
+
+
+def test_anyones_table_of_sites_is_not_an_rdb_file():
+    (visit,) = read("visits.csv", "agency_cd,site_no,crew\nUSGS,03451500,Ann\n").entities
+    assert visit.type == "visit"

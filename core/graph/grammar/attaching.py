@@ -17,7 +17,7 @@ def attach(sentence: Sentence, bound: Term) -> bool:
     if along_log and not sentence.holds(before, "number") and _is_depth(sentence, bound, before, series):
         bound.used = True
         for word in (before, after):
-            word.used = word.used or (word.kind == "axis" and sentence.before(word).kind != "which")
+            word.used = word.used or (word.kind == "axis" and word.lead not in ("which", "what"))
         return False
     countable = after.kind == "type" or (after.plural and (after.kind in GRAINS or sentence.holds(after, "text")))
     measurable = after in amounts and (after.tight or before not in amounts) and not after.bounds
@@ -25,7 +25,7 @@ def attach(sentence: Sentence, bound: Term) -> bool:
         target = after
     else:
         nearest = [term for term in reversed(earlier) if term in amounts] + amounts
-        target = nearest[0] if nearest else _amount_in_unit(sentence, bound)
+        target = nearest[0] if nearest else amount_in_unit(sentence, bound)
     adjacent = target is after or target is sentence.before(bound, "has", "that", "points")
     # With nothing to compare it by, a long number is more likely an id that the data lacks.
     plausible = bound.joint or (adjacent and (bound.unit or bound.bounds[0].number < 1e5))
@@ -45,7 +45,7 @@ def along_a_log(term: Term) -> tuple[Bound, ...]:
     return tuple(bound.model_copy(update={"op": DEEPER.get(term.joint, bound.op)}) for bound in term.bounds)
 
 
-def _amount_in_unit(sentence: Sentence, bound: Term) -> Term:
+def amount_in_unit(sentence: Sentence, bound: Term) -> Term:
     """“Regions over 1 million bbl/d” names no amount, but one attribute in that unit has the plainest name."""
     schema, types = sentence.schema, {term.type for term in sentence.terms if term.type}
     found = sorted(

@@ -19,12 +19,7 @@ def join_bounds(sentence: Sentence) -> None:
     for term in sentence.free("number"):
         if _is_limit(sentence, term):
             term.kind = "limit"
-        elif (noun := sentence.after(term)).kind == "type" and sentence.before(term).kind in (
-            "all",
-            "across",
-            "list",
-            "which",
-        ):
+        elif (noun := sentence.after(term)).kind == "type" and _counts_all(sentence, term):
             if term.number != (held := len(sentence.schema.types[noun.type].ids)):
                 raise Unreadable(f"The data holds {held:,} {noun.text}, not {term.text}.", [term.text], "ambiguous")
             sentence.drop(term)
@@ -32,6 +27,14 @@ def join_bounds(sentence: Sentence) -> None:
     for term in sentence.free("number"):
         if term in sentence.terms:
             _make_bound(sentence, term)
+
+
+def _counts_all(sentence: Sentence, term: Term) -> bool:
+    """“All 7 regions” and "of the 26 wells" only say how many there are."""
+    if term.unit or term.words:
+        return False
+    definite = term.lead in ("the", "our", "these", "those") and sentence.after(term).plural
+    return definite or sentence.before(term).kind in ("all", "across", "list", "which")
 
 
 def _is_limit(sentence: Sentence, term: Term) -> bool:
@@ -53,8 +56,9 @@ def _join_periods(sentence: Sentence) -> None:
         if term not in sentence.terms:
             continue
         caption = sentence.before(term)  # "The year 2004"
-        named = caption.kind in ("year", "month", "day") and not caption.plural
-        if named and sentence.before(caption).kind not in ("which", "each", "by", *RANKS):
+        named = caption.kind in ("year", "month", "day") and (not caption.plural or caption.lead == "the")
+        asked = ("which", "each", "by", *RANKS, *(("count", "list", "") if caption.plural else ()))
+        if named and sentence.before(caption).kind not in asked:
             sentence.drop(caption)
         _widen(sentence, term)
         dated = sentence.before(term, "not")  # "Published in 2021", "birth year after 1980"

@@ -1,11 +1,12 @@
 """One reading of a question becomes a typed query, or fails and says which words it could not use."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from core.graph.grammar import constraints
 from core.graph.grammar.bounding import COMPARATIVES, RANKS, join_bounds, place_negations
 from core.graph.grammar.grouping import find_grouping, of_groups
-from core.graph.grammar.idioms import name_the_asked, settle_idioms
+from core.graph.grammar.idioms import settle_idioms, settle_moves
+from core.graph.grammar.implying import add_implied
 from core.graph.grammar.measures import find_measure
 from core.graph.grammar.naming import join_names
 from core.graph.grammar.operations import of_entities, of_one_number
@@ -28,7 +29,8 @@ class Composed:
 def compose(sentence: Sentence) -> Composed:
     settle_idioms(sentence)
     captions = join_names(sentence)
-    name_the_asked(sentence)
+    add_implied(sentence)
+    settle_moves(sentence)
     join_bounds(sentence)
     place_negations(sentence)
     among = None
@@ -45,9 +47,13 @@ def compose(sentence: Sentence) -> Composed:
         ("label", False, ())
     ]
     vague = step.measure is None and step.attribute == "label" and step.output in ("one", "list")
+    # Of readings that are otherwise as good, the one with fewer attributes and no order in time is the plainer.
+    roundabout = max(sum(term.kind == "attribute" for term in sentence.terms) - 1, 0) + (
+        step.order in ("earliest", "latest")
+    )
     return Composed(
         query,
-        PER_TYPE * len(types) + PER_CAPTION * captions + IDLE * unnamed + (step.attribute != "label"),
+        PER_TYPE * len(types) + PER_CAPTION * captions + IDLE * unnamed + (step.attribute != "label") + roundabout,
         vague and ((echo and not sentence.has("id")) or _wants_description(sentence)),
     )
 
@@ -56,7 +62,7 @@ def _check_whose(sentence: Sentence, step: Step) -> None:
     """A region's production is not that of one of its counties, unless the question asks for the region's."""
     if not step.measure or not (step.measure.series or step.aggregate != "count" or step.measure.conditions):
         return
-    named = {term.type for term in sentence.terms if term.kind == "type" or term.attribute == "label"}
+    named = {term.type for term in sentence.terms if term.kind == "type"}
     for type in step.types:
         for middle, *end in sentence.schema.paths(step.measure.entity_type, type):
             asked = middle not in named or (type == step.entity_type and step.group_by == "entity")
@@ -89,6 +95,10 @@ def _split_off_superlative(sentence: Sentence) -> Sentence | None:
         asks = [t for t in sentence.terms[:at] if t.kind in ("attribute", "type") or sentence.is_series(t)]
         if asks and not noun.plural and sentence.before(noun).kind not in ("which", "each"):
             inner, sentence.terms = sentence.terms[at:], sentence.terms[:at]
+            # In "how deep is the deepest well", one attribute is both asked for and ranked by.
+            inner += [
+                replace(t, tight=False) for t in asks if t.kind == "attribute" and t.text.endswith(f" {start.text}")
+            ]
             return Sentence(inner, sentence.lexicon)
     return None
 
@@ -178,9 +188,10 @@ def _what_it_has(sentence: Sentence, key: Term | None) -> str | None:
     """“What does the gauge at Bush measure?” names no type for its answer: it is the gauge's series."""
     cue = next((term for term in sentence.terms if term.kind == "which"), None)
     types = {term.type for term in sentence.terms if term.type}
-    if not (cue and sentence.has("has", "points") and len(types) == 1) or (
-        key and sentence.after(cue) is key and key.tight
-    ):
+    # "What is in A that isn't in B?"
+    contrasted = [term.negated for term in sentence.free("value") if term.attribute == "label"] == [False, True]
+    having = sentence.has("has", "points") or (contrasted and not key)
+    if not (cue and having and len(types) == 1) or (key and sentence.after(cue) is key and key.tight):
         return None
     if sentence.has("attribute", "id", "relation", "axis") or any(map(sentence.is_series, sentence.terms)):
         return None
@@ -190,6 +201,7 @@ def _what_it_has(sentence: Sentence, key: Term | None) -> str | None:
         raise Unreadable("Say what kind of thing you want to know about it.")
     if key:
         sentence.drop(key)
+    sentence.terms.append(Term("type", "", found[0], plural=True, tight=False))
     return found[0]
 
 

@@ -78,7 +78,8 @@ def of_groups(sentence: Sentence, roles: Roles, quantity: Quantity, grouping: Gr
         return fields | {"output": "count"}
     if not grouping.asked or not (rank or quantity.bounded or aggregate == "count"):
         return fields | {"output": "table"}
-    several = fields["limit"] != 1 if rank else roles.focus and roles.focus.plural
+    plural = roles.focus if roles.focus and roles.focus.plural else None
+    several = fields["limit"] != 1 or (plural and plural.lead in ("which", "what")) if rank else plural
     return fields | {"output": "list" if several else "one"}
 
 

@@ -1,6 +1,7 @@
 """Words whose role depends on their neighbours: "the record flow", "over the interval", "aren't null"."""
 
 from core.graph.grammar.bounding import COMPARATIVES, RANKS
+from core.graph.grammar.roles import AVERAGES
 from core.graph.grammar.sentence import GRAINS, Sentence, Term
 
 
@@ -11,20 +12,13 @@ def settle_idioms(sentence: Sentence) -> None:
     _not_gaps(sentence)
     _extras(sentence)
     _places(sentence)
-
-
-def name_the_asked(sentence: Sentence) -> None:
-    """“Who produced the most oil?” and "where was DTS run?" ask for the owner of the numbers."""
-    cue = next((term for term in sentence.free("which") if term.text.lower() in ("who", "where")), None)
-    named = [term for term in sentence.terms if term.type and term.attribute != "statistic"]
-    if not cue or len(types := {term.type for term in named}) != 1 or sentence.has("axis", "count"):
-        return
-    type = sentence.schema.types[types.pop()]
-    numbers = all(sentence.is_series(term) or sentence.holds(term, "number") for term in named)
-    if numbers and type.owned and (type.axes or (type.dates and len(type.joins) == 1)):
-        owner = Term("type", cue.text, sentence.schema.owner(type.name), plural=not sentence.has(*RANKS))
-        sentence.after(cue).tight = False
-        sentence.terms.insert(sentence.terms.index(cue) + 1, owner)
+    _top_as_verb(sentence)
+    _log_as_verb(sentence)
+    _a_single(sentence)
+    _plus(sentence)
+    _along_the_log(sentence)
+    _repeats(sentence)
+    _what_it_stands_on(sentence)
 
 
 def _record_highs(sentence: Sentence) -> None:
@@ -34,7 +28,7 @@ def _record_highs(sentence: Sentence) -> None:
         if term.text.lower() != "record" or not after.tight or sentence.has(*RANKS):
             continue
         before = sentence.said[: [*sentence.said, "record"].index("record")]
-        subject = any(t.kind == "type" for t in sentence.terms[: sentence.terms.index(term)])
+        subject = any(t.kind == "type" and t.plural for t in sentence.terms[: sentence.terms.index(term)])
         verb = subject or {"do", "does", "did", "to", "that", "who", "we", "they"} & {*before}
         numeric = after.kind == "attribute" or (after.kind == "value" and sentence.schema.types[after.type].axes)
         if numeric and (before[-1:] in (["the"], ["its"]) or not verb):
@@ -49,7 +43,7 @@ def _prepositions(sentence: Sentence) -> None:
             continue
         spans = after.kind in ("", "between", "type", "axis")
         tests = sentence.yes_or_no or sentence.has("count", "when", *GRAINS) or any(t.plural for t in sentence.terms)
-        year = after.kind == "number" and after.words and sentence.has("mean", "median", "sum", "total") and not tests
+        year = after.kind == "number" and after.words and sentence.has(*AVERAGES, *RANKS) and not tests
         if term.kind == "over" and after.kind == "every":
             term.kind, after.kind = "across", "all"
         elif (term.kind == "over" and (year or spans)) or (
@@ -86,3 +80,109 @@ def _places(sentence: Sentence) -> None:
     dated = sentence.has("period", "when", "first", "last", "since", "before", "after", *GRAINS)
     if not (dated or any(term.kind == "number" and term.words for term in sentence.terms)):
         sentence.drop(*(term for term in sentence.free("sited") if not any("date" in t.words for t in sentence.terms)))
+
+
+def _top_as_verb(sentence: Sentence) -> None:
+    """“The top 3” is a rank, but "did flow top 900 cfs" is a limit."""
+    for term in sentence.free("top"):
+        after, before = sentence.after(term), sentence.before(term)
+        measured = term.tight and (before.kind == "attribute" or sentence.is_series(before))
+        if (
+            after.kind == "number"
+            and term.lead != "the"
+            and (after.unit or (measured and sentence.has("count", "when")))
+        ):
+            term.kind = "over"
+
+
+def _log_as_verb(sentence: Sentence) -> None:
+    """“Which sites log rain” is not about curves."""
+    for term in sentence.free("type"):
+        after = sentence.after(term)
+        if (
+            term.text.lower() in ("log", "logs")
+            and after.tight
+            and sentence.is_series(after)
+            and after.type != term.type
+        ):
+            term.kind, term.type = "has", ""
+
+
+def _a_single(sentence: Sentence) -> None:
+    """To "have a single well" is to have exactly one."""
+    for term in sentence.free("type"):
+        if term.lead == "single" and sentence.before(term, "exactly").kind == "has" and not sentence.has("not"):
+            term.tight = True
+            sentence.terms.insert(sentence.terms.index(term), Term("number", "single", number=1))
+
+
+def _plus(sentence: Sentence) -> None:
+    """“Permian plus Bakken oil” is their total."""
+    for term in sentence.free("and"):
+        named = all(
+            t.kind == "value" and not sentence.is_series(t) for t in (sentence.before(term), sentence.after(term))
+        )
+        if term.text.lower() == "plus" and named and sentence.has("attribute") and not sentence.has("total", "sum"):
+            sentence.terms.append(Term("total", term.text, tight=False))
+
+
+def _along_the_log(sentence: Sentence) -> None:
+    """The "deepest GR reading" is the last one, not the largest; and "where" in one well is a depth."""
+    if not any(
+        sentence.is_series(term) and "depth" in sentence.schema.types[term.type].axes for term in sentence.terms
+    ):
+        return
+    for term in sentence.free("max", "min"):
+        if term.text.lower() in ("deepest", "shallowest") and sentence.after(term).text != term.text:
+            term.kind = "last" if term.kind == "max" else "first"
+    places = [term for term in sentence.free("value") if not sentence.is_series(term)]
+    cue = next((term for term in sentence.free("which") if term.text.lower() == "where"), None)
+    if (
+        cue
+        and len(places) == 1
+        and places[0].attribute == "label"
+        and sentence.has(*RANKS)
+        and not sentence.has("axis")
+    ):
+        sentence.after(cue).tight = False
+        sentence.terms.insert(sentence.terms.index(cue) + 1, Term("axis", cue.text, lead="what"))
+
+
+def settle_moves(sentence: Sentence) -> None:
+    """Flow can "drop below" a limit, and rain can fall; but "the biggest drop" is a change, and "in fall" a season."""
+    limited = sentence.has("above", "below", "over", "short", "at_least", "at_most", "than", "min", "max")
+    for term in sentence.free("moves"):
+        after = sentence.after(term)
+        noun = term.lead in ("the", "a", "in", "during", "of", "for") or (
+            term.tight and sentence.before(term).kind in RANKS
+        )
+        season = term.text.lower() == "fall" and after.kind in ("number", "period") and after.lead in ("fall", "of")
+        amounts = [t for t in sentence.terms if sentence.holds(t, "number") or sentence.is_series(t)]
+        if not (noun or season) and (limited or all(sentence.adds_up(t) for t in amounts)):
+            sentence.drop(term)
+
+
+def _repeats(sentence: Sentence) -> None:
+    """“Mean GR in A or mean GR in B” says its measure twice."""
+    if (joint := next(iter(sentence.free("or", "versus", "than", "and")), None)) is None:
+        return
+    at = sentence.terms.index(joint)
+    said = {(term.kind, term.values, term.words) for term in sentence.terms[:at]}
+    later = sentence.terms[at + 1 :]
+    measures = [t for t in later if t.kind in (*AVERAGES, "max", "min", "peak", "attribute") or sentence.is_series(t)]
+    rest = [term for term in later if term not in measures and term.kind not in ("type", "has", "which")]
+    plain = all(
+        t.kind in ("value", "period", "difference", *COMPARATIVES) or (t.kind == "number" and t.words) for t in rest
+    )
+    if rest and plain and all((term.kind, term.values, term.words) in said for term in measures):
+        sentence.drop(*(term for term in measures if term.kind != "attribute"))
+
+
+def _what_it_stands_on(sentence: Sentence) -> None:
+    """In "how high did the river get at Bower", the river is not asked for: it is that gauge's."""
+    if not (any(map(sentence.is_series, sentence.terms)) and sentence.has(*AVERAGES, *RANKS, "period")):
+        return
+    named = {t.type for t in sentence.free("value") if t.attribute in ("label", "name") and not sentence.is_series(t)}
+    for term in sentence.free("attribute"):
+        if term.words == ("stream",) and term.lead == "the" and not term.plural and len(sentence.free("value")) == 2:
+            sentence.drop(*([term] if named else []))

@@ -44,7 +44,7 @@ def _dated_rows(sentence: Sentence, word: Term) -> Measure:
     types = sentence.schema.types
     named = {term.type for term in sentence.terms if term.type}
     for near in (named, {other for type in named for other in types[type].joins} if named else set(types)):
-        found = [name for name in near if types[name].dates or types[name].axes]
+        found = [name for name in near if types[name].axes or _is_dated_row(sentence, name)]
         if len(found) == 1:
             periods = sentence.take("period") if types[found[0]].axes else None
             if periods and periods.negated:
@@ -55,6 +55,12 @@ def _dated_rows(sentence: Sentence, word: Term) -> Measure:
     if word.kind == "points" and not found and len(rows := named or set(types)) == 1:
         return Measure(entity_type=rows.pop())
     raise Unreadable(f"Say what the {quoted([word.text])} should be of.", [word.text])
+
+
+def _is_dated_row(sentence: Sentence, name: str) -> bool:
+    """A file has a date too, but its rows are those of its series."""
+    types = sentence.schema.types
+    return bool(types[name].dates) and not any(types[other].axes for other in types[name].joins)
 
 
 def _series_measure(sentence: Sentence, roles: Roles, term: Term) -> Measure:

@@ -15,6 +15,7 @@ def join_names(sentence: Sentence) -> int:
     _resolve_attributes(sentence)
     _resolve_names(sentence)
     captioned = _drop_captions(sentence)
+    _narrow_places(sentence)
     _join_alternatives(sentence)
     _join_lists(sentence)
     _look_up_same(sentence)
@@ -45,6 +46,8 @@ def _find_ids(sentence: Sentence) -> None:
         own = term.kind == "count" or (noun.kind == "type" and after.type in ("", noun.type))
         if term.tight and of_one and own and term.text.lower() in ("number of", "no of", "#", "no"):
             term.kind = "id"
+        elif term.text.lower() == "no" and after.tight and after.attribute == "label" and after.text[0].isdigit():
+            sentence.drop(*([] if sentence.is_series(after) else [term]))
 
 
 def _resolve_attributes(sentence: Sentence) -> None:
@@ -100,7 +103,7 @@ def _resolve_names(sentence: Sentence) -> None:
     for term in sentence.free("name"):
         before, after = sentence.before(term, "has"), sentence.after(term, "has", "all")
         named = [t for t in (before, after) if t.kind == "value" and t.attribute in ("name", "stream", "label")]
-        listed = term.text.lower() in ("named", "called", "titled") and after in named
+        listed = not term.text.lower().endswith(("name", "names", "title")) and after in named
         if listed or (before in named and before.words and not before.tight and not term.tight):
             sentence.drop(term)
             continue
@@ -151,7 +154,7 @@ def _look_up_same(sentence: Sentence) -> None:
     for word in sentence.free("same"):
         shared = sentence.after(word)
         named = sentence.after(shared) if shared.kind else shared
-        if named.kind != "value" or named.items or len(labels := _labels(sentence, [named])) != 1:
+        if named.kind != "value" or named.items or len(labels := labels_of(sentence, [named])) != 1:
             continue
         schema = sentence.schema
         own = [e for e in map(schema.entities.__getitem__, schema.types[named.type].ids) if e.label in labels]
@@ -166,6 +169,21 @@ def _look_up_same(sentence: Sentence) -> None:
             sentence.drop(
                 word, *sentence.free("other"), *([sentence.after(named)] * (sentence.after(named).kind == "type"))
             )
+
+
+def _narrow_places(sentence: Sentence) -> None:
+    """The one gauge "at Grayson" is not the one "below Grayson Dam", if the names tell them apart."""
+    for term in sentence.free("value"):
+        several = any(noun.type == term.type and noun.plural for noun in sentence.free("type"))
+        if term.words and term.lead in ("at", "near", "nr", "above", "below") and not several:
+            words = (term.lead, *term.words)
+            exact = sentence.schema.types[term.type].attributes[term.attribute].holding(words)
+            others = [t for t in sentence.free("value") if t.type == term.type and t.attribute in ("name", "stream")]
+            narrowed = replace(term, values=tuple(exact))
+            if labels_of(sentence, [narrowed, *others]):
+                sentence.drop(*(word for word in sentence.free("above", "below") if sentence.after(word) is term))
+                if len(exact) < len(term.values) or term.lead in ("above", "below"):
+                    term.values, term.words = narrowed.values, words
 
 
 def _join_alternatives(sentence: Sentence) -> None:
@@ -183,7 +201,7 @@ def _join_alternatives(sentence: Sentence) -> None:
                 break
         terms = [term for side in sides for term in side]
         plain = len({term.attribute for term in terms}) == 1 and not any(term.words for term in terms)
-        found = [_labels(sentence, side) for side in sides] if len(sides) > 1 else []
+        found = [labels_of(sentence, side) for side in sides] if len(sides) > 1 else []
         named = all(term.attribute in ("label", "name", "stream") for term in terms)
         if found and all(found) and named and (not plain or all(len(labels) == 1 for labels in found)):
             for side, labels in zip(sides, found, strict=True):
@@ -191,16 +209,16 @@ def _join_alternatives(sentence: Sentence) -> None:
                 sentence.drop(*side[1:])
 
 
-def _labels(sentence: Sentence, terms: list[Term]) -> tuple[str, ...]:
+def labels_of(sentence: Sentence, terms: list[Term]) -> tuple[str, ...]:
     entities = map(sentence.schema.entities.__getitem__, sentence.schema.types[terms[0].type].ids)
     return tuple(e.label for e in entities if all(set(t.values) & set(e.texts(t.attribute)) for t in terms))
 
 
 def _join_lists(sentence: Sentence) -> None:
     """Values of one attribute, in a row or with "and", "or" or "vs" between, become one term."""
-    head = None
+    heads: dict[bool, Term] = {}  # A series may stand between two things: "Asheville flow vs Dotsero".
     for term in sentence.free("value"):
-        joint = sentence.before(term, "type")
+        head, joint = heads.get(sentence.is_series(term)), sentence.before(term, "type")
         linked = joint.kind in _JOINTS
         if head and (head.type, head.attribute) == (term.type, term.attribute) and not (head.words or term.words):
             last = sentence.before(joint, "type", "attribute") if linked else joint
@@ -208,6 +226,8 @@ def _join_lists(sentence: Sentence) -> None:
                 if set(term.values) <= set(head.values):
                     sentence.drop(term)
                     continue
+                if linked and _each_has_a_date(sentence, joint):
+                    raise Unreadable("I can compare several things at one date, or one thing at several dates.")
                 if linked and {head.joint, joint.kind} == {"and", "or"}:
                     raise Unreadable(
                         "I can't tell how “and” and “or” are grouped there. Ask it in parts.", ["and", "or"]
@@ -218,4 +238,14 @@ def _join_lists(sentence: Sentence) -> None:
                 head.text += f", {term.text}"
                 sentence.drop(term, *([joint] if linked else []))
                 continue
-        head = term
+        heads[sentence.is_series(term)] = term
+
+
+def _each_has_a_date(sentence: Sentence, joint: Term) -> bool:
+    """As in "A in 2019 vs B in 2020"."""
+    dates = {
+        (term.periods, term.number): sentence.terms.index(term)
+        for term in sentence.terms
+        if term.kind == "period" or (term.kind == "number" and term.words)
+    }
+    return len(dates) > 1 and min(dates.values()) < sentence.terms.index(joint) < max(dates.values())

@@ -15,6 +15,10 @@ NOT_OF_ALL = "Ask which ones meet that, rather than whether all do."
 def of_entities(sentence: Sentence, roles: Roles, subject: str, attribute: str) -> Fields:
     if roles.each:
         raise Unreadable(f"Say what to work out for each {roles.each.text}.", [roles.each.text])
+    for word in sentence.free("both"):  # "Sites that share HUC 05050004"
+        shared = sentence.after(word)
+        if shared.kind == "value" and shared.type == subject and shared.attribute != "label" and not shared.items:
+            sentence.drop(word)
     if roles.counting:
         for word in sentence.free("total", "sum"):
             word.used = True
@@ -25,12 +29,12 @@ def of_entities(sentence: Sentence, roles: Roles, subject: str, attribute: str) 
         raise Unreadable("Say what to compare them by.")
     if any(term.joint == "and" and sentence.is_series(term) for term in sentence.terms):
         sentence.take("total")  # "With RXO and PEF together"
-    for word in sentence.free("both"):  # "Sites that share HUC 05050004"
-        shared = sentence.after(word)
-        word.used = shared.kind == "value" and shared.type == subject and shared.attribute != "label"
     if sentence.yes_or_no:
         return {"output": "all" if _asks_of_all(sentence, subject) else "exists"}
-    return {"output": "list" if roles.focus and roles.focus.plural else "one"}
+    implied = any(term.type == subject and not term.text for term in sentence.free("type"))
+    return {
+        "output": "list" if implied or (roles.focus and (roles.focus.plural or roles.focus.lead == "any")) else "one"
+    }
 
 
 def _asks_of_all(sentence: Sentence, subject: str) -> bool:

@@ -5,7 +5,6 @@ from core.graph.grammar.constraints import in_unit
 from core.graph.grammar.roles import AVERAGES, Roles
 from core.graph.grammar.sentence import Sentence, Term, Unreadable, misfit, quoted
 from core.graph.query import Bound, Condition, Measure
-from core.graph.units import is_rate
 
 ORDERS = {
     **dict.fromkeys(("max", "peak", "most", "top", "rank", "more", "higher"), "highest"),
@@ -32,7 +31,8 @@ class Quantity:
         self.is_date = bool(attribute and attribute.kind == "date")
         of_rows = roles.focus.kind == "points" if roles.focus else roles.counting
         self.tally = of_rows or roles.tally or not (self.series or (attribute and attribute.kind != "text"))
-        self.level = not self._adds_up() if self.series else bool(attribute and self.type.is_level(attribute.name))
+        amounts = self._term is not None and sentence.is_series(self._term) and sentence.adds_up(self._term)
+        self.level = not amounts if self.series else bool(attribute and self.type.is_level(attribute.name))
         self.grain = self.type.attributes[self.type.dates[0]].grain if self.type.dates else None
         self.bounded = bool(self._term and self._term.bounds)
         self.total, self.much = sentence.has("total"), sentence.has("much")
@@ -138,14 +138,3 @@ class Quantity:
         if self._sentence.free("yearly") and "annual peak" in self._statistics() and self.take("peak"):
             self._sentence.take("yearly")
             self._narrow(Condition(attribute="statistic", values=("annual peak",)))
-
-    def _adds_up(self) -> bool:
-        """Whether the series is of amounts, like rain."""
-        entities = map(self._sentence.schema.entities.__getitem__, self.type.ids if "time" in self.type.axes else ())
-        return any(
-            {"sum", "total"} & set(" ".join(e.texts("statistic") + e.texts("description")).replace(",", "").split())
-            and not any(map(is_rate, e.texts("unit")))
-            for e in entities
-            for wanted in self.measure.conditions[:1]
-            if set(wanted.values) & set(e.texts(wanted.attribute))
-        )

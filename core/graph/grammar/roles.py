@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from core.graph.grammar.attaching import attach
 from core.graph.grammar.bounding import COMPARATIVES, RANKS
+from core.graph.grammar.naming import labels_of
 from core.graph.grammar.sentence import GRAINS, Sentence, Term, Unreadable, quoted
 
 AVERAGES = ("mean", "median", "stdev", "sum", "total", "much")
@@ -57,7 +58,7 @@ def _settle_counts(sentence: Sentence) -> None:
     for term in sentence.free("total"):
         nouns = [t for t in sentence.free("type", "attribute", "count") if sentence.before(t).kind != "across"]
         if nouns == [sentence.after(term)] and nouns[0].kind == "type":
-            term.kind = "count" if not any(map(sentence.is_series, sentence.terms)) else term.kind
+            term.kind = "count" if nouns[0].plural or not any(map(sentence.is_series, sentence.terms)) else term.kind
     for term in sentence.free("count"):
         before, after = sentence.before(term), sentence.after(term, *_BEFORE_A_NOUN)
         if term.tight and before.kind in ("type", "points", *GRAINS) and term.text.lower() in ("count", "counts"):
@@ -79,7 +80,9 @@ def _each(sentence: Sentence) -> Term | None:
         noun = sentence.after(term)
         keyed = noun.kind in ("type", *GRAINS) or sentence.holds(noun, "text") or noun.attribute == "year"
         if term.kind == "every":
-            keyed = keyed and sentence.has(*AVERAGES, "max", "min")
+            pooled = term.lead in ("of", "from") and sentence.has("sum", "total")  # "The sum of every region"
+            keyed = keyed and sentence.has(*AVERAGES, "max", "min") and not pooled
+            term.kind = "all" if pooled else term.kind
         elif term.kind == "by":
             keyed = keyed and not (noun.plural or sentence.before(term).kind in ("relation", "has"))
         if keyed and not noun.bounds:
@@ -95,6 +98,8 @@ def _focus(sentence: Sentence) -> tuple[Term | None, Term | None]:
         for term in sentence.free("count", "which", "list")
         if term.kind != "count" or sentence.before(term).kind not in (*RANKS, *COMPARATIVES, "mean", "median", "by")
     ]
+    if sentence.has("which") and sentence.has(*COMPARATIVES) and any(term.items for term in sentence.terms):
+        cues = [cue for cue in cues if cue.kind != "count" or sentence.has("than")]  # "Curve count: which has more?"
     cues.sort(key=lambda cue: (cue.kind != "count", sentence.after(cue, *_BEFORE_A_NOUN).kind not in _NOUNS))
     cue = cues[0] if cues else None
     start = sentence.terms.index(cue) + 1 if cue else 0
@@ -109,9 +114,21 @@ def _focus(sentence: Sentence) -> tuple[Term | None, Term | None]:
         and not (head.plural or head.tight or sentence.has(*RANKS, *COMPARATIVES))
     ):
         return None, cue  # "Where does the log start" asks for the number.
+    if head and _is_named(sentence, head):
+        return None, cue
     if head and (word := sentence.before(head)).kind == "every" and not sentence.yes_or_no:
         word.used = head.plural = True
     return head, cue
+
+
+def _is_named(sentence: Sentence, noun: Term) -> bool:
+    """“Asheville gauge max flow” has said which gauge, so it asks for the flow."""
+    names = [t for t in sentence.free("value") if t.type == noun.type and not (t.negated or t.items)]
+    asked = noun.lead in ("which", "what") or sentence.before(noun).kind in RANKS
+    described = sentence.after(noun, "value").kind in ("has", "that", "id")
+    if noun.kind != "type" or noun.plural or asked or described or not (names and sentence.has(*RANKS)):
+        return False
+    return any(t.attribute in ("name", "stream") for t in names) and len(labels_of(sentence, names)) == 1
 
 
 def _head(sentence: Sentence, terms: list[Term]) -> Term | None:
@@ -142,7 +159,10 @@ def _is_settled(sentence: Sentence, head: Term, following: Term) -> bool:
     """In the terse "which region oil production…", the noun that is asked for stays the head."""
     asked = head.kind != "value" and sentence.before(head, "limit").kind in ("which", "count", "top")
     return asked and not (
-        sentence.holds(head, "number") or following.kind == "points" or sentence.holds(following, "text")
+        sentence.holds(head, "number")
+        or following.kind == "points"
+        or sentence.holds(following, "text")
+        or (following.kind in ("type", "distinct") and following.plural and not head.plural)
     )
 
 

@@ -7,6 +7,7 @@ from core.graph.lexicon import Lexicon, Sense
 from core.graph.mentions import Mention
 from core.graph.query import Bound, Period
 from core.graph.types import Status
+from core.graph.units import is_rate
 
 GRAINS = ("year", "month", "day")
 # Roles that only hold a sentence together: left over, they can't change an answer.
@@ -25,7 +26,10 @@ class Unreadable(Exception):
 
 @dataclass(eq=False, slots=True)
 class Term:
-    """A `Meaning` while it is joined to its neighbours. `tight` is true if no word or comma parts it from the last."""
+    """A `Meaning` while it is joined to its neighbours. `tight` is true if no word or comma parts it from the last.
+
+    `lead` is the phrase just before it, in lower case, though that may be a filler.
+    """
 
     kind: str
     text: str
@@ -38,6 +42,7 @@ class Term:
     periods: tuple[Period, ...] = ()
     plural: bool = False
     tight: bool = True
+    lead: str = ""
     used: bool = False
     negated: bool = False
     bounds: tuple[Bound, ...] = ()
@@ -68,16 +73,15 @@ class Sentence:
 
     @classmethod
     def of(cls, mentions: Sequence[Mention], senses: Sequence[Sense], lexicon: Lexicon) -> "Sentence":
-        terms, tight = [], True
-        for mention, sense in zip(mentions, senses, strict=True):
+        terms, tight, said = [], True, [mention.text.lower() for mention in mentions]
+        for mention, sense, lead in zip(mentions, senses, ["", *said], strict=False):
             tight = tight and not mention.comma
             for m in sense.meanings:
                 if m.kind != "filler":
                     periods = (m.period,) if m.period else ()
                     fields = m.type, m.attribute, m.values, m.words, m.number, m.unit, periods
-                    terms.append(Term(m.kind, mention.text, *fields, plural=mention.plural, tight=tight))
+                    terms.append(Term(m.kind, mention.text, *fields, plural=mention.plural, tight=tight, lead=lead))
                 tight = m.kind != "filler"
-        said = [mention.text.lower() for mention in mentions]
         asked = any(term.kind in ("type", "attribute", "unit_of") for term in terms)
         ends_in = said[-1] == "in" or said[-2:] == ["in", "what"]  # "What is GR measured in?"
         if ends_in and not asked and (verbs := [n for n, term in enumerate(terms) if term.kind == "has"]):
@@ -117,6 +121,16 @@ class Sentence:
         """Whether it names a kind of series, such as gamma ray or discharge."""
         named = term.kind == "value" and term.attribute in ("label", "description")
         return named and bool(self.schema.types[term.type].axes)
+
+    def adds_up(self, term: Term) -> bool:
+        """Whether it names a series of amounts, like rain."""
+        type = self.schema.types[term.type]
+        return any(
+            {"sum", "total"} & set(" ".join(e.texts("statistic") + e.texts("description")).replace(",", "").split())
+            and not any(map(is_rate, e.texts("unit")))
+            for e in map(self.schema.entities.__getitem__, type.ids if "time" in type.axes else ())
+            if set(term.values) & set(e.texts(term.attribute))
+        )
 
     def holds(self, term: Term, *kinds: str) -> bool:
         """Whether it is an attribute of one of these kinds."""

@@ -1,0 +1,118 @@
+"""An idiom gives the answer of its plain wording, and a word that only looks like one gives no number."""
+
+import pytest
+
+from tests.ask.files import rdb
+
+PLAINLY = {
+    "the record flow at asheville": "highest flow at asheville",
+    "asheville gauge record flow": "highest flow at asheville",
+    "sites that record flow": "sites with flow",
+    "does asheville record flow": "does asheville have flow",
+    "mean flow at asheville over 2004": "mean flow at asheville in 2004",
+    "max flow at asheville over 2004": "max flow at asheville in 2004",
+    "total oil production over every region in jan 2020": "total oil production in jan 2020",
+    "sum the oil production of every region for jan 2020": "total oil production in jan 2020",
+    "how many flow readings at karthaus aren't null": "how many valid flow readings at karthaus",
+    "mean GR in 31/2-7 ignoring missing values": "mean GR in 31/2-7",
+    "extra curves in 25/8-7 compared with 15/9-13": "curves in 25/8-7 but not in 15/9-13",
+    "what's in 25/8-7 that isn't in 15/9-13": "curves in 25/8-7 but not in 15/9-13",
+    "wells in the Johan Sverdrup field": "johan sverdrup wells",
+    "wells drilled in block 31/2": "wells in block 31/2",
+    "overlap in curves between 25/8-7 and 15/9-13": "curves in both 25/8-7 and 15/9-13",
+    "everything in block 31/2": "wells in block 31/2",
+    "what is 25/8-7 known as": "name of 25/8-7",
+    "which well is known as Grane": "UWI of Grane",
+    "any well with DTS in quad 32?": "wells with DTS in quadrant 32",
+    "mean GR over the whole of 31/2-7": "mean GR in 31/2-7",
+    "asheville gauge max flow": "highest flow at asheville",
+    "Q16 wells": "wells in quadrant 16",
+    "NO 31/2-7 logs": "curves of 31/2-7",
+    "who produced the most oil in jan 2020": "which region produced the most oil in jan 2020",
+    "where was DTS run": "wells with DTS",
+    "which sites log rain": "sites with rain",
+    "how many days in 2004 did asheville flow top 5,000 cfs": "how many days in 2004 was asheville flow above 5000",
+    "how many days did asheville flow drop below 900 cfs": "how many days was asheville flow below 900",
+    "how much rain fell at asheville in 2004": "total rain at asheville in 2004",
+    "permian bopd march 2020": "permian oil production march 2020",
+    "permian plus bakken oil in jan 2020": "total oil production of permian and bakken in jan 2020",
+    "how many of the 8 wells have DTS": "how many wells have DTS",
+    "total wells with DTS": "how many wells have DTS",
+    "how many wells share block 31/2": "how many wells are in block 31/2",
+    "which blocks have a single well": "which blocks have exactly 1 well",
+    "which blocks have only one well": "which blocks have exactly 1 well",
+    "at what depth does logging begin in 31/2-7": "start depth of 31/2-7",
+    "how many wells start shallower than 200 m": "how many wells have a start depth under 200 m",
+    "which well's log starts closest to surface": "which well has the lowest start depth",
+    "how deep is the deepest well": "highest stop depth",
+    "deepest GR reading in 31/2-7": "last GR value in 31/2-7",
+    "where is GR highest in 31/2-7": "at what depth is GR highest in 31/2-7",
+    "avg GR 31/2-7 where depth is between 1500 and 1600": "mean GR in 31/2-7 from 1500 to 1600 m",
+    "mean flow at asheville for the years 2004 through 2005": "mean flow at asheville from 2004 to 2005",
+    "how high did the river get at Bower (gage height)": "max gage height at Bower",
+    "what USGS parameter codes does 03451500 report": "parameters of 03451500",
+    "what is being measured at Karthaus": "parameters of Karthaus",
+    "is the mean flow at karthaus higher than the mean flow at bower": "higher mean flow: karthaus or bower",
+    "karthaus flow vs bower flow, which is higher": "higher mean flow: karthaus or bower",
+    "which carried more water on average, karthaus or bower": "higher mean flow: karthaus or bower",
+    "compare curve counts for 15/9-13 and 25/8-7, which has more": "which has more curves, 15/9-13 or 25/8-7",
+}
+DECLINED = [
+    "when was 31/2-7 drilled",
+    "wells drilled in 2020",
+    "which field is 15/9-13 in",
+    "extra curves in 25/8-7",
+    "how many of the 9 wells have DTS",
+    "mean GR in the top 100 m of 31/2-7",
+    "mean flow at asheville in fall 2004",
+    "how many months did permian rigs drop",
+    "biggest drop in permian rig count",
+    "oil production on the Texas side of the Permian in jan 2020",
+    "permian oil in jan 2019 vs bakken oil in jan 2020",
+    "how many readings are in the 31/2-7 file",
+    "wells with only GR",
+]
+
+
+@pytest.mark.parametrize(("idiom", "plain"), PLAINLY.items())
+def test_an_idiom_is_its_plain_wording(graphs, idiom, plain):
+    answer, expected = graphs.ask(idiom), graphs.ask(plain).value
+    assert expected
+    assert answer.value == expected, (answer.answer, answer.understood)
+
+
+@pytest.mark.parametrize("question", DECLINED)
+def test_a_look_alike_gives_no_number(graphs, question):
+    answer = graphs.ask(question)
+    assert answer.value is None, answer.understood
+
+
+def test_groups_with_none_are_the_fewest(graphs):
+    assert graphs.ask("which quadrant has the fewest wells with DTS").value == ["15", "25", "31"]
+    assert graphs.ask("which block in quadrant 25 has the fewest wells with DTS").value == ["25/11", "25/8"]
+
+
+def test_a_plural_superlative_is_a_list(graphs):
+    assert graphs.ask("which wells have the most curves").value == ["25/8-7"]
+
+
+SITES = [
+    "site_no station_nm alt_va",
+    "03000001 N~F~ELK~R~NR~MT~HOPE,~WV 1",
+    "03000002 2121~ELK~RIVER~AT~SUTTON,~WV 2",
+    "03000003 ELK~RIVER~BELOW~SUTTON~DAM,~WV 3",
+]
+
+
+@pytest.mark.parametrize(
+    ("question", "value"),
+    [
+        ("altitude of the north fork elk river near mount hope", 1),
+        ("altitude of elk r at sutton", 2),
+        ("altitude of the gauge below sutton dam", 3),
+        ("how many gauges are at sutton", 2),
+        ("how many gauges are on the Elk River", 2),
+    ],
+)
+def test_names_in_full_or_in_short(load, question, value):
+    assert load({"sites.txt": rdb(SITES)})(question).value == value
