@@ -25,6 +25,7 @@ _DATES = [
         rf"{_MONTH} ?(?:the )?{_DAY}(?:,? |,)(?:of )?{_SHORT_YEAR}{_TIME}",
         rf"{_DAY}(?: of |[ -])?{_MONTH},?[ -]?{_SHORT_YEAR}{_TIME}",
         rf"{_MONTH}(?:,? of |, |[ /-])?{_SHORT_YEAR}",
+        rf"{_MONTH}-(?P<short>\d\d)(?![-, ]+\d)",  # As a spreadsheet shows a month.
         rf"{_YEAR}[ -]{_MONTH}",
         rf"{_YEAR}[-/m](?P<month>[01]?\d)(?!-\d)",
         rf"(?P<month>[01]?\d)[-/]{_YEAR}",

@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA
 
 from core.graph import literals
 from core.graph.lexicon import LIKELY, MAX_PHRASE, PARTIAL, SURE, Lexicon, Meaning, Phrase, Sense, is_plain, language
-from core.graph.tokens import Token, singular, spelt_out, tokenise
+from core.graph.tokens import Token, phrase, singular, spelt_out, tokenise
 from core.text import STOP_WORDS, stem
 
 _Match = tuple[int, list[Sense]]
@@ -163,16 +163,23 @@ class _Scanner:
     def _part_of_name(self, at: int) -> _Match:
         """Words in a row from a longer text, as "French Broad" is from a station's name."""
         best: _Match = (at, [])
-        if is_plain(self._tokens[at].word):
+        word = self._tokens[at].word
+        initial = len(word) == 1 and spelt_out((word,)) != word  # As in "N F Holston River".
+        if is_plain(word) and not initial:
             return best
-        for type, name in sorted(self._lexicon.in_names.get(self._tokens[at].word, ())):
+        for type, name in sorted(self._lexicon.in_names.get(word, ())):
             attribute = self._lexicon.schema.types[type].attributes[name]
             for end in range(at + 1, min(at + MAX_PHRASE, len(self._tokens)) + 1):
                 words = tuple(token.word for token in self._tokens[at:end])
                 if not (values := attribute.holding(words)):
                     break
-                if end >= best[0] and self._ends_chunk(end) and _can_name(words):
-                    sense = Sense((Meaning("value", type, name, tuple(values), words),), PARTIAL)
+                if (
+                    end >= best[0]
+                    and self._ends_chunk(end)
+                    and _can_name(words)
+                    and (len(words) > 2 or not is_plain(word))
+                ):
+                    sense = Sense((_named(type, name, values, words),), PARTIAL)
                     best = end, [*best[1], sense] if end == best[0] else [sense]
         if best[0] == at + 1 and any(s.meanings[0].kind != "value" for s in self._known(at)[1]):
             return best[0], [replace(sense, cost=2 * PARTIAL) for sense in best[1]]
@@ -233,9 +240,20 @@ class _Scanner:
             return word
         near = process.extract(word, lexicon.words, scorer=OSA.distance, score_cutoff=1 + (len(word) > 8), limit=None)
         near += process.extract(word, literals.MONTHS, scorer=OSA.distance, score_cutoff=1, limit=None)
-        found = {known: distance for known, distance, _ in near if _is_slip(word, known)}
-        closest = {singular(known): known for known, distance in found.items() if distance == min(found.values())}
+        # Swapped or doubled letters are likelier than any other slip.
+        found = {known: (far, set(known) != set(word)) for known, far, _ in near if _is_slip(word, known)}
+        closest = {singular(known): known for known, far in found.items() if far == min(found.values())}
         return closest.popitem()[1] if len(closest) == 1 else word
+
+
+def _named(type: str, attribute: str, values: list[str], words: Phrase) -> Meaning:
+    """“Little Creek near Chelyan” is the name that starts so, not "Right Fork Little Creek near Chelyan" too."""
+    spelt = spelt_out(words)
+    if len(values) > 1 and {"at", "near"} & set(spelt.split()):
+        starting = [value for value in values if f"{spelt_out(phrase(value))} ".startswith(f"{spelt} ")]
+        if len(starting) == 1:
+            return Meaning("value", type, attribute, tuple(starting))
+    return Meaning("value", type, attribute, tuple(values), words)
 
 
 def _can_name(words: Phrase) -> bool:
@@ -246,7 +264,8 @@ def _can_name(words: Phrase) -> bool:
 
 def _is_slip(typed: str, known: str) -> bool:
     """In a short word, a changed or added letter makes another word ("wall"); a lost or swapped one doesn't."""
-    if typed[0] != known[0] or (typed[-1] != known[-1] and len(typed) < 6):
+    swapped = len(typed) == 5 and sorted(typed) == sorted(known)
+    if typed[0] != known[0] or (typed[-1] != known[-1] and len(typed) < 6 and not swapped):
         return False
     vowel = len(typed) == 6 and re.sub("[aeiou]", "a", typed) == re.sub("[aeiou]", "a", known)
     return vowel or len(typed) > 6 or len(known) > len(typed) or set(typed) == set(known)

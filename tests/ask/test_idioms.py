@@ -26,6 +26,12 @@ PLAINLY = {
     "any well with DTS in quad 32?": "wells with DTS in quadrant 32",
     "mean GR over the whole of 31/2-7": "mean GR in 31/2-7",
     "asheville gauge max flow": "highest flow at asheville",
+    "which well starts at the greatest depth": "which well has the highest start depth",
+    "how many months of production data for the Bakken": "how many monthly records does the Bakken have",
+    "oil production data for the permian in march 2020": "permian oil production march 2020",
+    "permian oil Mar-20": "permian oil production march 2020",
+    "whihc sitse have rain": "sites with rain",
+    "which well reaches the greatest depth": "deepest well",
     "Q16 wells": "wells in quadrant 16",
     "NO 31/2-7 logs": "curves of 31/2-7",
     "who produced the most oil in jan 2020": "which region produced the most oil in jan 2020",
@@ -101,6 +107,7 @@ SITES = [
     "03000001 N~F~ELK~R~NR~MT~HOPE,~WV 1",
     "03000002 2121~ELK~RIVER~AT~SUTTON,~WV 2",
     "03000003 ELK~RIVER~BELOW~SUTTON~DAM,~WV 3",
+    "03000004 ELK~R~NR~MT~HOPE,~WV 4",
 ]
 
 
@@ -111,7 +118,9 @@ SITES = [
         ("altitude of elk r at sutton", 2),
         ("altitude of the gauge below sutton dam", 3),
         ("how many gauges are at sutton", 2),
-        ("how many gauges are on the Elk River", 2),
+        ("altitude of n f elk river", 1),
+        ("altitude of elk river near mt hope", 4),
+        ("how many gauges are on the Elk River", 3),
     ],
 )
 def test_names_in_full_or_in_short(load, question, value):
