@@ -6,6 +6,7 @@ The catalogue pairs descriptions from the `sealtools` suite at random. The first
 """
 
 import json
+import os
 import random
 import statistics
 import sys
@@ -62,6 +63,7 @@ def planscope(engine: Engine, queries: Sequence[str], fusion: Fusion) -> Search:
 
 
 def lancedb(folder: Path, documents: Sequence[Document], vectors: dict[str, Vectors]) -> Search:
+    os.environ.setdefault("LANCEDB_LOG", "error")  # It would print, and be timed printing, two warnings a search.
     import lancedb
     import pyarrow
     from lancedb.index import FTS, HnswSq

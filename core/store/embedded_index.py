@@ -57,8 +57,8 @@ class EmbeddedIndex:
         nearest = legs.dense.rows(np.array([probe.vector for probe in probes]), size, allowed) if probes else []
         for probe, near in zip(probes, nearest, strict=True):
             bm25 = legs.lexical.scores(probe.terms)
-            matching = np.flatnonzero(bm25 > 0) if allowed is None else allowed[bm25[allowed] > 0]
-            rows = np.union1d(near, matching[top_rows(bm25[matching], size)])
+            best = top_rows(bm25, size) if allowed is None else allowed[top_rows(bm25[allowed], size)]
+            rows = np.union1d(near, best[bm25[best] > 0])
             cosine = legs.dense.vectors[rows] @ probe.vector
             pools.append(Pool(tuple(map(ids.__getitem__, rows.tolist())), cosine, bm25[rows]))
         return pools

@@ -11,7 +11,8 @@ Rows = NDArray[np.intp]
 
 # An exact product reads every vector from memory. Past this many, a pass over one bit a dimension picks a shortlist.
 EXACT_UP_TO = 15_000
-SHORTLIST = 1_500
+SHORTLIST = 800
+_SAMPLED = 16
 _CHUNK = 8_192
 
 
@@ -19,9 +20,12 @@ def top_rows(scores: Vectors, size: int) -> Rows:
     """The rows of the `size` best scores, in no order. Ties at the cut go to the earlier row."""
     if len(scores) <= size:
         return np.arange(len(scores))
-    cut = np.partition(scores, -size)[-size]
-    above = np.flatnonzero(scores > cut)
-    return np.concatenate([above, np.flatnonzero(scores == cut)[: size - len(above)]])
+    sample = scores[::_SAMPLED] if len(scores) > 4 * _SAMPLED * size else scores
+    rows = np.flatnonzero(scores >= np.partition(sample, -size)[-size])  # A sample's cut is never above the true one.
+    own = scores[rows]
+    cut = np.partition(own, -size)[-size]
+    above = rows[own > cut]
+    return np.concatenate([above, rows[own == cut][: size - len(above)]])
 
 
 class Nearest:
@@ -33,7 +37,8 @@ class Nearest:
         if len(self.vectors) > EXACT_UP_TO:
             shortlists = (self._shortlist(query, max(SHORTLIST, 4 * size), allowed) for query in queries)
             return [
-                own[top_rows(self.vectors[own] @ query, size)] for own, query in zip(shortlists, queries, strict=True)
+                own[top_rows(self.vectors.take(own, axis=0) @ query, size)]
+                for own, query in zip(shortlists, queries, strict=True)
             ]
         table = queries @ self.vectors.T
         return [top_rows(own, size) if allowed is None else allowed[top_rows(own[allowed], size)] for own in table]
@@ -60,9 +65,9 @@ class _Signs:
         """Signs that differ from the query's, among its larger half of dimensions: the small ones are mostly noise."""
         size = np.abs(query)
         signs, counted = _pack(np.stack([query > 0, size >= np.median(size)]))
-        total = np.zeros(self._words.shape[1], np.uint16)
+        total, differing = np.zeros(self._words.shape[1], np.uint16), np.empty_like(self._words[0])
         for words, sign, mask in zip(self._words, signs, counted, strict=True):
-            differing = words ^ sign
+            np.bitwise_xor(words, sign, out=differing)
             differing &= mask
             total += np.bitwise_count(differing)
         return total
