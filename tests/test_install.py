@@ -23,6 +23,17 @@ def wheel(tmp_path_factory):
     return next(folder.glob("*.whl"))
 
 
+@pytest.fixture(scope="module")
+def git(tmp_path_factory):
+    """A URL of the files as they stand, committed or not."""
+    repository = tmp_path_factory.mktemp("source") / "planscope.git"
+    subprocess.run(["git", "init", "--quiet", "--bare", repository], check=True)
+    git = ["git", "--git-dir", repository, "--work-tree", ROOT, "-c", "user.name=test", "-c", "user.email=test@invalid"]
+    subprocess.run([*git, "add", "--all"], cwd=ROOT, check=True)
+    subprocess.run([*git, "commit", "--quiet", "--no-verify", "--message", "Snapshot"], cwd=ROOT, check=True)
+    return f"git+{repository.as_uri()}"
+
+
 def test_the_wheel_puts_only_planscope_and_core_at_the_top(wheel):
     names = zipfile.ZipFile(wheel).namelist()
     assert {name.split("/")[0] for name in names if ".dist-info/" not in name} == {"core", "planscope.py"}
@@ -30,11 +41,11 @@ def test_the_wheel_puts_only_planscope_and_core_at_the_top(wheel):
 
 
 @pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_it_serves_the_dashboard_and_plans(origin, wheel, tmp_path):
+def test_it_serves_the_dashboard_and_plans(origin, request, tmp_path):
     from tests.browser.driver import chromium, new_page, visit
 
     venv.create(tmp_path / "env", with_pip=True)
-    bin, source = tmp_path / "env" / "bin", wheel if origin == "wheel" else f"git+{ROOT.as_uri()}"
+    bin, source = tmp_path / "env" / "bin", request.getfixturevalue(origin)
     install = [bin / "pip", "install", "--quiet", "--no-compile", "--constraint", ROOT / "constraints.txt", source]
     subprocess.run(install, check=True)
     assert not list((tmp_path / "env").glob("lib/*/site-packages/torch"))
