@@ -6,8 +6,9 @@ from tests.browser import driver
 expect.set_options(timeout=30_000)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def browser():
+    """For one module only: while Playwright runs, no other test can start it."""
     with driver.chromium() as browser:
         yield browser
 

@@ -18,8 +18,9 @@ def test_a_sheet_is_previewed_mapped_imported_edited_exported_and_deleted(dashbo
         {"name": "team.csv", "mimeType": "text/csv", "buffer": SHEET.encode("cp1252")}
     )
     expect(page.get_by_text("1 workflow with 2 steps from 1 file")).to_be_visible()
+    page.get_by_role("combobox", name="Blurb").scroll_into_view_if_needed()  # Scrolling would close the menu.
     settle(page)
-    page.get_by_role("combobox", name="Blurb").click()
+    click("Blurb", "combobox")
     click("description", "option")
     expect(page.get_by_text("no description column")).to_have_count(0)
     click("Import into “team”")

@@ -52,6 +52,7 @@ def click_on(page, element, x=0.5, y=0.5):
     box = element.bounding_box()
     page.mouse.move(box["x"] + box["width"] * x, box["y"] + box["height"] * y, steps=3)
     page.locator(".hovertext").first.wait_for()
+    page.wait_for_timeout(300)  # A click goes to the hovered point, and plotly updates that only now and then.
     page.mouse.down()
     page.mouse.up()
     settle(page)
