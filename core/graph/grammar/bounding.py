@@ -17,7 +17,9 @@ _OPS = {
 def join_bounds(sentence: Sentence) -> None:
     """Leaves terms of the kinds limit, period and bound, and no number."""
     for term in sentence.free("number"):
-        if _is_limit(sentence, term):
+        if _counts_a_list(sentence, term):
+            sentence.drop(term)
+        elif _is_limit(sentence, term):
             term.kind = "limit"
         elif (noun := sentence.after(term)).kind == "type" and _counts_all(sentence, term):
             if term.number != (held := len(sentence.schema.types[noun.type].ids)):
@@ -27,6 +29,12 @@ def join_bounds(sentence: Sentence) -> None:
     for term in sentence.free("number"):
         if term in sentence.terms:
             _make_bound(sentence, term)
+
+
+def _counts_a_list(sentence: Sentence, term: Term) -> bool:
+    """“Which of the two is deeper, A or B?”"""
+    definite = term.lead in ("the", "these", "those") and not term.unit and sentence.after(term).kind not in RANKS
+    return definite and any(len(other.items) == term.number for other in sentence.free("value") if other.items)
 
 
 def _counts_all(sentence: Sentence, term: Term) -> bool:
@@ -179,7 +187,7 @@ def place_negations(sentence: Sentence) -> None:
     for term in sentence.free("not"):
         lacking = term.text.lower().startswith(("lack", "miss", "without"))  # "Not both" is another thing.
         following = sentence.after(
-            term, "has", "by", "all", "relation", "valid", "points", "not", *(["both"] if lacking else [])
+            term, "has", "list", "by", "all", "relation", "valid", "points", "not", *(["both"] if lacking else [])
         )
         previous = sentence.before(term, "has")
         if following.kind == "type" or following.kind == "attribute":

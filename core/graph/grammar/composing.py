@@ -10,6 +10,7 @@ from core.graph.grammar.implying import add_implied
 from core.graph.grammar.measures import find_measure
 from core.graph.grammar.naming import join_names
 from core.graph.grammar.operations import of_entities, of_one_number
+from core.graph.grammar.pairing import settle_pairs
 from core.graph.grammar.quantity import Quantity
 from core.graph.grammar.roles import Roles, find_roles
 from core.graph.grammar.sentence import Sentence, Term, Unreadable, quoted
@@ -28,6 +29,7 @@ class Composed:
 
 def compose(sentence: Sentence) -> Composed:
     settle_idioms(sentence)
+    settle_pairs(sentence)
     captions = join_names(sentence)
     add_implied(sentence)
     settle_moves(sentence)
@@ -62,6 +64,11 @@ def _check_whose(sentence: Sentence, step: Step) -> None:
     """A region's production is not that of one of its counties, unless the question asks for the region's."""
     if not step.measure or not (step.measure.series or step.aggregate != "count" or step.measure.conditions):
         return
+    if step.group_by == "entity" and step.measure.attribute and step.aggregate != "count":
+        own = sentence.schema.types[step.entity_type]
+        if own.axes and step.measure.entity_type != own.name:
+            whole, part = map(sentence.lexicon.noun, (step.measure.entity_type, own.name))
+            raise Unreadable(f"The data has that for each {whole}, not for each {part}.", status="not_found")
     named = {term.type for term in sentence.terms if term.kind == "type"}
     for type in step.types:
         for middle, *end in sentence.schema.paths(step.measure.entity_type, type):
@@ -154,7 +161,9 @@ def _compared(sentence: Sentence, roles: Roles) -> Term | None:
         return None
     for term in sentence.free("value"):
         if term.items and not sentence.is_series(term) and not term.negated:
-            pooled = sentence.has("total", "sum", "across") or (roles.counting and not sentence.has("versus"))
+            picks = any(cue.text.lower().startswith(("which", "who")) for cue in sentence.terms if cue.kind == "which")
+            across = sentence.has("across") and not picks  # "Out of A, B and C, which…" sets them side by side.
+            pooled = sentence.has("total", "sum") or across or (roles.counting and not sentence.has("versus"))
             if not pooled or sentence.has(*COMPARATIVES, "difference") or term.joint in ("or", "versus", "than"):
                 return term
     return None
@@ -191,9 +200,11 @@ def _what_it_has(sentence: Sentence, key: Term | None) -> str | None:
     # "What is in A that isn't in B?"
     contrasted = [term.negated for term in sentence.free("value") if term.attribute == "label"] == [False, True]
     having = sentence.has("has", "points") or (contrasted and not key)
-    if not (cue and having and len(types) == 1) or (key and sentence.after(cue) is key and key.tight):
+    if not (cue and having and len(types) == 1) or (key and key.plural and not sentence.has("value")):
         return None
-    if sentence.has("attribute", "id", "relation", "axis") or any(map(sentence.is_series, sentence.terms)):
+    if key and sentence.after(cue) is key and key.tight:
+        return None
+    if sentence.has("attribute", "id", "relation", "axis") or sentence.has_series:
         return None
     joins = list(sentence.schema.types[types.pop()].joins)
     found = [type for type in joins if sentence.schema.types[type].axes] or joins

@@ -1,6 +1,6 @@
 """Words whose role depends on their neighbours: "the record flow", "over the interval", "aren't null"."""
 
-from core.graph.grammar.bounding import COMPARATIVES, RANKS
+from core.graph.grammar.bounding import RANKS
 from core.graph.grammar.roles import AVERAGES
 from core.graph.grammar.sentence import GRAINS, Sentence, Term
 
@@ -10,14 +10,12 @@ def settle_idioms(sentence: Sentence) -> None:
     _record_highs(sentence)
     _prepositions(sentence)
     _not_gaps(sentence)
-    _extras(sentence)
     _places(sentence)
     _top_as_verb(sentence)
     _log_as_verb(sentence)
     _a_single(sentence)
-    _plus(sentence)
+    _idle_words(sentence)
     _along_the_log(sentence)
-    _repeats(sentence)
     _what_it_stands_on(sentence)
 
 
@@ -39,6 +37,10 @@ def _prepositions(sentence: Sentence) -> None:
     """“Over” and "under" compare only with an amount: not in "over every region" or "averaged over 2020"."""
     for term in sentence.free("over", "short"):
         after = sentence.after(term)
+        place = after.kind == "value" and not sentence.is_series(after)
+        if term.text.lower() in ("past", "under") and place and not sentence.has("attribute"):
+            sentence.drop(term)
+            continue
         if term.text.lower() not in ("over", "under"):
             continue
         spans = after.kind in ("", "between", "type", "axis")
@@ -58,17 +60,6 @@ def _not_gaps(sentence: Sentence) -> None:
         if (word := sentence.before(term, "has")).kind == "not" and sentence.after(term).kind != "value":
             term.kind = "valid"
             sentence.drop(word)
-
-
-def _extras(sentence: Sentence) -> None:
-    """“The extra curves in A compared with B” are those in A and not in B."""
-    for term in sentence.free("extra"):
-        rivals = [t for t in sentence.free("versus", "over", "than") if sentence.after(t, "type").kind == "value"]
-        if len(sentence.free("value")) != 2 or len(rivals) + sentence.has("not") != 1 or sentence.has(*COMPARATIVES):
-            continue
-        sentence.drop(term)
-        for rival in rivals:
-            rival.kind = "not"
 
 
 def _places(sentence: Sentence) -> None:
@@ -116,21 +107,22 @@ def _a_single(sentence: Sentence) -> None:
             sentence.terms.insert(sentence.terms.index(term), Term("number", "single", number=1))
 
 
-def _plus(sentence: Sentence) -> None:
-    """“Permian plus Bakken oil” is their total."""
-    for term in sentence.free("and"):
-        named = all(
-            t.kind == "value" and not sentence.is_series(t) for t in (sentence.before(term), sentence.after(term))
+def _idle_words(sentence: Sentence) -> None:
+    """Nothing is added by "the water" beside a gauge's series, by "when exactly" or by "…, curves only"."""
+    gauged = sentence.has_series_along("time")
+    sentence.drop(*(term for term in sentence.free("adjective") if gauged and term.text.lower() == "water"))
+    for term in sentence.free("exactly"):
+        after, ends = sentence.after(term), term.tight and sentence.before(term).kind in ("type", "id")
+        stresses = term.text.lower() in ("exactly", "precisely") and (
+            after.kind not in ("number", "value") or term.lead in ("when", "where")
         )
-        if term.text.lower() == "plus" and named and sentence.has("attribute") and not sentence.has("total", "sum"):
-            sentence.terms.append(Term("total", term.text, tight=False))
+        if (stresses and not sentence.has("number")) or (ends and not (after.kind or sentence.has_series)):
+            sentence.drop(term)
 
 
 def _along_the_log(sentence: Sentence) -> None:
     """The "deepest GR reading" is the last one, not the largest; and "where" in one well is a depth."""
-    if not any(
-        sentence.is_series(term) and "depth" in sentence.schema.types[term.type].axes for term in sentence.terms
-    ):
+    if not sentence.has_series_along("depth"):
         return
     for term in sentence.free("max", "min"):
         if term.text.lower() in ("deepest", "shallowest") and sentence.after(term).text != term.text:
@@ -158,29 +150,13 @@ def settle_moves(sentence: Sentence) -> None:
         )
         season = term.text.lower() == "fall" and after.kind in ("number", "period") and after.lead in ("fall", "of")
         amounts = [t for t in sentence.terms if sentence.holds(t, "number") or sentence.is_series(t)]
-        if not (noun or season) and (limited or all(sentence.adds_up(t) for t in amounts)):
+        if not (noun or season or after.kind == "by") and (limited or all(sentence.adds_up(t) for t in amounts)):
             sentence.drop(term)
-
-
-def _repeats(sentence: Sentence) -> None:
-    """“Mean GR in A or mean GR in B” says its measure twice."""
-    if (joint := next(iter(sentence.free("or", "versus", "than", "and")), None)) is None:
-        return
-    at = sentence.terms.index(joint)
-    said = {(term.kind, term.values, term.words) for term in sentence.terms[:at]}
-    later = sentence.terms[at + 1 :]
-    measures = [t for t in later if t.kind in (*AVERAGES, "max", "min", "peak", "attribute") or sentence.is_series(t)]
-    rest = [term for term in later if term not in measures and term.kind not in ("type", "has", "which")]
-    plain = all(
-        t.kind in ("value", "period", "difference", *COMPARATIVES) or (t.kind == "number" and t.words) for t in rest
-    )
-    if rest and plain and all((term.kind, term.values, term.words) in said for term in measures):
-        sentence.drop(*(term for term in measures if term.kind != "attribute"))
 
 
 def _what_it_stands_on(sentence: Sentence) -> None:
     """In "how high did the river get at Bower", the river is not asked for: it is that gauge's."""
-    if not (any(map(sentence.is_series, sentence.terms)) and sentence.has(*AVERAGES, *RANKS, "period")):
+    if not (sentence.has_series and sentence.has(*AVERAGES, *RANKS, "period")):
         return
     named = {t.type for t in sentence.free("value") if t.attribute in ("label", "name") and not sentence.is_series(t)}
     for term in sentence.free("attribute"):

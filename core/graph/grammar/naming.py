@@ -1,12 +1,10 @@
-"""Terms that name things are joined up: lists of values, the words of an attribute, and "well" with its id."""
+"""Terms that name things are joined up: the words of an attribute, and "well" with its id."""
 
 import re
-from dataclasses import replace
 
+from core.graph.grammar.listing import join_values, labels_of
 from core.graph.grammar.sentence import Sentence, Term, Unreadable, quoted
 from core.graph.units import convert
-
-_JOINTS = ("and", "or", "versus", "than")
 
 
 def join_names(sentence: Sentence) -> int:
@@ -15,10 +13,9 @@ def join_names(sentence: Sentence) -> int:
     _resolve_attributes(sentence)
     _resolve_names(sentence)
     captioned = _drop_captions(sentence)
-    _narrow_places(sentence)
-    _join_alternatives(sentence)
-    _join_lists(sentence)
+    join_values(sentence)
     _look_up_same(sentence)
+    _drop_the_logs(sentence)
     for term in sentence.free("between"):
         sentence.drop(*([term] if sentence.after(term).items else []))
     for term in sentence.free("above", "below"):  # A gauge can be on a river "above" a town.
@@ -57,7 +54,7 @@ def _resolve_attributes(sentence: Sentence) -> None:
         for head in reversed(heads):
             between = sentence.terms[sentence.terms.index(head) : sentence.terms.index(term)]
             words = {*head.words, *term.words}
-            apart = any(t.kind in _JOINTS[:2] for t in between) and not set(term.words) <= set(head.words)
+            apart = any(t.kind in ("and", "or") for t in between) and not set(term.words) <= set(head.words)
             if any(words <= own for *_, own in known) and not apart:
                 # A noun says where the attribute stands better than a verb does.
                 kept, gone = (term, head) if head.text.lower().endswith(("ed", "ing", "er")) else (head, term)
@@ -71,7 +68,7 @@ def _resolve_attributes(sentence: Sentence) -> None:
         head.type, head.attribute = _closest_attribute(sentence, head)
         # Words of its own name add nothing: "at what depth does it start".
         sentence.drop(*sentence.free("change") if "change" in head.attribute else ())
-        if "depth" in head.attribute and not any(map(sentence.is_series, sentence.terms)):
+        if "depth" in head.attribute and not sentence.has_series:
             sentence.drop(*sentence.free("axis"))
 
 
@@ -149,6 +146,16 @@ def _drop_captions(sentence: Sentence) -> set[Term]:
     return captioned
 
 
+def _drop_the_logs(sentence: Sentence) -> None:
+    """“The logs of 31/2-7 start” where its file does: a curve has no start depth of its own."""
+    amounts = [term for term in sentence.terms if sentence.holds(term, "number")]
+    for term in sentence.free("type"):
+        whole = term.lead in ("the", "its") and sentence.schema.types[term.type].axes and term.plural
+        asked = sentence.has("count", "name", "id") or sentence.has_series
+        if whole and not asked and [t for t in amounts if "depth" in t.attribute] and not sentence.has("number"):
+            sentence.drop(*([term] if any(t.attribute == "label" for t in sentence.free("value")) else []))
+
+
 def _look_up_same(sentence: Sentence) -> None:
     """“In the same block as 31/2-7” is "in block 31/2, but not 31/2-7"."""
     for word in sentence.free("same"):
@@ -169,83 +176,3 @@ def _look_up_same(sentence: Sentence) -> None:
             sentence.drop(
                 word, *sentence.free("other"), *([sentence.after(named)] * (sentence.after(named).kind == "type"))
             )
-
-
-def _narrow_places(sentence: Sentence) -> None:
-    """The one gauge "at Grayson" is not the one "below Grayson Dam", if the names tell them apart."""
-    for term in sentence.free("value"):
-        several = any(noun.type == term.type and noun.plural for noun in sentence.free("type"))
-        if term.words and term.lead in ("at", "near", "nr", "above", "below") and not several:
-            words = (term.lead, *term.words)
-            exact = sentence.schema.types[term.type].attributes[term.attribute].holding(words)
-            others = [t for t in sentence.free("value") if t.type == term.type and t.attribute in ("name", "stream")]
-            narrowed = replace(term, values=tuple(exact))
-            if labels_of(sentence, [narrowed, *others]):
-                sentence.drop(*(word for word in sentence.free("above", "below") if sentence.after(word) is term))
-                if len(exact) < len(term.values) or term.lead in ("above", "below"):
-                    term.values, term.words = narrowed.values, words
-
-
-def _join_alternatives(sentence: Sentence) -> None:
-    """“The French Broad at Asheville or 02177000”: each side is looked up, so that they can be compared by label."""
-    for type in {term.type for term in sentence.free("value") if not sentence.schema.types[term.type].axes}:
-        sides: list[list[Term]] = []
-        for term in (t for t in sentence.free("value") if t.type == type):
-            before = sentence.before(term, "type")
-            if sides and before is sides[-1][-1] and before.attribute + term.attribute != "labellabel":
-                sides[-1].append(term)
-            elif not sides or before.kind in _JOINTS or before is sides[-1][-1]:
-                sides.append([term])
-            else:
-                sides = []
-                break
-        terms = [term for side in sides for term in side]
-        plain = len({term.attribute for term in terms}) == 1 and not any(term.words for term in terms)
-        found = [labels_of(sentence, side) for side in sides] if len(sides) > 1 else []
-        named = all(term.attribute in ("label", "name", "stream") for term in terms)
-        if found and all(found) and named and (not plain or all(len(labels) == 1 for labels in found)):
-            for side, labels in zip(sides, found, strict=True):
-                side[0].attribute, side[0].values, side[0].words = "label", labels, ()
-                sentence.drop(*side[1:])
-
-
-def labels_of(sentence: Sentence, terms: list[Term]) -> tuple[str, ...]:
-    entities = map(sentence.schema.entities.__getitem__, sentence.schema.types[terms[0].type].ids)
-    return tuple(e.label for e in entities if all(set(t.values) & set(e.texts(t.attribute)) for t in terms))
-
-
-def _join_lists(sentence: Sentence) -> None:
-    """Values of one attribute, in a row or with "and", "or" or "vs" between, become one term."""
-    heads: dict[bool, Term] = {}  # A series may stand between two things: "Asheville flow vs Dotsero".
-    for term in sentence.free("value"):
-        head, joint = heads.get(sentence.is_series(term)), sentence.before(term, "type")
-        linked = joint.kind in _JOINTS
-        if head and (head.type, head.attribute) == (term.type, term.attribute) and not (head.words or term.words):
-            last = sentence.before(joint, "type", "attribute") if linked else joint
-            if last is head or (joint.kind in ("than", "versus") and not sentence.has("not")):
-                if set(term.values) <= set(head.values):
-                    sentence.drop(term)
-                    continue
-                if linked and _each_has_a_date(sentence, joint):
-                    raise Unreadable("I can compare several things at one date, or one thing at several dates.")
-                if linked and {head.joint, joint.kind} == {"and", "or"}:
-                    raise Unreadable(
-                        "I can't tell how “and” and “or” are grouped there. Ask it in parts.", ["and", "or"]
-                    )
-                head.items = (head.items or (replace(head),)) + (term,)
-                head.values = tuple(dict.fromkeys(head.values + term.values))
-                head.joint = joint.kind if linked else head.joint
-                head.text += f", {term.text}"
-                sentence.drop(term, *([joint] if linked else []))
-                continue
-        heads[sentence.is_series(term)] = term
-
-
-def _each_has_a_date(sentence: Sentence, joint: Term) -> bool:
-    """As in "A in 2019 vs B in 2020"."""
-    dates = {
-        (term.periods, term.number): sentence.terms.index(term)
-        for term in sentence.terms
-        if term.kind == "period" or (term.kind == "number" and term.words)
-    }
-    return len(dates) > 1 and min(dates.values()) < sentence.terms.index(joint) < max(dates.values())

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from core.graph.grammar.attaching import attach
 from core.graph.grammar.bounding import COMPARATIVES, RANKS
-from core.graph.grammar.naming import labels_of
+from core.graph.grammar.listing import labels_of
 from core.graph.grammar.sentence import GRAINS, Sentence, Term, Unreadable, quoted
 
 AVERAGES = ("mean", "median", "stdev", "sum", "total", "much")
@@ -58,7 +58,7 @@ def _settle_counts(sentence: Sentence) -> None:
     for term in sentence.free("total"):
         nouns = [t for t in sentence.free("type", "attribute", "count") if sentence.before(t).kind != "across"]
         if nouns == [sentence.after(term)] and nouns[0].kind == "type":
-            term.kind = "count" if nouns[0].plural or not any(map(sentence.is_series, sentence.terms)) else term.kind
+            term.kind = "count" if nouns[0].plural or not sentence.has_series else term.kind
     for term in sentence.free("count"):
         before, after = sentence.before(term), sentence.after(term, *_BEFORE_A_NOUN)
         if term.tight and before.kind in ("type", "points", *GRAINS) and term.text.lower() in ("count", "counts"):
@@ -80,9 +80,12 @@ def _each(sentence: Sentence) -> Term | None:
         noun = sentence.after(term)
         keyed = noun.kind in ("type", *GRAINS) or sentence.holds(noun, "text") or noun.attribute == "year"
         if term.kind == "every":
-            pooled = term.lead in ("of", "from") and sentence.has("sum", "total")  # "The sum of every region"
+            pooled = sentence.has("sum", "total") and (
+                term.lead in ("of", "from") or sentence.before(term).kind == "sum"
+            )
             keyed = keyed and sentence.has(*AVERAGES, "max", "min") and not pooled
-            term.kind = "all" if pooled else term.kind
+            if pooled:
+                term.kind, noun.plural = "all", True
         elif term.kind == "by":
             keyed = keyed and not (noun.plural or sentence.before(term).kind in ("relation", "has"))
         if keyed and not noun.bounds:
@@ -106,6 +109,8 @@ def _focus(sentence: Sentence) -> tuple[Term | None, Term | None]:
     head = _head(sentence, sentence.terms[start:])
     if head is None and cue and not any(term.kind in _NOUNS for term in sentence.terms[start:]):
         head = _head(sentence, sentence.terms)
+    elif head is None and cue and cue.text.lower().startswith(("which", "who")):  # "Of all wells, which has…"
+        head = next((t for t in sentence.terms[:start] if t.kind == "type" and t.plural and not t.used), None)
     amounts = [term for term in sentence.free("attribute") if sentence.holds(term, "number") and not term.bounds]
     if (
         head
@@ -125,8 +130,10 @@ def _is_named(sentence: Sentence, noun: Term) -> bool:
     """“Asheville gauge max flow” has said which gauge, so it asks for the flow."""
     names = [t for t in sentence.free("value") if t.type == noun.type and not (t.negated or t.items)]
     asked = noun.lead in ("which", "what") or sentence.before(noun).kind in RANKS
-    described = sentence.after(noun, "value").kind in ("has", "that", "id")
-    if noun.kind != "type" or noun.plural or asked or described or not (names and sentence.has(*RANKS)):
+    following, prefixed = sentence.after(noun, "value").kind, noun.tight and sentence.before(noun) in names
+    described = following == "id" or (following in ("has", "that") and not prefixed)
+    numbers = sentence.has(*RANKS) or (sentence.has(*AVERAGES, "period") and sentence.has_series)
+    if noun.kind != "type" or noun.plural or asked or described or not (names and numbers):
         return False
     return any(t.attribute in ("name", "stream") for t in names) and len(labels_of(sentence, names)) == 1
 

@@ -1,5 +1,6 @@
 """One reading of a question, as a row of terms. A term is used up when a part of the query accounts for it."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -60,16 +61,21 @@ def misfit(terms: Iterable[Term]) -> Unreadable:
     return Unreadable(f"I could not fit {quoted(words)} into the question.", words)
 
 
+def _is_closed(said: Sequence[str]) -> bool:
+    """“Do you have the rig count?” and "is there a list of…?" only look as if yes or no would do."""
+    text = " ".join(said)
+    if re.search(r"^(do you have|have you got) the\b|\ba list\b|\b(list|name|show|give)( me)? (them|those)\b", text):
+        return False
+    opens = {*said[:1]} & {"is", "are", "was", "were", "do", "does", "did", "has", "have"}
+    return bool(opens or {*said} & {"if", "whether"})
+
+
 class Sentence:
     """`said` is every phrase in lower case, fillers too."""
 
     def __init__(self, terms: list[Term], lexicon: Lexicon, said: Sequence[str] = ()) -> None:
         self.terms, self.lexicon, self.schema, self.said = terms, lexicon, lexicon.schema, said
-        closed = {*said[:1]} & {"is", "are", "was", "were", "do", "does", "did", "has", "have"} or {*said} & {
-            "if",
-            "whether",
-        }
-        self.yes_or_no = bool(closed) and not self.has("which", "count", "much")
+        self.yes_or_no = _is_closed(said) and not self.has("which", "count", "much")
 
     @classmethod
     def of(cls, mentions: Sequence[Mention], senses: Sequence[Sense], lexicon: Lexicon) -> "Sentence":
@@ -121,6 +127,13 @@ class Sentence:
         """Whether it names a kind of series, such as gamma ray or discharge."""
         named = term.kind == "value" and term.attribute in ("label", "description")
         return named and bool(self.schema.types[term.type].axes)
+
+    @property
+    def has_series(self) -> bool:
+        return any(map(self.is_series, self.terms))
+
+    def has_series_along(self, axis: str) -> bool:
+        return any(self.is_series(term) and axis in self.schema.types[term.type].axes for term in self.terms)
 
     def adds_up(self, term: Term) -> bool:
         """Whether it names a series of amounts, like rain."""
