@@ -1,6 +1,7 @@
 """Claude as the reasoner, through the real SDK and a scripted server."""
 
 import json
+import uuid
 
 import pytest
 
@@ -20,9 +21,7 @@ def reply(*steps, verdict="query", unread=()):
 @pytest.fixture
 def ask(graphs, make_engine, claude):
     """Ask with a script. Each test's model has its own name, so that no reply comes from another's cache."""
-    engine = make_engine(
-        WordEmbedder(), home=graphs.settings.home, claude_model=f"m{claude.server_port}", **claude.settings
-    )
+    engine = make_engine(WordEmbedder(), home=graphs.settings.home, claude_model=uuid.uuid4().hex, **claude.settings)
 
     def ask(question, read, write="", **options):
         claude.script = lambda system, data: read if "types" in data else write(data) if callable(write) else write
