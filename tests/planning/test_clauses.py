@@ -23,6 +23,9 @@ def texts(request, kind="clause"):
         ("Find and book a hotel", ["Find a hotel", "Book a hotel"]),
         ("Translate 'Stop, and then run far away. Now!' into French", ["Translate into French"]),
         ("Email Dr. Lee the totals (net, and gross)", ["Email Dr. Lee the totals (net, and gross)"]),
+        ("Count stock, revalue loans and amortize leases", ["Count stock", "Revalue loans", "Amortize leases"]),
+        ("Count stock and re-run payroll", ["Count stock", "Re-run payroll"]),
+        ("Report costs, resource use and prize money", ["Report costs, resource use and prize money"]),
         ("Compare salt and pepper prices", ["Compare salt and pepper prices"]),
     ],
 )

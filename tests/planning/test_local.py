@@ -97,6 +97,18 @@ def test_parts_beyond_the_bound_join_and_are_split_again(sample):
     assert len(sample.plan(task, max_subtasks=2, max_depth=2).nodes) == 4
 
 
+def test_the_parts_that_join_are_those_that_gain_no_edge(sample):
+    task = "Write unit tests. Plan a weekend in Lisbon. Onboard a new employee. Clean this CSV, then forecast sales."
+    task += " Then build an executive deck from the forecast."
+    whole, bounded = (sample.plan(task, max_subtasks=bound) for bound in (8, 5))
+    assert (len(bounded.nodes), edges(bounded)) == (6, edges(whole))
+
+
+def test_a_workflow_gets_no_credit_for_making_its_own_input(sample):
+    plan = sample.plan("Forecast sales and build an executive deck")
+    assert plan.direct.overall_score == pytest.approx(0.5, abs=0.05)
+
+
 def test_a_long_list_loses_nothing_in_silence(sample):
     wanted = sample.catalogue.workflows("workflows", limit=64)[::5]
     task = "\n".join(f"{number}. {own.title}" for number, own in enumerate(wanted, 1))

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
-from core.planning.local.english import ASKER, IGNORED, OPENER, VERB_STEMS, VERBS, content_words
+from core.planning.local.english import ASKER, IGNORED, OPENER, VERB_STEMS, content_words, is_verb
 from core.planning.local.literals import masked, plain
 from core.text import stem
 
@@ -137,9 +137,9 @@ def _pieces(mask: str, start: int, end: int) -> list[_Piece]:
 
 
 def _opening(piece: str, subordinator: str) -> Literal["order", "question", "statement", "noun"]:
-    word = match[1].lower().removeprefix("re-") if (match := _FIRST_WORD.match(piece)) else ""
+    word = match[1].lower() if (match := _FIRST_WORD.match(piece)) else ""
     inflected = word.endswith(("ing", "ed")) and stem(word) in VERB_STEMS
-    if word in VERBS or (inflected and (subordinator or not match or not match[2] or _DETERMINER.match(match[2], 1))):
+    if is_verb(word) or (inflected and (subordinator or not match or not match[2] or _DETERMINER.match(match[2], 1))):
         return "order"
     if _QUESTION.match(piece):
         return "question"
@@ -196,9 +196,8 @@ def _within(clause: Stretch, pieces: list[_Piece], text: str, mask: str) -> Iter
             yield replace(clause, kind="item", start=piece.start, end=piece.end, text=words, lead=lead)
         for match in _MODIFIER.finditer(mask, piece.start, piece.end):
             rest, names_input = text[match.end() : piece.end], bool(match["input"])
-            if (not match["verb"] or match["verb"].lower() in VERBS) and len(
-                content_words(plain(rest))
-            ) + names_input > 1:
+            is_phrase = not match["verb"] or is_verb(match["verb"].lower())
+            if is_phrase and len(content_words(plain(rest))) + names_input > 1:
                 yield replace(clause, kind="modifier", start=match.end(), end=piece.end, text=rest)
                 if names_input and len(content_words(own := text[piece.start : match.start()])) > 1:
                     yield replace(clause, kind="head", start=piece.start, end=match.start(), text=own)

@@ -15,7 +15,15 @@ MAKER_STEMS = frozenset(map(stem, _DATA["makers"].split()))
 IGNORED = STOP_WORDS | frozenset(_DATA["fillers"].split())
 ASKER = re.compile(rf"(?:{'|'.join(_DATA['askers'])})(?![\w'-])[ ,:]*", re.I)
 OPENER = re.compile(rf"(?:{'|'.join(sorted(_DATA['openers'], key=len, reverse=True))})(?![\w'-])[ ,:!]*", re.I)
+_PREFIXED = re.compile(r"(?:re|un)-?(?!source)([a-z]{3,})")
+_VERB_ENDING = re.compile(r"[a-z]{3,}(?:ify|(?<!s)ize)")
 CUES = {name: re.compile(rf"\b(?:{pattern})\b", re.I) for name, pattern in _DATA["cues"].items()}
+
+
+def is_verb(word: str) -> bool:
+    """Whether a lower-case word can open an order."""
+    prefixed = _PREFIXED.fullmatch(word)
+    return word in VERBS or bool(prefixed and prefixed[1] in VERBS) or bool(_VERB_ENDING.fullmatch(word))
 
 
 def content_words(text: str) -> list[str]:

@@ -19,6 +19,7 @@ from core.records.workflow import Workflow
 from core.retrieval.fusion import Fusion
 from core.settings import DEFAULT_EMBEDDING_MODEL
 from core.store.base import Filter
+from core.text import terms
 
 CONFLICT = 0.05  # What is left of a score when the place or the year is another.
 # No labelled set says when a step does a subtask, so these are set by eye: even odds at this cosine, and never sure.
@@ -75,7 +76,9 @@ class LocalReasoner:
         )
         subtasks = _keep_a_list_whole(subtasks, needs)
         if len(distinct := [subtask for subtask in subtasks if not subtask.again]) > limit:
-            rest = distinct[limit - 1 :]
+            size = len(distinct) - limit + 1
+            runs = (distinct[start : start + size] for start in reversed(range(limit)))
+            rest = min(runs, key=lambda run: _edges_gained(subtasks, run))
             return _join(subtasks, rest, "; ".join(s.text for s in rest), f"The {len(rest)} parts beyond the bound.")
         return subtasks
 
@@ -118,9 +121,18 @@ class LocalReasoner:
             return None
         steps = self._searcher.search_children(profile.id, need.searched, 1 if in_plan else 2, Fusion(dense_weight=1))
         cosine, step = fmean(hit.cosine for hit, _ in steps), steps[0][1].payload["title"].rstrip(".")
+        if self._only_consumes(need, profile, step):
+            return None
         score = STEP_CEILING / (1 + math.exp(STEP_SLOPE * (STEP_COSINE - cosine)))
         score *= STEP_BESIDE_WORKFLOW * need.best if in_plan and need.best >= LIKELY else 1
         return Judgement(score, f"Its nearest step is “{step}” (similarity {cosine:.2f}).")
+
+    def _only_consumes(self, need: Need, profile: Profile, step: str) -> bool:
+        """“Collect the sales forecast” forecasts nothing, in a workflow that takes a forecast as its input."""
+        if need.workflow_id is None or set(terms(step)[:1]) & set(terms(need.searched)):
+            return False
+        (maker,) = self._searcher.records([need.workflow_id], Profile.from_document)
+        return bool(set(maker.outputs) & set(profile.inputs))
 
 
 def _need_for(reading: Reading, text: str, suggestion: str | None) -> Need | None:
@@ -140,6 +152,19 @@ def _keep_a_list_whole(subtasks: tuple[Subtask, ...], needs: Sequence[Need]) -> 
     if len({(item.depends_on, item.id in other.depends_on) for item, _ in items}) > 1:
         return subtasks  # The parts of a split inherit one set of edges.
     return _join(subtasks, [subtask for subtask, _ in items], clause, f"One clause that lists {size} things.")
+
+
+def _edges_gained(subtasks: Sequence[Subtask], group: Sequence[Subtask]) -> int:
+    """How many edges the group would gain by being joined and split again, as the parts inherit one set of edges."""
+    inside = {subtask.id for subtask in group}
+    outer = [
+        (parent, child.id)
+        for child in subtasks
+        for parent in child.depends_on
+        if (parent in inside) != (child.id in inside)
+    ]
+    neighbours = {end for edge in outer for end in edge} - inside
+    return len(neighbours) * len(group) - len(outer)
 
 
 def _join(subtasks: Sequence[Subtask], group: Sequence[Subtask], text: str, rationale: str) -> tuple[Subtask, ...]:
