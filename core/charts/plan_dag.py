@@ -1,6 +1,6 @@
 """The execution DAG. It is redrawn at every slider move, so it is built from plain dicts, with no validation."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
@@ -26,7 +26,7 @@ class _Box:
     colour: str
 
 
-def dag(plan: Alternative, selected: str | None = None) -> go.Figure:
+def dag(plan: Alternative, outlined: Container[str | None] = ()) -> go.Figure:
     """Each box's `customdata` is its node's id or, for an unmatched subtask, `UNDONE` and the subtask's id."""
     stages, edges = _stages_and_edges(plan)
     width = box_width(stages)
@@ -50,8 +50,8 @@ def dag(plan: Alternative, selected: str | None = None) -> go.Figure:
             "cornerradius": 9,
             "color": [theme.tint(box.colour, 0.05 if box.id.startswith(UNDONE) else 0.13) for box in boxes],
             "line": {
-                "color": [theme.ACCENT if box.id == selected else box.colour for box in boxes],
-                "width": [3 if box.id == selected else 1.2 for box in boxes],
+                "color": [theme.ACCENT if box.id in outlined else box.colour for box in boxes],
+                "width": [3 if box.id in outlined else 1.2 for box in boxes],
             },
             "pattern": _HATCHING | {"shape": ["/" if box.id.startswith(UNDONE) else "" for box in boxes]},
         },

@@ -24,22 +24,30 @@ class Outcome:
     plan: Alternative
     fill: str
 
+    def stands_for(self, plan: Alternative | None) -> bool:
+        return plan is not None and _essence(plan) == _essence(self.plan)
+
 
 def outcomes(decisions: DecisionMap) -> list[Outcome]:
     """The distinct plans, in the order in which a rising τ_good meets them."""
+    cells = sorted(decisions.cells, key=lambda cell: (cell.region.tau_low, cell.region.epsilon_low))
     found: list[Outcome] = []
-    for cell in sorted(decisions.cells, key=lambda cell: (cell.region.tau_low, cell.region.epsilon_low)):
-        if all(cell.plan != known.plan for known in found):
-            alike = sum(known.plan.plan_type == cell.plan.plan_type for known in found)
-            fill = theme.tint(theme.PLAN_TYPES[cell.plan.plan_type], _SHADES[alike % len(_SHADES)])
-            found.append(Outcome(chr(ord("A") + len(found)), cell.plan, fill))
+    for plan in {_essence(cell.plan): cell.plan for cell in cells}.values():  # The last knows best what is left undone.
+        alike = sum(known.plan.plan_type == plan.plan_type for known in found)
+        fill = theme.tint(theme.PLAN_TYPES[plan.plan_type], _SHADES[alike % len(_SHADES)])
+        found.append(Outcome(chr(ord("A") + len(found)), plan, fill))
     return found
+
+
+def _essence(plan: Alternative) -> tuple[object, ...]:
+    """A direct plan is the same plan whether or not a split was tried first."""
+    return plan.plan_type, plan.overall_score, *((node.workflow_id, node.depends_on) for node in plan.nodes)
 
 
 def decision_map(decisions: DecisionMap, tau: float, epsilon: float) -> go.Figure:
     """The points to click lie on slider positions, with a row and a column on each side of every edge."""
     plans, regions = outcomes(decisions), [cell.region for cell in decisions.cells]
-    index = {id(cell.plan): next(i for i, o in enumerate(plans) if o.plan == cell.plan) for cell in decisions.cells}
+    index = {id(cell.plan): next(i for i, o in enumerate(plans) if o.stands_for(cell.plan)) for cell in decisions.cells}
     taus = _edges(bound for region in regions for bound in (region.tau_low, region.tau_high))
     epsilons = _edges(bound for region in regions for bound in (region.epsilon_low, region.epsilon_high))
     grid = [
@@ -111,7 +119,7 @@ def _targets(points: list[tuple[float, float]], outcome: Outcome | None) -> go.S
 
 def _name(outcome: Outcome, decisions: DecisionMap) -> dict[str, object]:
     """A label in the middle of the outcome's largest cell, as full as there is room for."""
-    cells = (_bounds(cell.region) for cell in decisions.cells if cell.plan == outcome.plan)
+    cells = (_bounds(cell.region) for cell in decisions.cells if outcome.stands_for(cell.plan))
     x0, x1, y0, y1 = max(cells, key=lambda b: (b[1] - b[0]) * (b[3] - b[2]))
     text, plan = f"<b>{outcome.name}</b>", outcome.plan
     if x1 - x0 > 0.17 and y1 - y0 > 0.06:

@@ -8,10 +8,13 @@ import streamlit as st
 
 from core.charts import theme
 from core.charts.history import stage_percentiles
+from core.charts.plan_dag import dag
 from core.charts.words import count, duration
 from core.history.compare import Difference
 from core.history.runs import Run, Selection
+from core.planning.types import Plan
 from core.report import markup
+from core.report.plan_sections import DAG_ALT
 from core.results import Result
 from pages.widgets import draw
 from pages.widgets.feedback import feedback_box
@@ -67,6 +70,8 @@ def compared(older: Run, newer: Run) -> None:
     differences, times, *whole = st.tabs(["Differences", "Timings", *names], key="compare_tab", on_change="rerun")
     if differences.open:
         with differences:
+            if isinstance(results[0], Plan) and isinstance(results[1], Plan):
+                _both_plans(results[0], results[1], names)
             everything = st.toggle("Show what is the same too", key="show_same")
             draw.html(_differences(facts if everything else changed, names))
     if times.open:
@@ -94,6 +99,16 @@ def percentiles(selection: Selection) -> None:
             markup.note("Median / 95th percentile. A stage's time includes the stages inside it."),
         )
         draw.chart(stage_percentiles(rows), f"times_{pipeline}", f"Time by stage for {pipeline}")
+
+
+def _both_plans(older: Plan, newer: Plan, names: Sequence[str]) -> None:
+    """One above the other, as a DAG needs the page's whole width."""
+    for name, plan, other in zip(names, (older, newer), (newer, older), strict=True):
+        if plan.nodes:
+            theirs = {node.workflow_id for node in other.nodes}
+            own = [node.id for node in plan.nodes if node.workflow_id not in theirs]
+            draw.html(markup.tag("p.ps-eyebrow", name + " · outlined: only in this run" * bool(own)))
+            draw.chart(dag(plan, own), f"compare_{name}", DAG_ALT)
 
 
 def _differences(facts: Sequence[Difference], names: Sequence[str]) -> markup.Html:

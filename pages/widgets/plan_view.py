@@ -37,7 +37,7 @@ def answer(plan: Plan, key: str, lookup: Lookup | None, presentable: bool = Fals
     draw.html(plan_answer.verdict(plan))
     with st.container():
         if plan.nodes:
-            draw.chart(dag(plan, selected), f"{key}_dag", plan_sections.DAG_ALT, toggle)
+            draw.chart(dag(plan, [selected]), f"{key}_dag", plan_sections.DAG_ALT, toggle)
         with st.container(horizontal=True):
             if plan.nodes:
                 hint = "Click a box to see its steps and the judge's reason"

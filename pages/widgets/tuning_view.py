@@ -42,7 +42,7 @@ _CLAIMS: dict[Kind, str] = {"workflows": "node", "tools": "result", "graph": "an
 
 def figures(evaluation: Evaluation, collection: Collection) -> None:
     values = evaluation.metrics
-    details = _FIGURES[collection.kind] | {"median_ms": "on a first run"}
+    details = _FIGURES[collection.kind] | {"median_ms": "less if seen before"}
     good = f"{evaluation.right:,} of {evaluation.queries:,}"
     headline = {
         "workflows": f"{good} plans are exactly right at these settings ({metric_text('exact', values.get('exact'))})",

@@ -55,14 +55,15 @@ def test_an_unmatched_subtask_stands_after_what_it_waits_for(bakery):
 
 def test_every_point_of_the_map_names_the_plan_that_its_settings_give(bakery):
     decisions = bakery.plans.decision_map(TASK, max_calls=50)
-    plans = {outcome.name: outcome.plan for outcome in outcomes(decisions)}
+    plans = {outcome.name: outcome for outcome in outcomes(decisions)}
     points = {
         point: plans[re.match(r"<b>(\w):", trace.hovertemplate)[1]]
         for trace in decision_map(decisions, 0.85, 0.1).data[1:-1]
         for point in zip(trace.x, trace.y, strict=True)
     }
-    assert all(decisions.at(*point) == plan for point, plan in points.items())
-    assert [points[tau, 0].plan_type for tau in (0.7, 0.71)] == ["direct", "composite"]
+    assert all(outcome.stands_for(decisions.at(*point)) for point, outcome in points.items())
+    assert [points[tau, 0].plan.plan_type for tau in (0.7, 0.71)] == ["direct", "composite"]
+    assert (len(plans), points[0.5, 1].name) == (2, points[1, 1].name)
 
 
 def test_the_waterfall_keeps_the_order_of_spans_too_brief_to_see():

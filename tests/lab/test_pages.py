@@ -78,6 +78,7 @@ def test_history_reopens_compares_and_deletes(stocked, doubtful):
     with opened("history", stocked, run=[str(doubtful), str(other)]) as app:
         assert "τ_good</td><td>0.85</td><td>0.2<" in html_of(app)
         assert "<img" not in html_of(app)
+        assert app.get("plotly_chart")
     stocked.workspace.store.delete("workflows")
     with opened("history", stocked, run=str(other)) as app:
         assert "has been deleted since" in html_of(app)
