@@ -108,6 +108,12 @@ def date_readings(text: str) -> dict[bool, date]:
     return {True: one, False: one} if one == other else {}
 
 
+def day_comes_first(texts: Iterable[str]) -> bool | None:
+    """What the dates that can be read only one way say. None if there are none, or they disagree."""
+    orders = {order for reading in map(date_readings, set(texts)) if len(reading) == 1 for order in reading}
+    return orders.pop() if len(orders) == 1 else None
+
+
 def parse_date(text: str, day_first: bool | None = None) -> date | None:
     """None for a blank or "n/a". `day_first` is the order to assume where the text allows both."""
     if text.strip().lower() in NO_VALUE:

@@ -10,7 +10,7 @@ from math import inf
 from statistics import multimode
 
 from core.errors import InputError
-from core.readers.cells import date_readings, match_names, number_readings, parse_date, parse_number, plain_name
+from core.readers.cells import day_comes_first, match_names, number_readings, parse_date, parse_number, plain_name
 from core.readers.grids import WORKBOOK_SUFFIXES, Cell, Grid, read_grids
 from core.readers.source import Source
 from core.readers.structured import UNTYPED_SUFFIXES, is_structured
@@ -99,9 +99,7 @@ class Table:
         if column is None:
             return None
         if column not in self._day_first:
-            readings = [date_readings(text) for text in {other.text(column) for other in self.rows}]
-            orders = {order for reading in readings if len(reading) == 1 for order in reading}
-            self._day_first[column] = orders.pop() if len(orders) == 1 else None
+            self._day_first[column] = day_comes_first(other.text(column) for other in self.rows)
         try:
             return parse_date(row.text(column), self._day_first[column])
         except ValueError as error:

@@ -4,13 +4,17 @@ import csv
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cache
 from pathlib import PurePath
+
+from dateutil import parser
 
 from core.errors import InputError
 from core.graph.units import unit_in
 from core.readers import usgs_records
-from core.readers.cells import date_readings
+from core.readers.cells import day_comes_first, parse_date
 from core.readers.source import Source
 from core.readers.usgs_records import Readings, reading
 from core.records.graph import Entity, GraphPart, Origin, Value, moment
@@ -28,6 +32,7 @@ _HEADER = re.compile(rb'^(?!"?#)[^\n]{0,200}?\bsite_no[" ]*([\t,;])', re.MULTILI
 # With commas or semicolons it could be anyone's table of sites, unless it kept its row of widths or its times.
 _RESAVED = re.compile(rb'^"?5s"?[,;]"?15s|^"?agency_cd"?[,;]"?site_no"?[,;]"?(?:datetime|peak_dt)\b', re.MULTILINE)
 _DECIMAL_COMMA = re.compile(r"-?\d+,\d+")
+_RESPELLED = re.compile(r"(?P<day>[^:]+?)(?: (?P<time>\d{1,2}:\d\d(?::\d\d)?(?: ?[AP]M)?))?", re.IGNORECASE)
 _FORMAT = re.compile(r"\d*[sdn]", re.IGNORECASE)
 _VALUES = re.compile(r"(\w+?)_(\d{5})(?:_(\d{5}))?")
 _SITE_NOTE = re.compile(r"#\s+[A-Z]{2,5}\d*\s+(\d{8,15})\s+(\S.*)")
@@ -53,6 +58,7 @@ def read(source: Source) -> GraphPart:
     sites: dict[str, Entity] = {}
     gathered: dict[tuple[str, str], Readings] = {}
     seen = Counter[tuple[object, ...]]()
+    day_first = cache(lambda: day_comes_first(_stamp(row) or "" for _, row in _rows(source, lines, delimiter)))
     for number, row in _rows(source, lines, delimiter):
         where = f"{source.name}, line {number}"
         if not (site := row["site_no"]).isalnum():
@@ -61,9 +67,9 @@ def read(source: Source) -> GraphPart:
         if site not in sites or "station_nm" in row:
             attributes = ({"name": names[site]} if site in names else {}) | _site_attributes(row, where)
             sites[site] = usgs_records.site(site, attributes, Origin(file=file, line=number))
-        if (stamp := row.get("datetime", row.get("peak_dt"))) is None:
+        if (stamp := _stamp(row)) is None:
             continue
-        when = _when(stamp, where)
+        when = _when(stamp, where, day_first)
         for column, cell in row.items():
             if (site, column) not in gathered and (found := _readings(site, column, descriptions, number)):
                 gathered[site, column] = found
@@ -83,7 +89,8 @@ def _rows(source: Source, lines: list[str], delimiter: str) -> Iterator[tuple[in
     header: list[str] = []
     for number, line in enumerate(lines, 1):
         cells = _cells(line, delimiter)
-        if not any(cells) or cells[0].startswith("#") or all(map(_FORMAT.fullmatch, filter(None, cells))):
+        widths = "15s" in cells[:2] or all(map(_FORMAT.fullmatch, filter(None, cells)))
+        if widths or cells[0].startswith("#"):  # An empty row passes for one of widths.
             continue
         if "site_no" in (lowered := [cell.lower() for cell in cells]):
             header = lowered
@@ -134,10 +141,18 @@ def _readings(site: str, column: str, descriptions: dict[tuple[str, str], str], 
     return Readings(site, found[2], found[3] or "00000", found[1], description, unit_in(description), line)
 
 
-def _when(text: str, where: str) -> float:
+def _stamp(row: dict[str, str]) -> str | None:
+    return row.get("datetime", row.get("peak_dt"))
+
+
+def _when(text: str, where: str, day_first: Callable[[], bool | None]) -> float:
+    """A spreadsheet respells dates. Records go back to the 1800s, so a year of two digits says too little."""
     if (when := moment(f"{text}-00" if len(text) == 4 else text)) is not None:
         return when
-    days = set(date_readings(text).values()) if ":" not in text else set()
-    if len(days) != 1 or (when := moment(days.pop().isoformat())) is None:
-        raise InputError(f"{where}: {text[:40]!r} is not a clear date. Write it as YYYY-MM-DD, or YYYY-MM-DD hh:mm.")
-    return when
+    spelled = _RESPELLED.fullmatch(text)
+    with suppress(ValueError):
+        if spelled and re.search(r"\d{4}", spelled["day"]) and (day := parse_date(spelled["day"], day_first())):
+            clock = parser.parse(spelled["time"]).time() if spelled["time"] else ""
+            if (when := moment(f"{day} {clock}".strip())) is not None:
+                return when
+    raise InputError(f"{where}: {text[:40]!r} is not a clear date. Write it as YYYY-MM-DD, or YYYY-MM-DD hh:mm.")

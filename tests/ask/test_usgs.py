@@ -157,3 +157,18 @@ def test_an_unquoted_comma_does_not_shift_the_columns():
 def test_anyones_table_of_sites_is_not_an_rdb_file():
     (visit,) = read("visits.csv", "agency_cd,site_no,crew\nUSGS,03451500,Ann\n").entities
     assert visit.type == "visit"
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [("9/1/2012~1:15~PM", "9/13/2012~0:00"), ("01/09/2012~13:15", "13/09/2012"), ("1~Sep~2012~13:15", "13.9.2012")],
+)
+def test_the_files_other_dates_settle_those_that_a_spreadsheet_respelled(first, second):
+    (series,) = read("a.rdb", daily(f"{first} 10", f"{second} 20")).series
+    assert list(series.at) == [20120901131500, 20120913000000]
+
+
+@pytest.mark.parametrize("day", ["9/1/2012", "9/13/50", "9/13/2012~25:00"])
+def test_a_date_that_stays_unclear_names_its_line(day):
+    with pytest.raises(InputError, match=r"a\.rdb, line 6: .* is not a clear date"):
+        read("a.rdb", daily(f"{day} 10"))
