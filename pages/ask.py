@@ -1,12 +1,14 @@
 """Ask the graph: the answer, how the question was read, and what the answer rests on."""
 
+from functools import partial
+
 import streamlit as st
 
 from core.examples import examples
 from core.graph.types import Answer
-from core.report import markup
+from core.report import ask_sections, markup
 from core.trace import SpanListener
-from pages.widgets import ask_tools, ask_view, controls
+from pages.widgets import ask_tools, ask_view, controls, draw, presentation
 from pages.widgets.controls import Slider
 from pages.widgets.feedback import feedback_box
 from pages.widgets.frame import page
@@ -18,6 +20,17 @@ SLIDERS = (
     Slider("top_k", "Top k", "How many search hits are kept after reranking.", 1, 50, 1),
     controls.DENSE_WEIGHT,
 )
+
+
+def answer(result: Answer, collection: str) -> None:
+    draw.html(ask_sections.verdict(result))
+    ask_tools.suggestions(result)
+    rows = partial(engine().graph.rows, result)
+    ask_view.details(result, "ask", lambda: ask_tools.explorer(result, "ask"), rows, presentable=True)
+    feedback_box(result, record(result))
+    if result.status in ("out_of_scope", "not_understood"):
+        ask_tools.contents(collection)
+
 
 with page("Ask", "Ask about your data, and get an exact answer with its sources, or the reason why there is none."):
     with st.sidebar:
@@ -44,13 +57,9 @@ with page("Ask", "Ask about your data, and get an exact answer with its sources,
 
         result = run(ask, collection, question, reasoner, values, types, engine().graph.synonyms())
         draft.empty()
-        run_id = record(result)
-        ask_view.answer(result)
-        ask_tools.suggestions(result)
-        graph = engine().graph
-        ask_view.details(result, "ask", lambda: ask_tools.explorer(result, "ask"), lambda: graph.rows(result))
-        feedback_box(result, run_id)
-        if result.status in ("out_of_scope", "not_understood"):
-            ask_tools.contents(collection)
+        if presentation.is_on():
+            presentation.present(result, ask_sections.story(result))
+        else:
+            answer(result, collection)
     else:
         ask_tools.contents(collection)

@@ -5,7 +5,8 @@ from importlib.util import find_spec
 import streamlit as st
 
 from core.examples import examples
-from pages.widgets import controls, find_chips, find_view
+from core.report.find_sections import story
+from pages.widgets import controls, find_chips, find_view, presentation
 from pages.widgets.controls import Slider
 from pages.widgets.feedback import feedback_box
 from pages.widgets.frame import page
@@ -53,8 +54,11 @@ with page("Find", "Say what you need, and get ranked tools that meet every const
             values,
         )
         run_id = record(found)
-        find_chips.show(found, edits)
-        find_view.answer(found, "find")
-        find_chips.suggestions(found, edits)
-        find_view.details(found, "find")
-        feedback_box(found, run_id)
+        if presentation.is_on():
+            presentation.present(found, story(found))
+        else:
+            find_chips.show(found, edits)
+            find_view.answer(found, "find")
+            find_chips.suggestions(found, edits)
+            find_view.details(found, "find", presentable=True)
+            feedback_box(found, run_id)

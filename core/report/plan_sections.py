@@ -3,15 +3,13 @@
 from core.charts import theme
 from core.charts.plan_dag import dag
 from core.charts.plan_search import hits
-from core.charts.waterfall import waterfall
-from core.charts.words import cost, count, duration, price
+from core.charts.words import cost, price
 from core.planning.types import Part, Plan, Refinement
 from core.report import markup as m
 from core.report.markup import Html
 from core.report.plan_answer import Lookup, box_details, box_names, judged, score_meter, verdict
 from core.report.plan_path import decision_path
-from core.report.sections import Chart, Section
-from core.results import Result
+from core.report.sections import Chart, Section, timings
 
 DAG_ALT = "The plan's workflows, from left to right in the order in which they run"
 
@@ -109,15 +107,6 @@ def pricing(plan: Plan) -> Section:
     if totals.saved_download_cost:
         caption += f" Here that saves {price(totals.saved_download_cost)}."
     return Section("Price", caption, [figures, m.table(("Workflow", "Download", "Run"), rows, numeric=[1, 2])])
-
-
-def timings(result: Result) -> Section:
-    return Section("Timings", timings_caption(result), [Chart(waterfall(result.trace), "The time of each stage")])
-
-
-def timings_caption(result: Result) -> str:
-    cached = sum(span.cached for span in result.trace)
-    return f"{count(len(result.trace), 'stage')} took {duration(result.elapsed_ms)}; {cached} came from the cache."
 
 
 def _about(part: Part, number: dict[str, int]) -> str:

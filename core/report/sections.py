@@ -4,7 +4,10 @@ from dataclasses import dataclass
 
 import plotly.graph_objects as go
 
+from core.charts.waterfall import waterfall
+from core.charts.words import count, duration
 from core.report.markup import Html
+from core.results import Result
 
 
 @dataclass(frozen=True)
@@ -22,3 +25,16 @@ class Section:
     title: str
     caption: str
     blocks: list[Html | Chart]
+
+
+def with_blocks(*sections: Section) -> list[Section]:
+    return [section for section in sections if section.blocks]
+
+
+def timings(result: Result) -> Section:
+    return Section("Timings", timings_caption(result), [Chart(waterfall(result.trace), "The time of each stage")])
+
+
+def timings_caption(result: Result) -> str:
+    cached = sum(span.cached for span in result.trace)
+    return f"{count(len(result.trace), 'stage')} took {duration(result.elapsed_ms)}; {cached} came from the cache."

@@ -1,6 +1,6 @@
 """What surrounds every page."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from threading import Lock
@@ -9,8 +9,10 @@ import streamlit as st
 
 from core.errors import PlanscopeError
 from core.report import markup
+from core.report.document import document
+from core.report.sections import Section
 from core.results import Result
-from pages.widgets import draw
+from pages.widgets import draw, presentation
 from pages.widgets.session import engine, is_shared, page_state, visitor
 
 _HERE = Path(__file__).parent
@@ -18,6 +20,7 @@ _STYLE = f"<style>{markup.STYLE}{(_HERE / 'style.css').read_text(encoding='utf-8
 _LOGO = (_HERE / "logo.svg").read_text(encoding="utf-8")
 _ICON = (_HERE / "icon.svg").read_text(encoding="utf-8")
 _FIRST_RUN = Lock()
+View = tuple[str, object, Callable[[], None]]  # A tab's name, its content, and what draws it.
 
 
 @contextmanager
@@ -57,12 +60,17 @@ def tabs(views: Mapping[str, Callable[[], None]], key: str, in_url: bool = False
                 view()
 
 
-def result_tabs(result: Result, views: Iterable[tuple[str, object, Callable[[], None]]], key: str) -> None:
-    """A tab for each (name, content, view) that has content, then the timings, the provenance and the download."""
+def result_tabs(
+    result: Result, views: Iterable[View], key: str, report: Callable[[], Sequence[Section]], presentable: bool
+) -> None:
+    """A tab for each view that has content, then the timings, the provenance and the ways to show the result."""
     shown = {name: view for name, content, view in views if content}
     tabs(shown | {"Timings": lambda: draw.timings(result.trace, key)}, f"{key}_view")
     with st.container(horizontal=True, vertical_alignment="center"):
         draw.provenance(result)
+        if presentable:
+            presentation.start_button()
+        draw.download_report(lambda: document(result, report()), result, key)
         draw.download_json(result, key)
 
 

@@ -11,6 +11,7 @@ from core.report import markup, plan_answer, plan_sections
 from core.report.document import document
 from core.report.plan_answer import Lookup
 from core.report.plan_path import decision_path
+from core.report.sections import timings_caption
 from pages.widgets import draw, presentation
 from pages.widgets.frame import tabs
 
@@ -65,5 +66,5 @@ def details(plan: Plan, key: str, tools: Mapping[str, Callable[[], None]] = {}, 
 
 
 def _timings(plan: Plan, key: str) -> None:
-    draw.html(markup.note(plan_sections.timings_caption(plan)))
+    draw.html(markup.note(timings_caption(plan)))
     draw.timings(plan.trace, key)
