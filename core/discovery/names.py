@@ -34,6 +34,7 @@ class Names:
         self._tools = {tool.id: tool for tool in tools}
         self._ids: dict[str, str] = {}
         more = {squash(name): others for name, others in aliases.items()}
+        self._nicknames = {squash(other) for others in aliases.values() for other in others}
         spellings = [(tool.name, tool.id) for tool in tools]
         spellings += [(alias, t.id) for t in tools for alias in (*t.aliases, *more.get(squash(t.name), ()))]
         spellings += [(_BRACKETS.sub("", name), id) for name, id in spellings] + [(t.id, t.id) for t in tools]
@@ -48,7 +49,7 @@ class Names:
         self._parts: dict[str, str] = {}
         for tool in sorted(tools, key=lambda t: (-self.fame[t.id], -len(t.features), len(t.name))):
             for name in (tool.name, *tool.aliases):
-                own = tokens(name)
+                own = tokens(_BRACKETS.sub("", name).rpartition("/")[2])  # Without the owner: "owner/x", "X (Owner)".
                 for size in range(1, len(own)):
                     self._parts.setdefault("".join(own[:size]), tool.id)
                     self._parts.setdefault("".join(own[size:]), tool.id)
@@ -59,6 +60,10 @@ class Names:
     def spelt_as_listed(self, typed: str) -> bool:
         """With a name's own word breaks: "local ai" is not LocalAI."""
         return " ".join(tokens(typed)) in self._spaced
+
+    def is_nickname(self, typed: str) -> bool:
+        """Whether the ontology gives it as a tool's other name."""
+        return squash(typed) in self._nicknames
 
     def partial(self, typed: str) -> Named | None:
         """By the first or last words of a name."""

@@ -5,9 +5,11 @@ version: 1
 # `says` makes a hard constraint and `hints` a preference. A tool in one of `categories` counts as on the platform.
 platforms:
   windows: {says: [windows, win10, win11, win32]}
-  macos: {says: [macos, mac os, mac, macs, macbook, osx, os x, imac]}
-  linux: {says: [linux, ubuntu, debian, fedora, nixos]}
-  cli: {says: [cli, clis, terminal, terminals, command line, tui], categories: [CLI]}
+  macos: {says: [macos, mac os, mac, macs, macbook, osx, os x, imac, apple silicon]}
+  linux: {says: [linux, ubuntu, debian, fedora, nixos, arch linux, archlinux, arch user, on arch, centos, rhel, manjaro, pop os,
+                 opensuse]}
+  cli: {says: [cli, clis, terminal, terminals, command line, cmd line, tui, in my shell, in the shell,
+               from the shell, from bash, console based, in the console, shell based], categories: [CLI]}
   desktop: {says: [desktop]}
   web:
     says: [web based, browser based, web version, web platform, runs on the web, available on the web, on web, for web]
@@ -80,7 +82,7 @@ features:
   codebase context:
     means: Indexes or packs a code repository to give an LLM context
     says: [codebase search, code search, code context, pack repository, whole repo, entire repo, entire repository,
-           code knowledge graph, code understanding, understand codebase, semantic code]
+           code knowledge graph, code understanding, understand codebase, semantic code, monorepo, large codebase]
   spec-driven:
     means: Spec-driven development with plans and rules for coding agents
     says: [spec, prd]
@@ -136,7 +138,8 @@ features:
            llm cost, spending, spend, llmops]
   evaluation:
     means: Evaluate and test LLM prompts and applications
-    says: [eval, llm testing, test prompt, regression test, hallucination, hallucinate, llm as judge]
+    says: [eval, llm testing, test prompt, regression test, hallucination, hallucinate, make things up,
+           llm as judge]
   gateway:
     means: LLM gateway and proxy that routes one API to many model providers
     says: [llm proxy, model router, llm router, unified api, one api, single api, aggregator, failover, fallback,

@@ -3,11 +3,12 @@
 
 # Words that say nothing of the tool that is wanted.
 filler: >
-  actually anybody anyone anything app apps available best better bit choice choices currently decent either else find
+  actually anybody anyone already anything app apps available best better bit choice choices currently decent either else find
   get give good got great help hey hi id ideas im instead ive kind kinda know let list looking looks lot make maybe more
   most much must need needs nice now ok okay one ones only option options other others pick pls plz popular quite rather
   really recommend recommendation recommendations recommended right see show similar solution solutions something
-  somthing sort still stuff suggest suggestion suggestions tell thanks thats thing things though tool tools top try u
+  somthing sort still stuff suggest suggestion suggestions tell thanks thats thing things tho though tool tools top try u folks guys people
+  anymore somewhere compatible friendly yes willing thoughts thinking
   use used using wanna want wanted wants way well whats work works yet
 
 # Words of constraints and comparisons. They are never taken for a name, and typos of them are mended.
@@ -15,7 +16,7 @@ cues: >
   above affordable agpl alternative alternatives annually apache around below between bsd bucks budget cheap cheaper
   cheapest clone closed compare comparison competitor competitors copyleft cost costing costs difference dollars
   enterprise equivalent except excluding expensive foss free freemium gpl ideally less licence licenced license licensed
-  like max maximum minimum mit month monthly never no non nor not nothing open oss over paid permissive preferably price
+  like max maximum minimum mit month monthly never no non nor not nothing open opensource oss over paid permissive preferably price
   priced pricing proprietary replace replacement similar source substitute than tier under versus vs within without year
   yearly
 
@@ -24,7 +25,8 @@ topical: app apps cost open source
 
 # Words before a name that ask for a variant of that tool: "a faster X".
 qualities: >
-  faster hosted lighter lightweight local offline private simpler smaller use using love enjoy poor man
+  faster hosted lighter lightweight local offline private simpler smaller use using love enjoy poor man pay paying
+  subscription money
 
 # Words that may follow such a name: "X for Linux".
 followers: and are but costs except for has i if in is now on or please that thats though too type was which with
@@ -33,28 +35,65 @@ followers: and are but costs except for has i if in is now on or please that tha
 leads_to_context: for|with|in|on|inside|into|via|by|from|to|of|through|over|across|around|supports?|runs?
 
 alternative: >
-  (?:alternative|replacement|competitor|substitute|equivalent|clone|rival|killer|analog(?:ue)?)s?
+  (?:alternative|replacement|competitor|substitute|equivalent|clone|rival|killer|analog(?:ue)?|counterpart|successor
+  |knock ?off|look ?alike|copycat|rip ?off|stand in|dupe)s?
 instead: >
-  replac(?:e|es|ing)|instead of|in place of|competes? with|(?:tired|sick) of|fed up with|ditch(?:ing)?|leaving
+  replac(?:e|es|ing)|instead of|in (?:place|lieu) of|competes? with|(?:tired|sick) of|(?:fed up|done|unhappy) with
+  |ditch(?:ing)?|leaving|dropping|quitting|cancell?(?:ing|ed)?(?: my| our)?|outgr[eo]wn?|swap(?:ping)?(?: out)?|get rid of
   |(?:switch|mov|migrat|get)\w* (?:away from|from|off(?: of)?)|version of|(?:dont|do not) like|answer to
 similar: >
   (?:similar|comparable|akin|close|closest(?: thing)?|equivalent) (?:to|of|as|with)|similar|like|same(?: thing)? as
-  |such as|as good as|resembl(?:es?|ing)|(?:in the )?(?:same )?(?:style|vein|spirit) (?:of|as)|along the lines of|a la|on par with
-another: similar|same|something|else|others?|like (?:it|that)
-versus: vs\.?|versus|v\.?|compared? (?:to|with)|(?:stack up )?against|differ(?:s|ent)? from
+  |such as|as good as|resembl(?:es?|ing)|(?:in the )?(?:same )?(?:style|vein|spirit|space|league|category|class|idea|features|job) (?:of|as)
+  |do(?:es)? what|reminiscent of|along the lines of|a la|on par with
+another: similar|same|something|anything|else|others?|another|options|comparable|like (?:it|that)
+versus: vs\.?|versus|x|v\.?|compared? (?:to|with)|(?:stack up )?against|differ(?:s|ent)? from
 compare: >
   compar(?:e|ing|ison)(?: of| between)?|(?:differences?|choose|choosing|decide|deciding|pick|torn) between
   |(?:pros and cons|trade ?offs) (?:of|between)
+# Anywhere in a request that names several tools, these ask for a comparison of them.
+weighs: >
+  compar(?:e[ds]?|ing|isons?)|diff|(?:go with|pick|choose|use|prefer)(?= [\w .]+ over )|differ(?:s|ences?|ent)?|pros(?: and |/| )cons|trade ?offs?|side by side|head to head
+  |stacks? up|show ?down|shoot ?out|face ?off|which (?:one|of|is|should|wins)|who wins|(?<=^)is .* (?:better|worse)|worth it over
+# Before or after a name, these rule the tool out.
+tried_before: >
+  (?:already|ive|weve|have|i|we) (?:tried|tested|know|seen|evaluated|looked at|ruled out)(?: about)?|tried
+  |already (?:have|use|using|got)|not (?:interested in|counting|a fan of)|other then|outside of|beyond
 asks: >
   how much|tell me about|(?:what|who)(?: is|s| are| makes)|^(?:is|does|can|has)|(?:pric(?:e|es|ing)|costs?)(?: of|\W*$)|details|what licen[sc]e
 cheaper: >
   cheaper|less (?:expensive|costly|pricey|money)|more affordable|lower (?:cost|priced?)|cost(?:s|ing)? less|pay(?:ing)? less|for less
+  |(?:not|isnt) (?:as|so) (?:expensive|pricey|costly)
   |undercuts?|fraction of the (?:price|cost)|without the (?:price(?: tag)?|cost)|easier on (?:the|my) (?:wallet|budget)
-  |(?:doesnt|does not|wont) cost (?:as|so) much|better (?:price|value)|spend less
+  |(?:doesnt|does not|wont|without|not) (?:cost|costing|charge|charging|pay|paying)(?: me| us)? (?:as|so|that) much
+  |better (?:price|value|deal)|spend(?:ing)? less|(?:priced?|costs?)(?: is)? (?:lower|below(?! ?\$?\d)|under(?! ?\$?\d))
+  |(?:smaller|lower|lighter) (?:price|bill|fee|subscription|price tag|monthly \w+)|charg(?:es?|ing) less
+  |more (?:economical|cost effective|budget friendly)|(?:cut|reduce|lower) (?:the|my|our) (?:price|subscription)
 cheap: >
-  cheap|cheaply|affordable|inexpensive|low (?:cost|priced?)|budget(?: friendly)?|save money|overpriced|costs? too much
+  cheap|cheaply|affordable|inexpensive|low (?:cost|priced?)|budget(?: friendly)?|sav(?:es?|ing) (?:me |us )?(?:some )?money|overpriced
+  |economical|wallet friendly|(?:costs?|charges?|paying) (?:me |us )?(?:way )?too much|(?:wont|doesnt|without) break(?:ing)? the bank
   |(?:not|isnt) (?:too |as |so |that |very )?(?:expensive|pricey|costly)|(?:too|so) (?:expensive|pricey|costly)
   |(?:cant|cannot) afford
+wholly_free: >
+  (?:completely|totally|entirely|fully|wholly|100%|always|truly) free|free forever|forever free
+  |(?:no|(?:without|minus|sans)(?: an?| any| the)?) (?:paid (?:plan|tier)s?|subscriptions?|paywalls?
+  |(?:monthly|recurring|ongoing) (?:fee|cost|charge|bill|payment)s?)
+freemium: freemium
+free: >
+  free(?: (?:tier|plan|version|of charge|to use))?s?|(?:no|zero) (?:cost|charge|budget|money)|(?:im|am) broke|costless|unpaid
+  |(?:costs?|costing|pay|paying|spend|for) nothing
+  |(?:doesnt|does not|dont|wont|without|not) (?:(?:want|have|need) to )?(?:cost|charge|pay|spend)(?:ing)?(?: me| us)?
+  (?:anything|(?:any )?money|a (?:single )?(?:thing|penny|dime|cent))
+paid: >
+  paid(?: (?:only|plans?|tiers?))?|(?<=without )paying|(?<=not )paying|(?<=no )paying
+  |(?:to )?pay(?= ?(?:$|[,.;]|for it|for ?(?:$|[,.;])|anything))
+# Beside a reference, a complaint about money asks for something cheaper: "without the hefty bill".
+grumbles: >
+  (?:without|minus|hate|(?:cant|cannot|dont|wont|not)(?: want to| willing to)?|hefty|steep|high|huge|crazy|insane|ridiculous|lower|less
+  |extra)(?: (?!track|monitor|see|know|care|mind|about|need|have|to\b)\w+){0,2} (?:bills?|pric(?:e|es|ing)(?: tag)?|fees?|(?:spend|pay|justify)(?:ing)? (?:that|so|as)(?: much)?)
+  |(?:bills?|pric(?:e|es|ing)|costs?|fees?|(?<=\$)\d+)(?: \w+){0,3} (?:high|steep|nuts|absurd|outrageous|brutal|a lot
+  |too much|adds? up|hurts?|stings?|killing|insane|crazy|ridiculous|up|hikes?|out of (?:hand|control))
+  |price (?:hike|increase|rise)s?|rais(?:ed|ing) (?:\w+ )?prices?|(?:getting|got|gotten|is|too|so) (?:\w+ )?(?:expensive|pricey|costly)
+  |(?:under|below) what|burning (?:through )?(?:my |our )?(?:money|cash|budget)|out of (?:my|our) (?:budget|price range)
 
 respellings:
   'open ?source(d|s)?|open src|opensrc|libre': open source
@@ -63,6 +102,37 @@ respellings:
   'open(?= (?:alternative|version|clone|replacement)|$)': open source
   '(?<=on )win|(?<=/)win|win(?=/| ?\+| or | and )': windows
   'w/(?= )': with
+  'smth|sth|smthg|somethin': something
+  'mozilla public': mpl
+  'affero(?: gpl| general public)?': agpl
+  'lesser (?:gpl|general public)': lgpl
+  'general public(?= licen)': gpl
+  'non starter': nonstarter
+  '(?:an? )?tenner': $10
+  '(?:an? )?fiver': $5
+  'freeware|free as in (?:free )?beer': free
+  'free as in (?:freedom|speech)': open source
+  'windoze': windows
+  'selfhost(ed|able)?': self host\1
+  '([al]?gpl|mit|bsd)(?:e?d| ish)': '\1'
+  '(?<=less )\$+(?!\d)': money
+  'in the \$([1-9])0s': between $\g<1>0 and $\g<1>9.99
+  'the (\$\d+) (?:mark|line|level|threshold)': '\1'
+  '(?:beats?|undercuts?) ([\w. ]{2,24}?) on (?:price|cost)': cheaper than \1
+  '(?<=not )(?:a|one) (?:penny|cent|dime|dollar) (?=over|above|more)(over|above|more)': '\1'
+  '(?:nearest|closest) (?!neighbo)((?:\w+ ){1,3}?)to': '\1 similar to'
+  '(?:business|commercial(?:ly)?|enterprise|corporate) friendly(?= licen)|liberal(?:ly)?(?= licen)': permissive
+  '(?:style|type|like) (licen[sc]\w+)': '\1'
+  '(licen[sc]e),? version': '\1'
+  '(?<=alternative )2(?= [a-z])|(?<=similar )2(?= [a-z])': to
+  'single digits?': under $10
+  'price ?point': price
+  'osi(?: approved| certified)?|(?:read|see|audit|inspect|view|fork) (?:the|its) source(?: code)?': open source
+  '(?:source(?: code)?|(?<=the )code|(?<=its )code) (?:(?:is|must|should|has|needs|to|be) )+(?:public|open(?! source)|available|on github)': open source
+  'public source(?: code)?|(?:public|open) codebase|(?<=be )open(?= ?[,.;])|(?<=but )open(?= ?[,.;]| and)': open source
+  '(\d+) grand': '\1k dollars'
+  '(\d+) ?(?:dolars?|dollers?|bux)': '\1 dollars'
+  '(?<=\w )-(?=[a-z]{2})(\w+)': 'not \1'
   'fre|freee+|gratis|f2p': free
   'lke|liek': like
   'alts?': alternative
@@ -77,15 +147,24 @@ idioms: >
   |(?:context|token|multiple|chat|sliding|split|many|tmux) windows|open source (?:models|llms|weights)
   |(?:my|our|an) open source (?:project|repo|library)(?! (?:for|that|like|to))|enterprise (?:search|knowledge|data|rag)
   |apache (?:kafka|spark|airflow|arrow|iceberg|flink|beam|lucene|cassandra)|no code|without (?:coding|internet)
+  |(?:no |without |avoid )?(?:vendor )?lock in
   |(?:proprietary|commercial) (?:data|code|codebase|documents|models|use)|api keys?|rest api|remote desktop
   |(?:for|on) web (?:apps?|scraping|search|pages?|dev\w*|browsing|automation|agents?)
 pleasantries: >
-  (?:would|id|wed|d) like|feel free|drop in|price point
+  (?:would|id|wed|d) like|feel free|drop in|(?:(?:the|its|whose) )?(?:cheapest|entry|lowest|first) paid (?:plan|tier)|any (?:os|platform)|(?:no|without(?: a)?) credit card(?: required| needed)?|(?:i|we) (?:dont|do not) (?:have|own) an? (?:mac|windows|linux)\w*
 
 negators: >
   not|no|non|never|nothing|none|neither|without|except|excluding|exclude|avoid|avoiding|minus|skip|besides|unlike
   |steer clear of|leave out|omit|ignore|sans|barring|other than|apart from|aside from|rather than|anything but|everything but|all but|rule out|ruling out|away from
   |(?:do|does|is|are|ca|wo|must|should|would)nt|cannot|hate|ban|bans|forbids?
+
+# Before what people tend to avoid (copyleft, closed source, a high price), any verb may follow these: "can't ship GPL".
+denials: >
+  (?:do|does|ca|wo|must|should|would|could)nt|cannot|never|(?:not|arent|isnt) (?:allowed|permitted|able|willing|going|looking|prepared) to
+  |(?:do|does|can|will|must|may|rather) not|refuse to|unable to
+dislikes: >
+  allergic to|scared of|afraid of|wary of|(?:stay|keep) (?:clear|away) (?:of|from)|no to|prohibits?|disallows?|rejects?
+  |blocks?|dislikes?|hates|(?:tired|sick) of|filter out|drop
 
 # Words that may stand between a negator or a preference and its constraint.
 glue: >
@@ -101,7 +180,11 @@ prefers_before: >
 prefers_after: >
   if possible|preferred|preferably$|ideally$|(?:would be|is) (?:nice|great|a plus|a bonus|better)|nice to have
 refuses_after: >
-  (?:is|are) (?:not (?:ok|okay|allowed|acceptable|an option)|out|a no|banned|a deal ?breaker)|excluded|not allowed|wont (?:do|work)
+  (?:is|are)(?: not|nt) (?:ok|okay|allowed|acceptable|an option|for (?:me|us))|excluded|not (?:allowed|wanted|welcome|permitted|acceptable)
+  |no(?: thanks)?(?= ?(?:$|[,.;!]))|unwanted|forbidden
+  |(?:is|are) (?:both |all )?(?:out|banned|forbidden|prohibited|blocked|ruled out|off (?:limits|the table)|too (?:much|high|steep)
+  |(?:a )?(?:hard )?no(?: go)?(?= ?(?:$|[,.;!]|for))|an? (?:problem|issue|blocker|non ?starter)|(?:a )?deal ?breakers?)
+  |(?:wont|doesnt|didnt|dont) (?:count|fly|cut it|work for (?:me|us))|wont (?:do|work)|aside(?! from)
 indifferent_before: >
   (?:(?:doesnt|does not|dont|do not) (?:have|need) to|need not|neednt|no need (?:to|for))(?: be| run)?|not necessarily
   |(?:dont|do not) (?:care|mind)(?: if| about| whether)?|(?:can|may|could) be|even if|(?:ok|okay|fine|happy) with
@@ -137,4 +220,5 @@ elsewhere: >
   nearby; dogs, cats and pet care; wild animals and reptiles; loans and insurance; tax returns; stock market and
   investing; history and politics; countries, cities and mountains; dating and weddings; children and parenting; jobs
   and careers; school homework and foreign languages; real estate and renting a flat; lawyers and courts; hair and
-  beauty; hobbies and crafts; religion and philosophy; jokes and poems; greetings and small talk
+  beauty; hobbies and crafts; religion and philosophy; jokes and poems; banks and savings accounts; passports, permits and
+  government paperwork; universities and admissions; estate, insurance and booking agents; greetings and small talk

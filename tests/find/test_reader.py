@@ -76,12 +76,37 @@ def test_a_spreadsheet_as_people_make_it():
         ("Freemium", [("Free", 0), ("Paid", None)]),
         ("Contact sales", [("Contact sales", None)]),
         ("14-day free trial", [("14-day free trial", None)]),
+        ("$49/month, minimum 3 users", [("Paid", 49), ("minimum 3 users", None)]),
+        ("$49/month, minimum 3", [("Paid", 49), ("minimum 3", None)]),
+        ("$99/month, free support", [("Paid", 99), ("free support", None)]),
+        ("Free for 5 users; Pro 12 per user", [("Free for 5 users", 0), ("Pro", 12)]),
+        ("Contact sales, 10+ seats", [("Contact sales", None), ("10+ seats", None)]),
+        ("2.9% per sale", [("2.9% per sale", None)]),
+        ("$1.2k", [("Paid", 1200)]),
+        ("10-20", [("Paid", 10), ("Paid", 20)]),
+        ("20 USD a month", [("Paid", 20)]),
+        ("$3/week", [("Paid", 13)]),
+        ("$60/quarter", [("Paid", 20)]),
+        ("$60 per 6 months", [("Paid", 10)]),
+        ("$120/year ($12 if monthly)", [("Paid", 10)]),
         ("$0.50 per hour", [("$0.50 per hour", None)]),
     ],
 )
 def test_a_plain_price_column(price, plans):
     (tool,) = read(f'name,description,price\nQuill,An editor,"{price}"\n')
     assert [(plan.name, plan.usd_per_month) for plan in tool.plans] == plans
+
+
+@pytest.mark.parametrize(
+    ("licence", "is_open"),
+    [
+        *((name, True) for name in ("MIT", "GPLv3", "Apache License 2.0", "BSD-3-Clause", "AGPL-3.0 OR Commercial")),
+        *((name, False) for name in ("Proprietary", "Subscription", "Per seat", "Perpetual", "Freeware")),
+        *((name, None) for name in ("Custom", "See website", "BUSL-1.1", "Limited")),
+    ],
+)
+def test_only_a_known_open_licence_is_open_source(licence, is_open):
+    assert read(f"name,description,licence\nQuill,An editor,{licence}\n")[0].open_source is is_open
 
 
 def test_decimal_commas():
@@ -93,6 +118,8 @@ def test_decimal_commas():
     [
         ("name,description,price\nA,One,5\nB,,5\n", "line 3: description"),
         ("name,description,price\nA,One,€5\n", "line 2: the price is in €"),
+        ("name,description,price\nA,One,200 kr\n", "line 2: the price is in kr"),
+        ("name,description,price\nA,One,CA$20\n", r"line 2: the price is in CA\$"),
         ("name,description,price\nA,One,-5\n", "line 2: the price is below 0"),
         ("name,description,price\nA,One,#DIV/0!\n", "line 2: '#DIV/0!' is not a price"),
         ("name,description\nA,One\na,Two\n", "line 3: the id 'a' is also that of tools.csv, line 2"),

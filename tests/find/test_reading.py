@@ -118,6 +118,55 @@ how does qdrant compare to pinecone | Qdrant; Pinecone
 should I use langgraph or crewai for multi agent | LangGraph; CrewAI
 is cursor cheaper than windsurf | Cursor; Windsurf
 is aider open source? | Aider; open source
+we can't ship GPL code, need a rag library | not GPL licence
+legal won't approve AGPL; chat ui | not AGPL licence
+I can't find a GPL editor | GPL licence
+copyleft is a non-starter, coding agent | not copyleft licence
+inference server, GPL not wanted | not GPL licence
+eval library - MIT yes, Apache no | MIT licence; not Apache licence
+AGPL is fine, need open source code review | open source
+GPL'd editor | GPL licence
+affero licensed chat app | AGPL licence
+rag stack, BSD/MIT style license | BSD licence or MIT licence
+business friendly license agent framework | permissive licence
+OSI approved llm gateway | open source
+source code must be public, coding agent | open source
+app builder, $25 is too much | under $25
+app builder below the $25 mark | under $25
+coding plan north of $40 | over $40
+editor, not a penny over $15 | at most $15
+price<20 ide | under $20
+ide over 5 grand | over $5,000
+assistant priced from $8 up to $12 | a plan between $8 and $12
+llm tracing that won't cost me a cent | free
+editor with no monthly cost | wholly free
+ai editor, no credit card |
+i don't have a mac, i'm on linux. coding agent | on linux
+coding agent that runs in my shell | on cli
+anything that does what replit does without costing as much | like Replit; cheaper than Replit: under $20
+we're paying for windsurf. what's cheaper? | like Windsurf; cheaper than Windsurf: under $20
+windsurf but not as expensive | like Windsurf; cheaper than Windsurf: under $20
+pinecone without the hefty bill | like Pinecone; cheaper than Pinecone: under $50
+anything that beats cursor on price | like Cursor; cheaper than Cursor: under $20
+cursor's great but $20 stings | like Cursor; cheaper than Cursor: under $20
+like cursor for $20 | like Cursor; at most $20
+like langfuse with cost tracking | like Langfuse
+copilot without paying | like GitHub Copilot; free
+windsurf knockoff that's free | like Windsurf; free
+nearest open source thing to windsurf | like Windsurf; open source
+terminal agent. already tried aider and cline | on cli; not Aider; not Cline
+vector db, qdrant and weaviate are out | not Qdrant; not Weaviate
+multi agent framework, crewai doesn't count | not CrewAI
+bolt but less $$ | like Bolt.new; cheaper than Bolt.new: under $50
+ide 10-20 | a plan between $10 and $20
+agent for a team of 10-20 people |
+free as in freedom code editor | open source
+selfhosted pinecone | like Pinecone
+coding agent where the cheapest paid plan is under $12 | under $12
+vector db -pinecone | not Pinecone
+how do replit and cursor differ | Replit; Cursor
+is weaviate any better than qdrant | Weaviate; Qdrant
+replit, cursor and bolt side by side | Replit; Cursor; Bolt.new
 """
 CASES = [tuple(map(str.strip, line.split("|"))) for line in READINGS.strip().splitlines()]
 

@@ -16,6 +16,7 @@ from core.records.tool import OPEN_SOURCE
 _LICENSED = r"licen[sc](?:ed?|es|ing)"
 _FAMILIES = {name.lower(): name for name in LICENCE_FAMILIES}
 _BY_KEY = {"category": "category", "vendor": "vendor", "tag": "features", "feature": "features"}
+_VERDICT = re.compile(rf"(?:{pattern('refuses_after')}|{pattern('indifferent_after')})\b")  # "Windows not needed"
 _READ_LATER = {"platform", "os", "licence", "license", "price"}
 
 
@@ -128,6 +129,8 @@ def read_leftovers(sheet: Sheet, inventory: Inventory) -> None:
     ruled_out = r"(?<!do )(?<!does )(?<!will )(?:no|non|without|not|except|excluding) (?:an? |any |the |in |for |on )*"
     for found in sheet.find(rf"{ruled_out}([a-z][\w+#]*)(?: ([a-z]+))?"):
         if found[1] in EMPTY or found[1] in CUES or found[1].endswith("ing"):  # "without uploading" is a purpose.
+            continue
+        if _VERDICT.match(sheet.rest, found.start()):
             continue
         kinds = (("category", inventory.category_phrases), ("features", inventory.feature_phrases))
         for end, (field, phrases) in product((found.end(), found.end(1)), kinds):

@@ -15,6 +15,7 @@ from core.discovery.reading.wording import pattern
 from core.discovery.types import Condition, Constraint, Goal, Intent, Named
 
 DOUBT = 0.7  # Each part of a request that could not be applied takes this share of the confidence.
+EVERYWHERE = 0.3  # A word in this share of the tools tells none of them apart.
 _GOALS: dict[Goal, str] = {
     "explore": r"what (?:kind|type|sort)s? of|overview of|landscape|explore|(?:list|show)(?: me)? (?:all|every)",
     "recommend": r"best|recommend\w*|suggest\w*|should (?:i|we)|which",
@@ -45,6 +46,7 @@ def read_intent(request: str, inventory: Inventory, today: date, references: Seq
     prices.read_amounts(sheet)
     rivals = [] if named.versus else tools or references
     prices.read_price_words(sheet, inventory, *([inventory[t.id] for t in own] for own in (rivals, named.than)))
+    prices.read_grumbles(sheet, [] if named.asked_about else [inventory[tool.id] for tool in rivals])
     fields.read_platforms(sheet, inventory)
     fields.read_leftovers(sheet, inventory)
     constraints = [*logic.constraints(sheet), *map(ruled_out, named.excluded)]
@@ -90,9 +92,9 @@ def describe_topic(intent: Intent, inventory: Inventory) -> Intent:
 
 
 def _qualifier(topic: str, inventory: Inventory) -> str:
-    """Beside a named tool, words that the catalogue hardly uses are chatter, and would only blur the search."""
-    used = any(inventory.frequency[term] > 2 for term in stems(topic))
-    return topic if used or inventory.describes(topic) else ""
+    """Beside a named tool, words that the catalogue hardly uses, or uses everywhere, would only blur the search."""
+    used = [2 < inventory.frequency[term] < EVERYWHERE * len(inventory.tools) for term in stems(topic)]
+    return topic if 2 * sum(used) > len(used) or inventory.describes(topic) else ""
 
 
 def _goal(sheet: Sheet, named: Mentions) -> Goal:

@@ -1,7 +1,7 @@
 """The words between marks say which are negated, which are only preferred, and which are alternatives."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from core.discovery.constraints import constraint, describe
 from core.discovery.reading.sheet import Mark, Sheet
@@ -11,6 +11,9 @@ from core.records.tool import OPEN_SOURCE
 
 _LEAD = rf":?(?: {GLUE})* ?$"
 _NEGATED = re.compile(rf"\b{NEGATOR}{_LEAD}")
+_VERB = r"(?: (?!find|see|know|mind|care|but|and)\w+){1,2}"
+_DENIED = re.compile(rf"\b(?:{pattern('denials')}(?: {GLUE})*{_VERB}|{pattern('dislikes')}){_LEAD}")
+_AVOIDED = re.compile(r"[AL]?GPL|SSPL|BSL|paid")
 _PREFERRED = re.compile(rf"\b{pattern('prefers_before')},?(?: {NEGATOR})?{_LEAD}")
 _INDIFFERENT = re.compile(rf"\b{pattern('indifferent_before')}{_LEAD}")
 _JOINT = re.compile(rf"(?: {GLUE})*? ?(,? ?(?:and/or|or|vs|nor|and)\b|[,/+]|)(?: either| else)?(?: {GLUE})* ?")
@@ -51,13 +54,16 @@ def _terms(sheet: Sheet) -> list[_Term]:
     for at, (mark, before) in enumerate(zip(marks, gaps, strict=True)):
         after = {name: said.match(sheet.text, mark.end) for name, said in _AFTER.items()}
         indifferent, negator, preferred = (said.search(before) for said in (_INDIFFERENT, _NEGATED, _PREFERRED))
+        negator = negator or (_DENIED.search(before) if _is_often_avoided(mark.condition) else None)
         for found in filter(None, (indifferent, negator, preferred)):
             sheet.take(starts[at] + found.start(), mark.start)
         for found in filter(None, after.values()):
             sheet.take(*found.span())
-        unwelcome = mark.condition.negated or mark.condition.values == ("paid",)
+        unwelcome = _is_often_avoided(mark.condition)
         if indifferent or after["indifferent"] or (after["allows"] and unwelcome and not negator):
             continue
+        if after["refuses"] and mark.condition.field == "cost" and mark.condition.low is None:  # "$25 is too much"
+            mark = replace(mark, condition=Condition(field="cost", low=mark.condition.high), label="")
         term = _Term(mark, joints[at] if terms else None, bool(negator or after["refuses"]), mark.hard)
         term.hard &= not (preferred or after["prefers"])
         if term.joint is not None:
@@ -67,6 +73,12 @@ def _terms(sheet: Sheet) -> list[_Term]:
             sheet.keep(mark.start, mark.end, wanted=False)
         terms.append(term)
     return terms
+
+
+def _is_often_avoided(condition: Condition) -> bool:
+    if condition.field == "cost":
+        return condition.high is None
+    return condition.negated or any(map(_AVOIDED.match, condition.values))
 
 
 def _spread(last: _Term, term: _Term, between: str, later_joints: list[str | None]) -> None:

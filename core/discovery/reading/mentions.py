@@ -16,9 +16,13 @@ from core.discovery.types import Named, UnknownName
 
 _ALTERNATIVE, _SIMILAR, _CHEAPER = pattern("alternative"), pattern("similar"), pattern("cheaper")
 _INSTEAD = rf"{_ALTERNATIVE} (?:to|for|of)|{pattern('instead')}"
-_WANTS_ANOTHER = re.compile(rf"\b(?:{_CHEAPER}|{pattern('cheap')}|{_ALTERNATIVE}|{pattern('another')})\b")
+_WANTS_ANOTHER = re.compile(
+    rf"\b(?:{_CHEAPER}|{pattern('cheap')}|{pattern('grumbles')}|{_ALTERNATIVE}|{pattern('another')})\b"
+)
+_ALTERNATIVES = re.compile(rf"\b(?:{_ALTERNATIVE}|else|others?|something|anything)\b")
 _PRICED = re.compile(rf"\b(?:{_CHEAPER}|less|more|expensive|pricier|dearer|price|cost) $")
 _CONTEXT = re.compile(rf"(?<!pay )(?<!paying )\b{pattern('leads_to_context')} $")
+_CLAUSE_END = re.compile(r"[,;.!?()]| but ")
 _QUALITIES, _FOLLOWERS = word_set("qualities"), word_set("followers")
 
 
@@ -47,6 +51,8 @@ class MentionReader:
         self._read_exclusions()
         if not self._found.references:
             self._read_comparison()
+        if not (self._found.references or self._found.versus):
+            self._read_loose_comparison()
         self._read_than()
         self._read_uncued()
         return self._found
@@ -56,7 +62,7 @@ class MentionReader:
         for cue in sheet.find(rf"(?P<instead>{_INSTEAD})|(?<!not ){_SIMILAR}"):
             if self._fill(found.references, self._spotter.after(cue.end()), cue):
                 found.alternative |= bool(cue["instead"])
-        for cue in sheet.find(rf"(?P<instead>{_ALTERNATIVE})|like|style|esque|ish"):
+        for cue in sheet.find(rf"(?P<instead>{_ALTERNATIVE})|like|style|type|esque|ish"):
             if not (found.references or found.unknown):
                 self._fill(found.references, self._spotter.before(cue.start(), unknown=bool(cue["instead"])), cue)
                 found.alternative |= bool(cue["instead"])
@@ -65,8 +71,24 @@ class MentionReader:
         """Longest cue first, as a name may start with a word that is otherwise glue."""
         for lead in (rf"(?: like| including| {GLUE})*", ""):
             for cue in self._sheet.find(rf"(?!cant afford)(?:{NEGATOR}|but not){lead}"):
-                spots = self._spotter.after(cue.end(), unknown=False)
-                self._fill(self._found.excluded, [spot for spot in spots if not spot.generic], cue)
+                self._rule_out(self._spotter.after(cue.end(), unknown=False), cue)
+        for cue in self._sheet.find(pattern("tried_before")):
+            self._set_aside(self._spotter.after(cue.end(), unknown=False), cue)
+        for cue in self._sheet.find(pattern("refuses_after")):
+            self._set_aside(self._spotter.before(cue.start(), unknown=False), cue)
+
+    def _rule_out(self, spots: list[Spot], cue: re.Match[str]) -> None:
+        self._fill(self._found.excluded, [spot for spot in spots if not spot.generic], cue)
+
+    def _set_aside(self, spots: list[Spot], cue: re.Match[str]) -> None:
+        """Tools that were tried are ruled out. Where nothing else says what is wanted, it is one like them."""
+        rest = self._sheet.rest
+        if not spots:
+            return
+        if self._found.references or self._inventory.describes(f"{rest[: spots[0].start]}, {rest[spots[-1].end :]}"):
+            self._rule_out(spots, cue)
+        else:
+            self._fill(self._found.references, spots, cue)
 
     def _read_comparison(self) -> None:
         sheet, spotter = self._sheet, self._spotter
@@ -88,6 +110,16 @@ class MentionReader:
             for cue in cues:
                 sheet.take(*cue.span())
 
+    def _read_loose_comparison(self) -> None:
+        """The cue need not touch the names: "how do X and Y differ"."""
+        cues = list(self._sheet.find(pattern("weighs")))
+        spots = self._spotter.with_neighbours(self._spotter.anywhere()) if cues else []
+        spots = [spot for spot in spots if not spot.generic]
+        if len(spots) > 1 and not all(spot.common for spot in spots) and not _ALTERNATIVES.search(self._sheet.rest):
+            self._compare(spots)
+            for cue in cues:
+                self._sheet.take(*cue.span())
+
     def _read_than(self) -> None:
         sheet, found = self._sheet, self._found
         for cue in sheet.find(r"th[ae]n|(?:(?<=price )|(?<=cost ))(?:of|as)"):
@@ -99,7 +131,9 @@ class MentionReader:
     def _read_uncued(self) -> None:
         """A name with no cue. "Cheaper X" and "X for Linux" ask for tools like X; "GUI for X" only mentions it."""
         sheet, found = self._sheet, self._found
-        spots = self._spotter.anywhere()
+        spots = self._spotter.anywhere() or self._lone_name()
+        if any(not spot.common for spot in spots):
+            spots = self._spotter.with_neighbours(spots)
         outside = [w[0] for w in TOKEN.finditer(sheet.rest) if not any(s.start <= w.start() < s.end for s in spots)]
         others = [word for word in outside if tells(word) and word not in _QUALITIES]
         listed = len(spots) > 1 and all(JOINT.fullmatch(sheet.text, a.end, b.start) for a, b in pairwise(spots))
@@ -116,18 +150,34 @@ class MentionReader:
         alone = self._ends_phrase(spots[-1]) and self._starts_phrase(spots[0], described)
         if vacant and listed and len(spots) > 1 and (choosing or (alone and not wants_another)):
             self._compare(spots)
-        elif vacant and not (wants_another or found.than) and self._is_asked_about(spots[0], outside):
+        elif vacant and not (wants_another or found.than or found.excluded) and self._is_asked_about(spots[0], outside):
             self._fill(found.asked_about, spots)
         else:
             for spot in spots:
                 in_use = wants_another and not described and "work" not in sheet.text  # "We're on X; anything cheaper?"
                 starts = in_use or self._starts_phrase(spot, described and not wants_another)
-                if vacant and starts and self._ends_phrase(spot):
+                ends = self._ends_phrase(spot) or (in_use and not _CONTEXT.search(sheet.text, 0, spot.start))
+                if vacant and starts and ends:
                     self._fill(found.references, [spot])
                     continue
-                if spot.named and _CONTEXT.search(sheet.text, 0, spot.start):  # X is not a tool for X.
+                # X is neither a tool for X nor another than X.
+                if spot.named and (
+                    wants_another or _CONTEXT.search(sheet.text, 0, spot.start) or self._is_denied(spot)
+                ):
                     found.excluded.append(spot.named)
                 sheet.take(spot.start, spot.end, keep=True)
+
+    def _lone_name(self) -> list[Spot]:
+        """Where constraints are all else that a request holds, part of a name will do: "cheaper bolt"."""
+        words = [word for word in TOKEN.finditer(self._sheet.rest) if tells(word[0]) and word[0] not in _QUALITIES]
+        constrained = not CUES.isdisjoint(TOKEN.findall(self._sheet.rest))
+        return self._spotter.after(words[0].start(), unknown=False) if constrained and len(words) == 1 else []
+
+    def _is_denied(self, spot: Spot) -> bool:
+        """Whether its clause has a negation: "X never worked for us"."""
+        text = self._sheet.text
+        clause = _CLAUSE_END.split(text[: spot.start])[-1] + _CLAUSE_END.split(text[spot.end :])[0]
+        return bool(re.search(rf"\b(?:{NEGATOR}|didnt|wasnt)\b", clause))
 
     def _is_asked_about(self, spot: Spot, outside: list[str]) -> bool:
         text = self._sheet.text

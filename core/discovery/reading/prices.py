@@ -3,8 +3,9 @@
 import re
 import statistics
 from collections.abc import Sequence
+from dataclasses import replace
 
-from core.discovery.constraints import describe
+from core.discovery.constraints import PRICE_FIELDS, describe
 from core.discovery.inventory import Inventory
 from core.discovery.reading.sheet import Sheet
 from core.discovery.reading.wording import CUES, EMPTY, GLUE, pattern
@@ -14,17 +15,18 @@ from core.records.tool import Tool
 NUMBER = r"(?:\d{1,3}(?:,\d{3})+|\d{1,12})(?:[.,]\d{1,2})?(?:k\b)?"
 BOUNDS = {
     "at most": r"<=|=<|at (?:the )?most|up ?to|max(?:imum)?(?: of)?|within|budget(?: is| of)?|cap(?:ped)?(?: at| of)?"
-    r"|limit(?: is| of)?|(?:less than|under) or equal to|at or (?:under|below)",
+    r"|(?:limit|ceiling)(?: is| of)?|(?:less than|under) or equal to|at or (?:under|below)",
     "at least": r">=|at least|min(?:imum)?(?: of)?|starting (?:at|from)|upwards of",
     "under": r"<|under|below|beneath|sub|(?:less|fewer|cheaper|lower|smaller) th[ae]n|south of",
-    "over": r">|over|above|beyond|past|exceed(?:s|ing)?|(?:more|more expensive|higher|greater|pricier) th[ae]n",
+    "over": r">|over|above|beyond|past|exceed(?:s|ing)?|north of"
+    r"|(?:more|more expensive|higher|greater|pricier) th[ae]n",
     "around": r"~|around|about|roughly|approx(?:imately)?|close to",
     "exactly": r"=|exactly",
 }
 BOUND = "(?:" + "|".join(BOUNDS.values()) + ")"
 AFTERWARDS = {
     "at most": r"(?:or|and) (?:less|under|below|cheaper|lower|fewer)(?! than)|max(?:imum)?|tops|at most"
-    r"|budget|limit|cap",
+    r"|(?:is )?(?:my |our |the )?(?:budget|limit|cap|ceiling|max)",
     "at least": r"\+|(?:or|and) (?:more|over|above|up|higher)(?! than)|min(?:imum)?|at least",
     "around": r"ish|or so",
 }
@@ -40,14 +42,6 @@ _PERIOD = (
 )
 _AMOUNT = rf"(?:{_CURRENCY} ?)?(?:{NUMBER})(?: ?{_CURRENCY})?{_SEAT}{_PERIOD}?{_SEAT}"
 _MONTHS = {r"year|yr|annu|/ ?y\b": 12, "week": 12 / 52, "day": 12 / 365}
-_PRICING = {
-    r"(?:completely|totally|entirely|fully|wholly|100%|always|truly) free|free forever|forever free"
-    r"|(?:no|without(?: an?| any)?) (?:paid (?:plan|tier)s?|subscriptions?|monthly fees?|paywalls?)": "wholly free",
-    r"freemium": "freemium",
-    r"free(?: (?:tier|plan|version|of charge|to use))?s?|(?:no|zero) (?:cost|charge|budget|money)|costs? nothing"
-    r"|(?:doesnt|does not|wont) cost (?:anything|money|a (?:thing|penny|dime|cent))": "free",
-    r"paid(?: (?:only|plans?|tiers?))?|paying|(?:to )?pay(?= ?(?:$|[,.;]|for it|anything))": "paid",
-}
 
 
 def number(text: str) -> float:
@@ -82,9 +76,15 @@ def relative(rival: Tool, *, cheaper: bool, share: float = 1.0) -> tuple[Conditi
 
 
 def read_amounts(sheet: Sheet) -> None:
-    for found in sheet.find(rf"(?:between |from )?({_AMOUNT}|free)( ?- ?| to | and | ?\.\. ?)({_AMOUNT})(?: range)?"):
+    for found in sheet.find(
+        rf"(?:between |from )?({_AMOUNT}|free)( ?- ?| (?:up )?to | through | and | ?\.\. ?)({_AMOUNT})(?: range)?"
+    ):
         between = found[0].startswith("between")
-        if (between or found[2] != " and ") and _is_money(sheet, found, between or found[0].startswith("from")):
+        closes = bool(
+            re.fullmatch(r"\d{1,3} ?- ?\d{1,3}", found[0]) and re.match(r"$|[,.;]", sheet.rest[found.end() :])
+        )
+        bound = between or closes or found[0].startswith("from")
+        if (between or found[2] != " and ") and _is_money(sheet, found, bound):
             low, high = sorted(_monthly(sheet, found, amount) for amount in (found[1], found[3]))
             sheet.mark(found, Condition(field="plan_price", low=low, high=high))
     lead = rf"(?:({BOUND}):? ?(?:(?:price|cost|is|of|about|around) )*)?"
@@ -133,9 +133,27 @@ def read_price_words(sheet: Sheet, inventory: Inventory, references: Sequence[To
         else:
             usual = statistics.median_low([tool.entry_price for tool in inventory.tools if tool.entry_price] or [0])
             sheet.mark(found, Condition(field="cost", high=usual), hard=False)
-    for words, model in _PRICING.items():
-        for found in sheet.find(words):
+    for model in ("wholly free", "freemium", "free", "paid"):  # Each may hold the words of a later one.
+        for found in sheet.find(pattern(model.replace(" ", "_"))):
             sheet.mark(found, Condition(field="pricing", values=(model,)))
+
+
+def read_grumbles(sheet: Sheet, references: Sequence[Tool]) -> None:
+    """A complaint about a reference's price means "cheaper", unless the request sets a price of its own."""
+    if not references:
+        return
+    rival = min(references, key=lambda tool: tool.entry_price or 0)
+    condition, label = relative(rival, cheaper=True)
+    quoted = Condition(field="cost", high=rival.entry_price)  # "X is great, but $20 stings"
+    for at, mark in enumerate(sheet.marks):
+        bare = re.fullmatch(_AMOUNT, sheet.text[mark.start : mark.end])
+        if bare and mark.condition == quoted and not re.search(r"\b(?:for|at) $", sheet.text[: mark.start]):
+            sheet.marks[at] = replace(mark, condition=condition, label=label)
+    for found in sheet.find(pattern("grumbles")):
+        if any(mark.condition.field in PRICE_FIELDS for mark in sheet.marks):
+            sheet.take(*found.span())
+        else:
+            sheet.mark(found, condition, label=label)
 
 
 def _is_money(sheet: Sheet, found: re.Match[str], has_bound: bool) -> bool:

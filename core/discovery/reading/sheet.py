@@ -84,6 +84,7 @@ def normalise(request: str, inventory: Inventory) -> str:
     text = fold(request.translate(_SYMBOLS))
     text = re.sub(r"(?<!that)(?<!what)(?<!it)'s\b|['\"“”`]", "", text)
     text = re.sub(r"\b(a?gpl|copyleft|subscription)-free\b", r"no \1", text)
+    text = re.sub(r"(?<=[a-z])(?=[<>]=? ?\$?\d)", " ", text)
     text = re.sub(r"(?<=[a-z])-(?=[a-z$])", " ", text)
     text = re.sub(r"\b[a-z]{4,}\b", lambda word: _mended(word[0], inventory), text)
     for old, new in RESPELLINGS:

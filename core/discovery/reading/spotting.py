@@ -71,6 +71,16 @@ class Spotter:
                 spots += filter(None, [self._best(self._run(word.start()), cued=False)])
         return spots
 
+    def with_neighbours(self, spots: list[Spot]) -> list[Spot]:
+        """A name that is listed beside another is as sure as one after a cue."""
+        more = [s for spot in spots for s in self.after(spot.start, unknown=False)]
+        more += [s for spot in spots for s in self.before(spot.end, unknown=False)]
+        spots = list(spots)
+        for new in more:
+            if all(new.end <= old.start or old.end <= new.start for old in spots):
+                spots.append(new)
+        return sorted(spots, key=lambda spot: spot.start)
+
     def _best(self, run: list[re.Match[str]], *, cued: bool) -> Spot | None:
         """Long and exact beats short and misspelt."""
         spots = [spot for size in range(1, len(run) + 1) if (spot := self._name(run, size, cued))]
@@ -95,6 +105,7 @@ class Spotter:
         if not named or typed in CUES:
             return None
         generic = common and all(word in inventory.ontology_words for word in words)
+        generic &= not self._names.is_nickname(typed)
         if size > 1 and named.certainty == 1 and self._names.spelt_as_listed(typed):
             common = generic = common and inventory.describes(typed)
         # In "like LLM tracing tools" and "local LLM alternative", the word belongs to its neighbour.
