@@ -8,16 +8,44 @@ from core.readers.cells import NO_VALUE, embedded_value, match_names, parse_numb
 
 _PLAN_KEYS = {"name": ("plan", "tier"), "usd_per_month": ("price", "monthly", "monthly price", "cost")}
 _BETWEEN_PLANS = re.compile(r"[;|\n]|,\s+|\s+/\s+(?=\D*\d|free)|(?<=free)\s*[/+]|\s+(?:or|then)\s+", re.IGNORECASE)
-_AMOUNT = r"\d(?:[\d.,]*\d)?(?:e[+-]?\d+)?"
-_PRICE = re.compile(
-    rf"(?:(?:us)?\$|usd)\s*({_AMOUNT})(?:\s*(?:-|–|to)\s*\$?({_AMOUNT}))?|(?<![\w.,])({_AMOUNT})(?![\w.,])\s*(?:\$|usd)?",
+_AMOUNT = r"\d(?:[\d.,]*\d)?(?:e[+-]?\d+)?(?:k\b)?"
+_MARKED = re.compile(
+    rf"(?:(?:us)?\$|usd)\s*({_AMOUNT})(?:\s*(?:-|–|to)\s*\$?({_AMOUNT}))?|(?<![\w.,])({_AMOUNT})\s*(?:\$|usd|dollars?)",
     re.IGNORECASE,
 )
-OTHER_CURRENCY = re.compile(r"[€£¥₹]|(?<![a-z])(?:eur|gbp|chf|cny|inr|jpy|cad|aud)(?![a-z])", re.IGNORECASE)
-_MONTHLY = re.compile(r"\bmo\b|month", re.IGNORECASE)
-_YEARLY = re.compile(r"year|annual|annum|\byr\b", re.IGNORECASE)
+# With no dollar sign, a number is a price only at the end or before "per" or a period: not in "10+ seats" or "2.9%".
+_BARE = re.compile(
+    rf"(?<![\w.,])(?:({_AMOUNT})\s*(?:-|–|to)\s*)?({_AMOUNT})(?=\s*(?:$|[/(]|(?:per|an?|each|mo|monthly|yearly|annually)\b))",
+    re.IGNORECASE,
+)
+_QUOTA = re.compile(r"\b(?:min|minimum|maximum|up to|seats|users)\W*$", re.IGNORECASE)
+OTHER_CURRENCY = re.compile(
+    r"[¢-¥₠-₿]|(?<![a-z])(?:(?:ca?|au?|nz|hk|sg?|r|mx|nt)\$|(?:euros?|eur|gbp|pounds?|chf|cny|rmb|inr|rs|jpy|yen|cad|aud|nzd"
+    r"|sek|nok|dkk|kr|pln|zł|czk|kč|huf|brl|mxn|zar|sgd|hkd|krw|rub)(?![a-z]))",
+    re.IGNORECASE,
+)
+_MONTHS = {
+    re.compile(words, re.IGNORECASE): months
+    for words, months in {
+        r"\bmo\b|month": 1,
+        r"year|annual|annum|\byr\b": 12,
+        r"quarter|\bqtr\b": 3,
+        r"week|\bwk\b": 12 / 52,
+        r"(?:/|per |a )day|daily": 12 / 365,
+    }.items()
+}
+_SPAN = re.compile(
+    r"\b(?:per|every|for)\s+(\d{1,2})\s+(?=months|years|weeks)|/\s*(\d{1,2})\s*(?=mo|y|w)", re.IGNORECASE
+)
 _NOT_A_SUBSCRIPTION = re.compile(
-    r"one[- ]?(?:time|off)|lifetime|once|token|hour|\bhr\b|minute|request|call|credit|trial|\bgb\b", re.IGNORECASE
+    r"one[- ]?(?:time|off)|lifetime|once|token|hour|\bhr\b|minute|request|call|credit|trial|\bgb\b|transaction"
+    r"|set-?up|\boff\b|discount",
+    re.IGNORECASE,
+)
+# "Free setup" is no plan.
+_FREE = re.compile(
+    r"(?<!not )(?<!no )\b(?:open.source|free\b(?!\s+(?!plan|tier|version|edition|forever|for|to|up|with|and|if)[a-z]))",
+    re.IGNORECASE,
 )
 
 
@@ -50,26 +78,43 @@ def read_plans(value: Any, column: str) -> list[dict[str, Any]]:
 
 def _in_words(text: str, column: str) -> list[dict[str, Any]]:
     text = unicodedata.normalize("NFKC", text)
-    prices = list(_PRICE.finditer(text))
-    price = next((found for found in prices if found[1]), prices[-1] if prices else None)
-    if _NOT_A_SUBSCRIPTION.search(text) and not (price and _MONTHLY.search(text)):
+    if re.search(r"\d", text):
+        _check_dollars(text)
+    bare = [found for found in _BARE.finditer(text) if not _QUOTA.search(text, 0, found.start())]
+    price = _MARKED.search(text) or (bare[-1] if bare else None)
+    if _NOT_A_SUBSCRIPTION.search(text) and not (price and _months(text)):
         return [{"name": text, "usd_per_month": None}]
     if price is None:
         if re.search(r"\bfreemium\b", text, re.IGNORECASE):
             return [{"name": "Free", "usd_per_month": 0}, {"name": "Paid", "usd_per_month": None}]
-        free = re.search(r"(?<!not )(?<!no )\b(?:free|open.source)\b", text, re.IGNORECASE)
-        return [{"name": text, "usd_per_month": 0 if free else None}]
+        return [{"name": text, "usd_per_month": 0 if _FREE.search(text) else None}]
     if text[: price.start()].strip() == "-":
         return [_plan("", -1, text, column)]
     name = re.sub(r"(?i)\b(?:from|starts|starting|at)\b", "", text[: price.start()]).strip(" :=(-–~")
-    return [_plan(name, parse_number(amount, ".") or 0, text, column) for amount in price.groups() if amount]
+    return [_plan(name, _amount(amount), text, column) for amount in price.groups() if amount]
+
+
+def _amount(text: str) -> float:
+    digits = text.rstrip("kK")
+    return (parse_number(digits, ".") or 0) * (1 if digits == text else 1000)
+
+
+def _months(text: str) -> float | None:
+    """How long the first period that the text names lasts."""
+    found = [(match.start(), months) for words, months in _MONTHS.items() if (match := words.search(text))]
+    span = _SPAN.search(text)
+    return min(found)[1] * max(int(span[1] or span[2]) if span else 1, 1) if found else None
+
+
+def _check_dollars(text: str) -> None:
+    if currency := OTHER_CURRENCY.search(text):
+        raise ValueError(f"the price is in {currency[0]}, and prices are compared in US dollars; convert it first")
 
 
 def _plan(name: str, amount: float, text: str, column: str) -> dict[str, Any]:
-    if currency := OTHER_CURRENCY.search(f"{text} {column}"):
-        raise ValueError(f"the price is in {currency[0]}, and prices are compared in US dollars; convert it first")
+    _check_dollars(column)
     if amount < 0:
         raise ValueError("the price is below 0")
-    period = next((words for words in (text, column) if _MONTHLY.search(words) or _YEARLY.search(words)), "month")
-    monthly = amount if _MONTHLY.search(period) else round(amount / 12, 2)
+    months = _months(text) or _months(column) or 1
+    monthly = amount if months == 1 else round(amount / months, 2)
     return {"name": name or ("Paid" if amount else "Free"), "usd_per_month": monthly}

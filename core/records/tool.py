@@ -12,7 +12,17 @@ from core.store.base import Document
 from core.text import fold, keyword, terms
 
 OPEN_SOURCE = "open source"
-_CLOSED = re.compile(r"proprietary|commercial|closed|eula|all rights reserved", re.IGNORECASE)
+_OPEN = re.compile(
+    r"(?<![a-z])(?:mit|apache|bsd|[al]?gpl|gnu|mpl|mozilla|epl|eclipse|eupl|isc|cddl|zlib|boost|artistic|psf|python"
+    r"|postgresql|php|ruby|ncsa|[aou][fsp]l|ms-pl|cecill|cc0|cc-by(?!-n)|unlicense|wtfpl|public domain"
+    r"|open.source|f?oss)(?![a-uw-z])",
+    re.IGNORECASE,
+)
+_CLOSED = re.compile(
+    r"proprietary|commercial|closed|eula|all rights reserved|not open|subscription|perpetual|per (?:seat|user)"
+    r"|saas|paid|freeware|shareware",
+    re.IGNORECASE,
+)
 # A licence has its own field. Left in the searched text, it makes tools look alike for sharing one.
 _LICENCE_SENTENCE = re.compile(r"(?<=\. )(?:[\w./-]+ ){1,3}licen[sc]ed\.?(?= |$)")
 
@@ -75,7 +85,10 @@ class Tool(BaseModel):
     def open_source(self) -> bool | None:
         if OPEN_SOURCE in map(tag, self.features):
             return True
-        return not _CLOSED.search(self.license) if self.license else None
+        choices = re.split(r"(?i) or ", self.license or "")
+        if any(_OPEN.search(one) and not _CLOSED.search(one) for one in choices):
+            return True
+        return False if _CLOSED.search(self.license or "") else None
 
     @property
     def free(self) -> bool | None:
