@@ -35,3 +35,6 @@ def main() -> None:
     except PlanscopeError as error:
         fail(str(error))
         sys.exit(1)
+    except OSError as error:  # Such as a full disk behind standard output.
+        fail(f"{error.filename or 'Input or output failed'}: {error.strerror or error}.")
+        sys.exit(1)

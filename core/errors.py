@@ -1,5 +1,7 @@
 """Every error that Planscope raises on purpose. Each message is fit to show a user."""
 
+from collections.abc import Mapping
+
 from pydantic import ValidationError
 
 
@@ -19,9 +21,7 @@ class ModelError(PlanscopeError):
     """An embedding or language model can't be loaded, or refuses the key."""
 
 
-def explain(error: ValidationError) -> str:
-    """A validation error in one line. Values are left out, as they may be keys."""
-    return "; ".join(
-        ": ".join(filter(None, [".".join(map(str, fault["loc"])), fault["msg"].removeprefix("Value error, ")]))
-        for fault in error.errors()
-    )
+def explain(error: ValidationError, names: Mapping[str, str] = {}) -> str:
+    """A validation error in one line, with fields under their `names`. Values are left out, as they may be keys."""
+    faults = ((".".join(map(str, own["loc"])), own["msg"].removeprefix("Value error, ")) for own in error.errors())
+    return "; ".join(": ".join(filter(None, [names.get(field, field), said])) for field, said in faults)

@@ -1,5 +1,6 @@
 """Settings from the environment, then `.env`. Flags, sliders and presets are laid over them for each request."""
 
+import os
 from pathlib import Path
 from typing import Any, Literal
 
@@ -17,6 +18,7 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(
         env_prefix="PLANSCOPE_",
         env_file=".env",
+        env_file_encoding="utf-8-sig",
         env_ignore_empty=True,
         extra="ignore",
         frozen=True,
@@ -65,7 +67,7 @@ class Settings(BaseSettings):
     @field_validator("home", "embedding_path", "elasticsearch_ca_file")
     @classmethod
     def _expand(cls, path: Path | None) -> Path | None:
-        return path and path.expanduser().absolute()
+        return path and Path(os.path.expanduser(path)).absolute()  # noqa: PTH111 (it leaves an unknown ~name as it is)
 
     @field_validator("reasoner", "fusion", "reranker", "embedding_provider", mode="before")
     @classmethod
@@ -79,4 +81,9 @@ def load_settings(**overrides: Any) -> Settings:
     try:
         return Settings(**overrides)
     except ValidationError as error:
-        raise InputError(f"A setting is wrong: {explain(error)}.") from None
+        variables = {name: f"PLANSCOPE_{name.upper()}" for name in Settings.model_fields if name not in overrides}
+        raise InputError(f"A setting is wrong: {explain(error, variables)}.") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{Path('.env').absolute()} is not UTF-8. Save it as UTF-8.") from None
+    except OSError as error:
+        raise InputError(f"{Path('.env').absolute()}: {error.strerror}.") from None

@@ -33,6 +33,20 @@ def test_the_command_says_why_and_can_be_overridden(samples, planscope, monkeypa
     assert (forced["pipeline"], forced["routed_because"]) == ("find", "You chose it.")
 
 
+def test_a_workflows_own_title_is_planned_though_the_graph_knows_its_words(engine, tmp_path):
+    (tmp_path / "patients.csv").write_text("id,name,admitted\nP1,Ann,2024-03-15\nP2,Bob,2024-04-01\n")
+    admit = {"workflow_id": "admit", "title": "Admit a patient", "description": "Register a new patient on a ward"}
+    (tmp_path / "flows.json").write_text(json.dumps([admit]))
+    engine.import_files(tmp_path / "patients.csv")
+    engine.import_files(tmp_path / "flows.json")
+    assert [engine.route(text).pipeline for text in ("Admit a patient", "List the patients")] == ["plan", "ask"]
+
+
+def test_the_route_names_the_collections_that_it_did_not_try(samples, monkeypatch):
+    monkeypatch.setattr("core.services.router.MAX_COLLECTIONS", 2)
+    assert samples.route("Forecast our sales").reason.endswith("to use another, name it: workflows.")
+
+
 def test_with_no_collection_the_error_says_what_to_do(engine):
     with pytest.raises(InputError, match="planscope import"):
         engine.route("anything")

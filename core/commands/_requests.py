@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from core.commands._terminal import say, warn
+from core.commands._terminal import progress_bars, say, warn
 from core.errors import InputError
 
 if TYPE_CHECKING:
     from core.engine import Engine
     from core.results import Result
+    from core.store.base import Kind
 
 R = TypeVar("R", bound="Result")
 
@@ -37,6 +38,19 @@ def open_engine(reasoner: Reasoner | None = None) -> "Engine":
     from core.engine import Engine
 
     return Engine(reasoner=reasoner.value) if reasoner else Engine()
+
+
+def offer_samples(engine: "Engine", collection: str | None, kind: "Kind | None") -> None:
+    """A request that names no collection, and has none of its kind to go to, is answered from the sample data."""
+
+    def has_one() -> bool:
+        return any(kind in (None, own.kind) for own in engine.collections())
+
+    if collection is None and not has_one():
+        with progress_bars() as progress:
+            engine.catalogue.ensure_samples(progress, kind)
+        if has_one():
+            warn("There was nothing to search, so the sample data was imported. `planscope import FILE` adds yours.")
 
 
 def answer_requests(

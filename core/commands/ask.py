@@ -11,6 +11,7 @@ from core.commands._requests import (
     ReasonerOption,
     TextArgument,
     answer_requests,
+    offer_samples,
     open_engine,
 )
 from core.commands._terminal import say, table
@@ -36,6 +37,7 @@ def ask(
 ) -> None:
     """Answer a question exactly from a graph, or say why it can't be answered."""
     engine = open_engine(reasoner)
+    offer_samples(engine, collection, "graph")
 
     def run(question: str) -> "Answer":
         return engine.ask(question, collection, entity_types=entity_type, domains=domain, hops=hops, top_k=top_k)

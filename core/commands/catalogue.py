@@ -79,6 +79,7 @@ def export(
     data = open_engine().catalogue.export(name, format or (output.suffix[1:] if output else None))
     if output is None:
         sys.stdout.buffer.write(data)
+        sys.stdout.flush()
         return
     try:
         output.write_bytes(data)

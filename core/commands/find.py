@@ -11,6 +11,7 @@ from core.commands._requests import (
     ReasonerOption,
     TextArgument,
     answer_requests,
+    offer_samples,
     open_engine,
 )
 from core.commands._terminal import say, table
@@ -39,6 +40,7 @@ def find(
 ) -> None:
     """Find tools that meet a request's constraints."""
     engine = open_engine(reasoner)
+    offer_samples(engine, collection, "tools")
 
     def run(request: str) -> "Found":
         return engine.find(

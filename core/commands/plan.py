@@ -11,6 +11,7 @@ from core.commands._requests import (
     ReasonerOption,
     TextArgument,
     answer_requests,
+    offer_samples,
     open_engine,
 )
 from core.commands._terminal import say, table
@@ -42,6 +43,7 @@ def plan(
 ) -> None:
     """Plan a task as a priced DAG of workflows."""
     engine = open_engine(reasoner)
+    offer_samples(engine, collection, "workflows")
 
     def run(task: str) -> "Plan":
         return engine.plan(

@@ -13,6 +13,7 @@ from core.commands._requests import (
     ReasonerOption,
     TextArgument,
     answer_requests,
+    offer_samples,
     open_engine,
 )
 from core.commands._terminal import say
@@ -41,6 +42,7 @@ def query(
 ) -> None:
     """Send a request to plan, find or ask, and say why."""
     engine, routed = open_engine(reasoner), dict[str, Any]()
+    offer_samples(engine, collection, None)
 
     def run(request: str) -> "Result":
         route = engine.route(request, collection)

@@ -52,6 +52,9 @@ def plan_with(task: str, evidence: Evidence, options: PlanOptions) -> Plan:
                 f"“{part.subtask.text}” holds several requests, and one workflow does only some of them. "
                 "Raise the refinement depth or the number of subtasks, or lower ε."
             )
+    if (chosen.undone or not chosen.nodes) and (filters := options.filters.model_dump(exclude_defaults=True)):
+        fields = " and ".join(filters).replace("_", " ")
+        context.notice(f"Only workflows that pass the filter on {fields} were searched.")
     lost_by_epsilon = run.plan_type == "direct" and composite_score(run.parts) > run.direct_score + TOLERANCE
     return Plan(
         **dict(chosen),

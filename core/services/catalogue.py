@@ -108,9 +108,11 @@ class Catalogue:
         state = {"collection": name, "total": done.collection.count, "version": done.collection.version}
         return ImportReport.model_validate(understood(draft, documents) | counts | state)
 
-    def ensure_samples(self, progress: Progress | None = None) -> None:
+    def ensure_samples(self, progress: Progress | None = None, only: Kind | None = None) -> None:
         """Fill each default collection with the sample data, once. One that exists or was deleted is left alone."""
         for kind, paths in samples.pending(self._workspace).items():
+            if only not in (None, kind):
+                continue
             name = DEFAULT_COLLECTIONS[kind]
             if not self._workspace.store.open(name):
                 self.import_paths(paths, name, kind=kind, progress=progress)

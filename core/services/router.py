@@ -22,7 +22,11 @@ def route(workspace: Workspace, text: str, collection: str | None = None) -> rou
     usable = [own for own in known if own.embedding_model == workspace.embedder.name] or known
     usable.sort(key=lambda own: own.updated, reverse=True)
     usable.sort(key=lambda own: own.name != DEFAULT_COLLECTIONS[own.kind])
-    return routing.choose([_bid(workspace, text, own) for own in usable[:MAX_COLLECTIONS]])
+    chosen = routing.choose([_bid(workspace, text, own) for own in usable[:MAX_COLLECTIONS]])
+    if not (passed_over := [own.name for own in usable[MAX_COLLECTIONS:]]):
+        return chosen
+    note = f"Only {MAX_COLLECTIONS} collections are tried; to use another, name it: {', '.join(passed_over[:10])}."
+    return chosen.model_copy(update={"reason": f"{chosen.reason} {note}"})
 
 
 def _bid(workspace: Workspace, text: str, collection: Collection) -> routing.Bid:

@@ -1,4 +1,6 @@
+import errno
 import json
+from unittest.mock import Mock
 
 import pytest
 
@@ -20,6 +22,28 @@ WORKFLOWS = [
 def imported(planscope, tmp_path):
     (tmp_path / "chores.json").write_text(json.dumps(WORKFLOWS))
     assert planscope("import", tmp_path / "chores.json", "--collection", "chores").code == 0
+
+
+def test_with_nothing_imported_the_sample_workflows_answer(planscope):
+    ran = planscope("plan", "Forecast our sales", "--json")
+    assert [node["workflow_id"] for node in json.loads(ran.out)["nodes"]] == ["sales_forecast"]
+    assert "sample data" in ran.err
+    assert [collection.name for collection in Engine().collections()] == ["workflows"]
+
+
+@pytest.mark.parametrize(
+    ("saved", "said"),
+    [
+        (b"PLANSCOPE_MIN_MATCH=abc", "PLANSCOPE_MIN_MATCH: Input should be a valid number"),
+        (b"\xef\xbb\xbfSCORE_THRESHOLD_GOOD=7", "SCORE_THRESHOLD_GOOD: Input should be less"),
+        (b"# caf\xe9", "is not UTF-8"),
+    ],
+)
+def test_a_bad_env_file_is_one_clear_line(planscope, tmp_path, monkeypatch, saved, said):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / ".env").write_bytes(saved)
+    ran = planscope("doctor")
+    assert ran.code == 1 and said in " ".join(ran.err.split())
 
 
 @pytest.mark.usefixtures("imported")
@@ -62,6 +86,17 @@ class TestPlan:
         ran = planscope("plan", *arguments)
         assert (ran.code, ran.out) == (1, "")
         assert said in ran.err
+
+    def test_samples_are_not_mixed_in_once_there_are_workflows(self, planscope):
+        assert "The collections are: chores." in planscope("plan", "mow").err
+
+    def test_a_full_disk_behind_standard_output_is_one_clear_line(self, planscope, monkeypatch):
+        with monkeypatch.context() as patched:
+            patched.setattr(
+                "sys.stdout", Mock(**{"flush.side_effect": OSError(errno.ENOSPC, "No space left on device")})
+            )
+            ran = planscope("export", "chores")
+        assert ran.code == 1 and "No space left on device" in ran.err
 
     def test_the_library_does_the_same(self):
         assert Engine().plan("cut the grass", "chores", tau=0.5).nodes[0].workflow_id == "mow"

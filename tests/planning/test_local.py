@@ -38,6 +38,11 @@ def test_no_plan_beats_a_wrong_one(sample, task):
     assert (plan.plan_type, len(plan.nearest_misses)) == ("none", 3)
 
 
+def test_a_part_that_a_filter_leaves_undone_names_the_filter(sample):
+    plan = sample.plan(BOTH, filters={"state": "Ohio"})
+    assert plan.undone and plan.notices == ("Only workflows that pass the filter on state were searched.",)
+
+
 def test_a_place_does_no_harm_to_a_workflow_that_has_none(sample):
     assert chosen(sample.plan("Find a hotel in Paris")) == ["hotel_booking"]
     assert chosen(sample.plan("File my federal return, I live in New York")) == ["federal_return_2025"]
