@@ -82,7 +82,7 @@ features:
   codebase context:
     means: Indexes or packs a code repository to give an LLM context
     says: [codebase search, code search, code context, pack repository, whole repo, entire repo, entire repository,
-           code knowledge graph, code understanding, understand codebase, semantic code, monorepo, large codebase]
+           code knowledge graph, code understanding, understand codebase, semantic code]
   spec-driven:
     means: Spec-driven development with plans and rules for coding agents
     says: [spec, prd]

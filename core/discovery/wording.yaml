@@ -57,13 +57,13 @@ weighs: >
 # Before or after a name, these rule the tool out.
 tried_before: >
   (?:already|ive|weve|have|i|we) (?:tried|tested|know|seen|evaluated|looked at|ruled out)(?: about)?|tried
-  |already (?:have|use|using|got)|not (?:interested in|counting|a fan of)|other then|outside of|beyond
+  |already (?:have|use|using|got)|not counting|other then|outside of|beyond
 asks: >
   how much|tell me about|(?:what|who)(?: is|s| are| makes)|^(?:is|does|can|has)|(?:pric(?:e|es|ing)|costs?)(?: of|\W*$)|details|what licen[sc]e
 cheaper: >
   cheaper|less (?:expensive|costly|pricey|money)|more affordable|lower (?:cost|priced?)|cost(?:s|ing)? less|pay(?:ing)? less|for less
   |(?:not|isnt) (?:as|so) (?:expensive|pricey|costly)
-  |undercuts?|fraction of the (?:price|cost)|without the (?:price(?: tag)?|cost)|easier on (?:the|my) (?:wallet|budget)
+  |undercuts?|(?:fraction|third|quarter|tenth) of the (?:price|cost)|without the (?:price(?: tag)?|cost)|easier on (?:the|my) (?:wallet|budget)
   |(?:doesnt|does not|wont|without|not) (?:cost|costing|charge|charging|pay|paying)(?: me| us)? (?:as|so|that) much
   |better (?:price|value|deal)|spend(?:ing)? less|(?:priced?|costs?)(?: is)? (?:lower|below(?! ?\$?\d)|under(?! ?\$?\d))
   |(?:smaller|lower|lighter) (?:price|bill|fee|subscription|price tag|monthly \w+)|charg(?:es?|ing) less
@@ -72,14 +72,14 @@ cheap: >
   cheap|cheaply|affordable|inexpensive|low (?:cost|priced?)|budget(?: friendly)?|sav(?:es?|ing) (?:me |us )?(?:some )?money|overpriced
   |economical|wallet friendly|(?:costs?|charges?|paying) (?:me |us )?(?:way )?too much|(?:wont|doesnt|without) break(?:ing)? the bank
   |(?:not|isnt) (?:too |as |so |that |very )?(?:expensive|pricey|costly)|(?:too|so) (?:expensive|pricey|costly)
-  |(?:cant|cannot) afford
+  |(?:cant|cannot) (?:afford|justify)|costs? (?:me |us )?(?:a (?:small )?fortune|a (?:lot|ton|bomb)|an arm and a leg)
 wholly_free: >
   (?:completely|totally|entirely|fully|wholly|100%|always|truly) free|free forever|forever free
   |(?:no|(?:without|minus|sans)(?: an?| any| the)?) (?:paid (?:plan|tier)s?|subscriptions?|paywalls?
   |(?:monthly|recurring|ongoing) (?:fee|cost|charge|bill|payment)s?)
 freemium: freemium
 free: >
-  free(?: (?:tier|plan|version|of charge|to use))?s?|(?:no|zero) (?:cost|charge|budget|money)|(?:im|am) broke|costless|unpaid
+  free(?: (?:tier|plan|version|of charge|to use))?s?|(?:no|zero) (?:cost|charge|budget|money)|(?:im|am|were|are)(?: an?)? (?:broke|skint|penniless)|costless|unpaid
   |(?:costs?|costing|pay|paying|spend|for) nothing
   |(?:doesnt|does not|dont|wont|without|not) (?:(?:want|have|need) to )?(?:cost|charge|pay|spend)(?:ing)?(?: me| us)?
   (?:anything|(?:any )?money|a (?:single )?(?:thing|penny|dime|cent))
@@ -113,6 +113,7 @@ respellings:
   'freeware|free as in (?:free )?beer': free
   'free as in (?:freedom|speech)': open source
   'windoze': windows
+  '(?:sets|separates|distinguishes|tell) ([\w. ]{2,24}?) (?:apart )?from': '\1 vs'
   'selfhost(ed|able)?': self host\1
   '([al]?gpl|mit|bsd)(?:e?d| ish)': '\1'
   '(?<=less )\$+(?!\d)': money
@@ -155,7 +156,7 @@ pleasantries: >
 
 negators: >
   not|no|non|never|nothing|none|neither|without|except|excluding|exclude|avoid|avoiding|minus|skip|besides|unlike
-  |steer clear of|leave out|omit|ignore|sans|barring|other than|apart from|aside from|rather than|anything but|everything but|all but|rule out|ruling out|away from
+  |not (?:interested in|keen on|into|a fan of|comfortable with|looking for)|no interest in|steer clear of|leave out|omit|ignore|sans|barring|other than|apart from|aside from|rather than|anything but|everything but|all but|rule out|ruling out|away from
   |(?:do|does|is|are|ca|wo|must|should|would)nt|cannot|hate|ban|bans|forbids?
 
 # Before what people tend to avoid (copyleft, closed source, a high price), any verb may follow these: "can't ship GPL".
@@ -182,9 +183,9 @@ prefers_after: >
 refuses_after: >
   (?:is|are)(?: not|nt) (?:ok|okay|allowed|acceptable|an option|for (?:me|us))|excluded|not (?:allowed|wanted|welcome|permitted|acceptable)
   |no(?: thanks)?(?= ?(?:$|[,.;!]))|unwanted|forbidden
-  |(?:is|are) (?:both |all )?(?:out|banned|forbidden|prohibited|blocked|ruled out|off (?:limits|the table)|too (?:much|high|steep)
+  |(?:is|are|(?:would|will|could) be) (?:both |all )?(?:out|banned|forbidden|prohibited|blocked|ruled out|off (?:limits|the table)|too (?:much|high|steep)
   |(?:a )?(?:hard )?no(?: go)?(?= ?(?:$|[,.;!]|for))|an? (?:problem|issue|blocker|non ?starter)|(?:a )?deal ?breakers?)
-  |(?:wont|doesnt|didnt|dont) (?:count|fly|cut it|work for (?:me|us))|wont (?:do|work)|aside(?! from)
+  |(?:wont|doesnt|didnt|dont) (?:count|fly|cut it|work for (?:me|us))|wont (?:do|work)|aside(?! from)|out of (?:it|this|the (?:list|results))
 indifferent_before: >
   (?:(?:doesnt|does not|dont|do not) (?:have|need) to|need not|neednt|no need (?:to|for))(?: be| run)?|not necessarily
   |(?:dont|do not) (?:care|mind)(?: if| about| whether)?|(?:can|may|could) be|even if|(?:ok|okay|fine|happy) with

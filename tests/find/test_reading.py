@@ -158,6 +158,16 @@ terminal agent. already tried aider and cline | on cli; not Aider; not Cline
 vector db, qdrant and weaviate are out | not Qdrant; not Weaviate
 multi agent framework, crewai doesn't count | not CrewAI
 bolt but less $$ | like Bolt.new; cheaper than Bolt.new: under $50
+pinecone costs a fortune, what else | like Pinecone; cheaper than Pinecone: under $50
+i'm a broke student and need code completion | free
+eval framework, keep copyleft out of it | not copyleft licence
+coding assistant made by jetbrains | made by JetBrains
+what sets weaviate apart from qdrant | Weaviate; Qdrant
+AGPL would be a problem for us, tracing | not AGPL licence
+coding agent, not interested in proprietary ones | open source
+cursor alternative at a quarter of the price | like Cursor; cheaper than Cursor: at most $5
+tools by github | made by GitHub
+tabnin vs windsurf | Tabnine; Windsurf
 ide 10-20 | a plan between $10 and $20
 agent for a team of 10-20 people |
 free as in freedom code editor | open source

@@ -75,9 +75,10 @@ def read_vendors(sheet: Sheet, inventory: Inventory) -> None:
         if not re.search(rf"(?:{pattern('instead')}|{pattern('versus')}) $", sheet.text[: found.start(1)]):
             said = [" ".join(tokens(name)) for name in re.findall(vendor, found[1])]
             sheet.mark(found, Condition(field="vendor", values=tuple(" ".join(names.get(n, [n])) for n in said)))
-    for found in sheet.find(rf"{made_by} ([a-z]\w+)"):
-        if found[1] not in EMPTY and not inventory.is_common(found[1]):
-            sheet.mark(found, Condition(field="vendor", values=(found[1],)))
+    listed = one_of(inventory.vendors)
+    for found in sheet.find(rf"(?:{made_by}|by(?= {listed}\b)) ([a-z]\w+)"):
+        if found[1] not in EMPTY and (found[1] in names or not inventory.is_common(found[1])):
+            sheet.mark(found, Condition(field="vendor", values=(" ".join(names.get(found[1], [found[1]])),)))
 
 
 def read_measures(sheet: Sheet, inventory: Inventory) -> None:

@@ -70,7 +70,7 @@ class MentionReader:
     def _read_exclusions(self) -> None:
         """Longest cue first, as a name may start with a word that is otherwise glue."""
         for lead in (rf"(?: like| including| {GLUE})*", ""):
-            for cue in self._sheet.find(rf"(?!cant afford)(?:{NEGATOR}|but not){lead}"):
+            for cue in self._sheet.find(rf"(?!cant afford|cant justify)(?:{NEGATOR}|but not){lead}"):
                 self._rule_out(self._spotter.after(cue.end(), unknown=False), cue)
         for cue in self._sheet.find(pattern("tried_before")):
             self._set_aside(self._spotter.after(cue.end(), unknown=False), cue)

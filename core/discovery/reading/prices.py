@@ -41,6 +41,7 @@ _PERIOD = (
     rf"(?:(?:{_EACH}| )(?:months?|mon?|mth|years?|yr|annum|week|day)\b| ?/ ?[my]\b| ?(?:monthly|yearly|annually|pm)\b)"
 )
 _AMOUNT = rf"(?:{_CURRENCY} ?)?(?:{NUMBER})(?: ?{_CURRENCY})?{_SEAT}{_PERIOD}?{_SEAT}"
+_SHARES = {"half": 1 / 2, "third": 1 / 3, "quarter": 1 / 4, "tenth": 1 / 10}
 _MONTHS = {r"year|yr|annu|/ ?y\b": 12, "week": 12 / 52, "day": 12 / 365}
 
 
@@ -116,7 +117,8 @@ def read_price_words(sheet: Sheet, inventory: Inventory, references: Sequence[To
     cheapest = min(rivals, key=lambda tool: tool.entry_price or 0, default=None)
     dearer = r"more (?:expensive|costly)|pricier|dearer" + (r"|costs? more|more(?= than)" if than else "")
     for found in sheet.find(
-        rf"(?P<half>(?:at most |less than |under )?half (?:the |of the )?(?:price|cost))|(?P<dearer>{dearer})"
+        rf"(?:at most |less than |under )?(?P<share>{'|'.join(_SHARES)}) (?:the |of the )?(?:price|cost)"
+        rf"|(?P<dearer>{dearer})"
         rf"|(?P<same>same (?:price|cost)(?: or less)?)|{pattern('cheaper')}|{pattern('cheap')}"
         + (r"|less(?= than)" if than else "")
     ):
@@ -124,9 +126,9 @@ def read_price_words(sheet: Sheet, inventory: Inventory, references: Sequence[To
             sheet.mark(found, Condition(field="cost", high=cheapest.cost or 0))
         elif cheapest:
             rival = max(rivals, key=lambda tool: tool.entry_price or 0) if found["dearer"] else cheapest
-            condition, label = relative(rival, cheaper=not found["dearer"], share=0.5 if found["half"] else 1)
+            condition, label = relative(rival, cheaper=not found["dearer"], share=_SHARES.get(found["share"], 1))
             sheet.mark(found, condition, label=label)
-        elif found["half"] or found["dearer"] or found["same"] or sheet.text[found.end() :].startswith(" than"):
+        elif found["share"] or found["dearer"] or found["same"] or sheet.text[found.end() :].startswith(" than"):
             sheet.cannot_apply(found, "there is no known tool to compare the price with")
         elif any(mark.condition.field in ("cost", "plan_price") for mark in sheet.marks):
             sheet.take(*found.span())

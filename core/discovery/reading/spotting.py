@@ -8,6 +8,7 @@ from core.discovery.names import MAX_WORDS, TOKEN, squash
 from core.discovery.reading.sheet import Sheet
 from core.discovery.reading.wording import CUES, EMPTY
 from core.discovery.types import Named
+from core.text import stem
 
 JOINT = re.compile(r" ?(?:, ?(?:or |and |nor )?|/ ?|\+ ?|(?<= )(?:or|and|nor) )(?:the |maybe )?")
 _JOINT_BEFORE = re.compile(JOINT.pattern + "$")
@@ -118,9 +119,12 @@ class Spotter:
         inventory = self._inventory
         if cued and not common and (named := self._names.partial(typed)):
             return named
-        if all(map(inventory.knows, words)) and (len(words) == 1 or common or not cued):
+        known = all(map(inventory.knows, words)) and (len(words) == 1 or common or not cued)
+        if known and (common or not cued):
             return None
         named = self._names.misspelt(typed)
+        if named and known and stem(typed) != stem(squash(named.name)):  # A clipped name is known by its stem.
+            return None
         return named if named and (cued or named.certainty >= _UNCUED_TYPO) else None
 
     def _run(self, at: int, *, backwards: bool = False) -> list[re.Match[str]]:
