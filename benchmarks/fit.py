@@ -20,6 +20,7 @@ from sklearn.linear_model import LogisticRegression
 
 from benchmarks.labelled import OWN, engine_with_suites, suites
 from core.engine import Engine
+from core.planning.local.english import is_verb
 from core.planning.local.features import fit_features
 from core.planning.local.ordering import edge_features, in_order
 from core.planning.local.picking import LIKELY, Picker
@@ -33,6 +34,7 @@ from core.store.base import Filter
 # What one question counts for. The largest suite would drown the others; a right refusal counts half as much again.
 SUITE_WEIGHTS = {"multimedia": 3.0, "sealtools": 0.7, "toole": 3.0, "marketplace": 3.0}
 OWN_WEIGHT, BARE_WEIGHT, TINY_WEIGHT, REFUSAL_WEIGHT = 1.75, 0.8, 0.5, 1.5
+ABSENT_WEIGHT, SWAPPED_WEIGHT = 0.3, 0.45
 RUNNERS_UP = (1.0, 0.3, 0.2, 0.2)  # In each round the best few workflows are examples, the best one most.
 # Conflicts are left to the later models, so that a near miss for another state still takes its share of a stretch.
 NOT_IN_FIT = ("conflict", "reversed", "description_found", "labels_found")
@@ -56,7 +58,11 @@ class Example:
 
 
 def examples(engine: Engine) -> list[Example]:
-    """Every suite as it is. The small ones come twice more, as users bring catalogues: bare of tags, and tiny."""
+    """Every suite as it is. The small ones come again as users bring catalogues: bare of tags, and tiny.
+
+    Two kinds of made-up request teach refusal: a question put to a tiny catalogue that lacks its workflows, and a
+    title's verb with the object of a title from another catalogue.
+    """
     space, chance, found = engine.workspace, random.Random(0), []
 
     def add(suite: str, collection: str, question: dict[str, Any], weight: float, *filters: Filter) -> None:
@@ -65,6 +71,7 @@ def examples(engine: Engine) -> list[Example]:
         weight *= 1 if question["workflows"] else REFUSAL_WEIGHT
         found.append(Example(suite, weight, question, scene, fit_features(scene), right))
 
+    orders = {name: _orders(engine, name) for name in (*OWN, "sample")}
     for name, suite in suites().items():
         for question in suite.questions:
             add(name, name, question, SUITE_WEIGHTS.get(name, OWN_WEIGHT))
@@ -74,7 +81,22 @@ def examples(engine: Engine) -> list[Example]:
                 add(name, bare, question, BARE_WEIGHT)
                 few = frozenset(question["workflows"] + chance.sample(ids, chance.randint(1, 6)))
                 add(name, chance.choice([name, bare]), question, TINY_WEIGHT, Filter("id", few))
+                if question["workflows"]:
+                    others = chance.sample([id for id in ids if id not in question["workflows"]], chance.randint(3, 10))
+                    lacking = Filter("id", frozenset(others))
+                    add(name, chance.choice([name, bare]), question | {"workflows": []}, ABSENT_WEIGHT, lacking)
+            foreign = [rest for other, own in orders.items() if other != name for _, _, rest in own]
+            for id, verb, _ in orders.get(name, ()):
+                for filters in ([], [Filter("id", frozenset([id, *chance.sample(ids, chance.randint(3, 10))]))]):
+                    swapped = {"query": f"{verb} {chance.choice(foreign)}", "workflows": []}
+                    add(name, chance.choice([name, bare]), swapped, SWAPPED_WEIGHT, *filters)
     return found
+
+
+def _orders(engine: Engine, name: str) -> list[tuple[str, str, str]]:
+    """The id, the verb and the rest of each title that opens with a verb."""
+    titles = ((own.id, *own.payload["title"].partition(" ")) for own in engine.workspace.index(name).scan())
+    return [(id, verb, rest) for id, verb, _, rest in titles if rest and is_verb(verb.lower())]
 
 
 def _strip(engine: Engine, name: str) -> str:

@@ -31,6 +31,7 @@ def test_one_of_two_equal_parts_scores_about_half(sample):
         "What is the capital of France?",
         "???",
         "Do not file my Ohio taxes",
+        "Cancel my weekend in Lisbon",
     ],
 )
 def test_no_plan_beats_a_wrong_one(sample, task):

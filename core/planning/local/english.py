@@ -12,6 +12,8 @@ _DATA = tomllib.loads(files("core.planning.local").joinpath("english.toml").read
 VERBS = frozenset(_DATA["verbs"].split())
 VERB_STEMS = frozenset(map(stem, VERBS))
 MAKER_STEMS = frozenset(map(stem, _DATA["makers"].split()))
+UNDOERS = frozenset(_DATA["undoers"].split())
+UNDOING_STEMS = frozenset(map(stem, [*UNDOERS, *_DATA["changers"].split()]))
 IGNORED = STOP_WORDS | frozenset(_DATA["fillers"].split())
 ASKER = re.compile(rf"(?:{'|'.join(_DATA['askers'])})(?![\w'-])[ ,:]*", re.I)
 OPENER = re.compile(rf"(?:{'|'.join(sorted(_DATA['openers'], key=len, reverse=True))})(?![\w'-])[ ,:!]*", re.I)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.planning.local.english import word_pairs
+from core.planning.local.english import UNDOERS, UNDOING_STEMS, is_verb, word_pairs
 from core.planning.local.roles import roles
 from core.planning.local.scene import UNRELATED_TEXTS, Scene
 from core.planning.local.setting import agrees, conflict
@@ -100,3 +100,15 @@ def stand_ins(scene: Scene, alone: Features) -> Array:
     twins = floats(scene.workflow_vectors @ scene.workflow_vectors.T >= TWIN)
     as_near = best_match(cosine * elsewhere, twins) >= np.maximum(cosine - NEAR, UNRELATED_TEXTS)
     return floats(as_near * (1 - placed) * (alone["title_missing"][0] > UNNAMED))
+
+
+def opposites(scene: Scene) -> Array:
+    """1 where a stretch takes something back, and the workflow's title orders something else: "Book a flight"."""
+    undoes = floats([bool(part.words) and part.words[0] in UNDOERS for part in scene.stretches])
+    if not undoes.any():
+        return np.zeros((len(undoes), len(scene.profiles)), np.float32)
+    other_orders = [
+        any(map(is_verb, p.title[:1])) and UNDOING_STEMS.isdisjoint(map(stem, (*p.title, *p.description, *p.labels)))
+        for p in scene.profiles
+    ]
+    return undoes[:, None] * floats(other_orders)

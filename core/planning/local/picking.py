@@ -156,7 +156,10 @@ class Picker:
 
     def _stretch_features(self, log_share: Array, asking: Array) -> Features:
         scene = self.scene
+        after_verb = scene.holds * (np.arange(len(scene.words)) != scene.first_word[:, None])
+        foreign_object = (1 - best_match(scene.explained.T, after_verb.T).T) * row_max(after_verb)[:, None]
         return {name: self.alone[name] for name in AT_HOME.split()} | {
+            "verb_alone": floats(self.alone["verb_explained"] * foreign_object * self.alone["title_missing"]),
             "share": self.share,
             "log_share": log_share,
             "fit_lead": np.clip(lead_over_others(self.fit, 0), -4, 6),
