@@ -10,6 +10,8 @@ platforms:
                  opensuse]}
   cli: {says: [cli, clis, terminal, terminals, command line, cmd line, tui, in my shell, in the shell,
                from the shell, from bash, console based, in the console, shell based], categories: [CLI]}
+  android: {says: [on android, for android, android app]}
+  ios: {says: [on ios, for ios, ios app, iphone, ipad]}
   desktop: {says: [desktop]}
   web:
     says: [web based, browser based, web version, web platform, runs on the web, available on the web, on web, for web]

@@ -228,6 +228,7 @@ def test_goals(inventory, request_, goal):
         "under $1 per million tokens",
         "under €20",
         "no docker",
+        "most expensive",
     ],
 )
 def test_a_filter_that_cannot_be_applied_is_reported(inventory, filter_):

@@ -36,6 +36,8 @@ def read_intent(request: str, inventory: Inventory, today: date, references: Seq
     )
     for found in cheapest:
         sheet.take(*found.span())
+    for found in sheet.find(r"most expensive|priciest|dearest|highest price[ds]?"):
+        sheet.cannot_apply(found, "results can be ordered only by match or from the cheapest")
     counted = next(sheet.find(r"top ([1-9]\d?)|([1-9]\d?) best"), None)
     if counted:
         sheet.take(*counted.span())
