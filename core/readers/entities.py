@@ -1,17 +1,19 @@
 """Any table as entities, one a row; and tables of edges between them."""
 
+import calendar
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Mapping
 from pathlib import PurePath
 
 from core.errors import InputError
 from core.graph.tokens import singular
-from core.readers.cells import NO_VALUE, date_readings, number_readings, plain_name, split_list
+from core.readers.cells import plain_name
+from core.readers.columns import UNIT, column_reader, column_unit, is_date, is_number
 from core.readers.source import Source
 from core.readers.tables import Row, Table, all_names, read_tables
-from core.records.graph import UNNAMED, Entity, GraphPart, NamedEdge, Origin, Value, moment
+from core.records.graph import UNNAMED, Entity, GraphPart, NamedEdge, Origin, Value
 from core.text import fold, split_identifiers
 
 EDGE_COLUMNS = {
@@ -21,28 +23,30 @@ EDGE_COLUMNS = {
     "source_type": ["from_type"],
     "target_type": ["to_type"],
 }
-MOSTLY = 0.8  # A column with this share of numbers is one of numbers, and its other cells are mistakes.
-_CODE = re.compile(r"(^|_)(id|code|zip|zipcode|postcode|phone|isbn|sku|no)$")
-_DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}\b.*|(\d{1,2}\w{0,2}[ -])?[A-Za-z]{3,9}\.?[ -](\d{1,2},? )?\d{2,4}")
-_FORMULA_ERROR = re.compile(r"#[A-Z/0]+[!?]|#{3,}|Err:\d{3}")
-_SLIP = re.compile(r"-?inf|(?:about|approx\.?|ca\.?|~|[<>]) ?[\d.,]+", re.IGNORECASE)
-_UNIT = re.compile(r"\s*[(\[]([^()\[\]]+)[)\]]")
+_PERIOD = "|".join(name.lower() for name in (*calendar.month_name[1:], *calendar.month_abbr[1:], "sept"))
+_NO_TYPE = re.compile(rf"(?:{_PERIOD}|[qhw]|fy|week|year|sheet|tabelle|feuil|hoja|ark|data|copy|[\W\d_])*")
 
 
 def read(source: Source) -> GraphPart:
-    part = GraphPart(complete=True)
+    part, path = GraphPart(complete=True), PurePath(source.name)
+    by_type: dict[str, list[Table]] = {}
     for table in read_tables(source, known=["id", "name", *all_names(EDGE_COLUMNS)]):
         if columns := _edge_columns(table):
             part.named_edges += [_edge(row, columns) for row in table.rows]
-        else:
-            part.entities += _entities(table, PurePath(source.name))
+        elif table.rows:
+            named = table.sheet and not _NO_TYPE.fullmatch(table.sheet.lower())
+            by_type.setdefault(_type_name(table.sheet if table.sheet and named else path.stem), []).append(table)
+    taken: set[str] = set()
+    for type, tables in by_type.items():
+        for table in tables:
+            part.entities += _entities(table, type, path, _sheet_attribute(table, tables), taken)
     if not (part.entities or part.named_edges):
         raise InputError(f"{source.name}: there are no rows under the header.")
     return part
 
 
 def _name(text: str) -> str:
-    return "_".join(re.findall(r"[^\W_]+", fold(split_identifiers(_UNIT.sub("", text) or text))))[:100]
+    return "_".join(re.findall(r"[^\W_]+", fold(split_identifiers(UNIT.sub("", text) or text))))[:100]
 
 
 def _edge_columns(table: Table) -> dict[str, str]:
@@ -74,9 +78,20 @@ def _type_name(text: str) -> str:
     return "_".join([*words[:-1], singular(words[-1])])
 
 
-def _entities(table: Table, path: PurePath) -> list[Entity]:
-    named_sheet = table.sheet and not re.fullmatch(r"(sheet|tabelle|feuil|hoja|ark|data) ?\d*", table.sheet.lower())
-    type = _type_name(table.sheet if table.sheet and named_sheet else path.stem)
+def _sheet_attribute(table: Table, alike: list[Table]) -> dict[str, Value]:
+    """What tells the rows of several sheets of one type apart."""
+    if len(alike) == 1:
+        return {}
+    columns = {_name(column) for other in alike for column in other.header}
+    years = [re.findall(r"\d+", other.sheet or "") for other in alike]
+    dated = all(len(found) == 1 and re.fullmatch(r"(19|20)\d\d", found[0]) for found in years)
+    if dated and "year" not in columns and len({found[0] for found in years}) == len(alike):
+        return {"year": int(years[alike.index(table)][0])}
+    return {"sheet" if "sheet" not in columns else "workbook_sheet": table.sheet or ""}
+
+
+def _entities(table: Table, type: str, path: PurePath, shared: Mapping[str, Value], taken: set[str]) -> list[Entity]:
+    """`taken` has the ids so far. A row whose id an earlier sheet has is kept beside that one, under its content."""
     special = table.match(
         {
             "entity_type": ["node_type", *(["type", "kind"] if type in ("node", "entity") else [])],
@@ -86,26 +101,31 @@ def _entities(table: Table, path: PurePath) -> list[Entity]:
     )
     ids, labels = _key_column(table, special), special.get("label")
     if not (labels or ids) and table.header and _is_key(table, first := table.header[0]):
-        labels = first if not any(_is_number(t) or _is_date(t) for t in (r.text(first) for r in table.rows)) else None
+        labels = first if not any(is_number(t) or is_date(t) for t in (r.text(first) for r in table.rows)) else None
     ids = ids or (labels if labels and _is_key(table, labels) else None)
     names = _attribute_names([c for c in table.header if c not in (ids, labels, special.get("entity_type"))])
-    readers = {column: _reader(table, column, name) for column, name in names.items()}
-    units = {name: unit for column, name in names.items() if (unit := _unit(table, column))}
+    readers = {column: column_reader(table, column, name) for column, name in names.items()}
+    units = {name: unit for column, name in names.items() if (unit := column_unit(table, column))}
     file = path.name if table.sheet is None else f"{path.name}, sheet {table.sheet}"
     entities, repeats = [], Counter[str]()
     for number, row in enumerate(table.rows, 1):
         own = _type_name(kind) if (kind := row.text(special.get("entity_type"))) else type
         attributes = {names[column]: value for column, read in readers.items() if (value := read(row)) is not None}
+        attributes |= shared
         digest = hashlib.blake2b(repr((row.text(labels), attributes)).encode(), digest_size=8).hexdigest()
         repeats[digest] += 1
         key = row.text(ids)
         label = row.text(labels) or key or f"{own} {number}"
+        id = f"{own}:{key}" if key and f"{own}:{key}" not in taken else f"{own}{UNNAMED}{digest}:{repeats[digest]}"
+        while id in taken:
+            id += "+"
+        taken.add(id)
         entities.append(
             Entity(
-                id=f"{own}:{key}" if key else f"{own}{UNNAMED}{digest}:{repeats[digest]}",
+                id=id,
                 type=own,
                 label=label,
-                aliases=(key,) if key and key != label else (),
+                aliases=(key,) if key and (key != label or shared) else (),
                 attributes=attributes,
                 units={name: unit for name, unit in units.items() if isinstance(attributes.get(name), int | float)},
                 origins=(Origin(file=file, line=row.line),),
@@ -124,9 +144,12 @@ def _key_column(table: Table, special: dict[str, str]) -> str | None:
         return column if column and _is_key(table, column) else None
     first: dict[tuple[str, str], Row] = {}
     for row in table.rows:
-        other = first.setdefault((row.text(special.get("entity_type")), row.text(column)), row)
-        if row.text(column) and other.cells != row.cells:
-            raise InputError(f"{row.where}: the id {row.text(column)[:40]!r} is on line {other.line} too.")
+        other = first.setdefault((_type_name(row.text(special.get("entity_type"))), row.text(column)), row)
+        if row.text(column) and other is not row:
+            raise InputError(
+                f"{row.where}: the id {row.text(column)[:40]!r} is on line {other.line} too. "
+                "Give each row its own id, or rename the column to keep both rows."
+            )
     return column
 
 
@@ -137,46 +160,3 @@ def _attribute_names(columns: list[str]) -> dict[str, str]:
         taken = name in ("id", "label", *names.values())
         names[column] = f"{name[:90]}_{len(names) + 1}" if taken else name
     return names
-
-
-def _is_number(text: str) -> bool:
-    return bool(number_readings(text.removesuffix("%")))
-
-
-def _is_date(text: str) -> bool:
-    return moment(text[:19]) is not None or bool(_DATE.fullmatch(text) and date_readings(text))
-
-
-def _unit(table: Table, column: str) -> str:
-    if found := _UNIT.search(column):
-        return found[1].strip()
-    marks = {mark for row in table.rows for mark in re.findall(r"[$€£%]", row.text(column))}
-    if len(marks) > 1 and all(_is_number(row.text(column)) for row in table.rows if column in row.cells):
-        raise InputError(f"{table.name}, column {column!r}: it mixes {' and '.join(sorted(marks))}. Use one unit.")
-    return marks.pop() if len(marks) == 1 else ""
-
-
-def _reader(table: Table, column: str, name: str) -> Callable[[Row], Value | None]:
-    """How the cells of a column are read: as numbers, dates, lists or text, by what the column holds."""
-    texts = [text for row in table.rows if (text := row.text(column)).lower() not in NO_VALUE]
-    coded = _CODE.search(name) or any(re.fullmatch(r"0\d+|\d{16,}", text) for text in texts)
-    if texts and all(moment(text[:19]) is not None for text in texts):
-        return lambda row: row.text(column)[:19].replace("T", " ") if moment(row.text(column)[:19]) else None
-    texts = [text for text in texts if not _FORMULA_ERROR.fullmatch(text)]  # They say nothing of the column's kind.
-    numbers, slips = sum(map(_is_number, texts)), sum(bool(_SLIP.fullmatch(text)) for text in texts)
-    if (
-        numbers
-        and not coded
-        and (numbers >= MOSTLY * len(texts) or (numbers > slips and numbers + slips == len(texts)))
-    ):
-        return lambda row: table.number(_without_percent(row, column), column)
-    if texts and sum(map(_is_date, texts)) >= MOSTLY * len(texts):
-        return lambda row: day.isoformat() if (day := table.date(row, column)) else None
-    if any(re.search(r"[;|]|^\[.*\]$", text) for text in texts) and not any(". " in text for text in texts):
-        return lambda row: tuple(split_list(row.text(column), commas=False)) or None
-    return lambda row: " ".join(row.text(column).split()) or None
-
-
-def _without_percent(row: Row, column: str) -> Row:
-    text = row.text(column)
-    return Row(row.where, row.line, {column: text[:-1].strip()}) if text.endswith("%") else row

@@ -9,14 +9,17 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, time
 from itertools import islice
+from math import isfinite
+from typing import Any
 
 from core import limits
 from core.errors import InputError
 from core.readers.archives import is_zip, open_zip
+from core.readers.formats import Marked, as_shown
 from core.readers.source import Source, once
 
 Cell = str | int | float
-"""Trimmed text, or a workbook's number. A workbook's date is ISO text."""
+"""Trimmed text, or a workbook's number. A workbook's date is ISO text, and its percentage or money `Marked` text."""
 
 WORKBOOK_SUFFIXES = frozenset({".xlsx", ".xlsm"})
 DELIMITERS = ",;\t|"
@@ -102,7 +105,7 @@ def _workbook_grids(source: Source) -> list[Grid]:
             for sheet in book.worksheets:
                 if sheet.sheet_state == "visible":
                     sheet.reset_dimensions()  # Many programs write them wrongly.
-                    rows = _filled(source, _sheet_rows(sheet.iter_rows(values_only=True)))
+                    rows = _filled(source, _sheet_rows(sheet.iter_rows()))
                     grids.append(Grid(source.name, sheet.title, None, rows))
             return grids
     except InputError:
@@ -113,10 +116,20 @@ def _workbook_grids(source: Source) -> list[Grid]:
         ) from error
 
 
-def _sheet_rows(rows: Iterable[Iterable[object]]) -> Iterator[tuple[int, Iterable[object]]]:
-    """openpyxl leaves Excel's escape for a carriage return in the text."""
+def _sheet_rows(rows: Iterable[Iterable[Any]]) -> Iterator[tuple[int, Iterable[object]]]:
     for line, row in enumerate(rows, 1):
-        yield line, (value.replace("_x000D_", "") if isinstance(value, str) else value for value in row)
+        yield line, map(_sheet_value, row)
+
+
+def _sheet_value(cell: Any) -> object:
+    if isinstance(value := cell.value, str):
+        return value.replace("_x000D_", "")  # openpyxl leaves Excel's escape for a carriage return in the text.
+    if type(value) not in (int, float) or not isfinite(value):
+        return value
+    try:
+        return as_shown(value, cell.number_format)
+    except IndexError:  # Its style is not in the workbook.
+        return value
 
 
 def _filled(source: Source, rows: Iterable[tuple[int, Iterable[object]]]) -> list[tuple[int, list[Cell]]]:
@@ -136,6 +149,8 @@ def _check_cells(source: Source, count: int) -> None:
 
 
 def _cell(value: object) -> Cell:
+    if isinstance(value, Marked):
+        return value
     if isinstance(value, str):
         text = value.strip().strip("\ufeff\u200b")
         return _GUARDED_FORMULA.sub("", text) if text.startswith("'") else text

@@ -11,13 +11,14 @@ from statistics import multimode
 
 from core.errors import InputError
 from core.readers.cells import day_comes_first, match_names, number_readings, parse_date, parse_number, plain_name
+from core.readers.formats import Marked
 from core.readers.grids import WORKBOOK_SUFFIXES, Cell, Grid, read_grids
 from core.readers.source import Source
 from core.readers.structured import UNTYPED_SUFFIXES, is_structured
+from core.readers.summaries import Summaries, find_summaries
 
 TABLE_SUFFIXES = frozenset({".csv", ".tsv", ".tab", ".psv", ".xls"}) | WORKBOOK_SUFFIXES | UNTYPED_SUFFIXES
 HEADER_WITHIN = 30
-_TOTALS = ("total", "totals", "grandtotal", "sum")
 _UNIT = re.compile(r"[(\[].*[)\]]|\D{1,12}")
 
 
@@ -49,22 +50,26 @@ class Table:
 
     @property
     def notes(self) -> list[str]:
-        """The rows that were left out, for the user to check."""
+        """The rows that were left out or nearly so, for the user to check."""
         footer_line = self._body[self._end][0] if self._end < len(self._body) else None
         left_out = {self._units_line: "a row of units", footer_line: "a note or total under the table"}
-        return [f"{self._grid.where(line)}: taken for {what}, and left out." for line, what in left_out.items() if line]
+        left_out |= {self._body[at][0]: "a summary of other rows" for at in self._summaries.found}
+        said = {line: f"taken for {what}, and left out" for line, what in left_out.items() if line}
+        for at in self._summaries.doubtful:
+            said[self._body[at][0]] = "named like a total or an average, but kept, as it looks like a record"
+        return [f"{self._grid.where(line)}: {said[line]}." for line in sorted(said)]
 
     @cached_property
     def rows(self) -> list[Row]:
-        """Without empty rows, repeats of the header, and notes or totals under the table."""
+        """Without empty rows, repeats of the header, summaries of other rows, and notes under the table."""
         rows = []
-        for line, cells in self._body[: self._end]:
+        for at, (line, cells) in enumerate(self._body[: self._end]):
             if self.sheet is None and any(cell != "" for cell in cells[len(self._typed) :]):
                 raise InputError(
                     f"{self._grid.where(line)}: {len(cells)} cells under a header of {len(self._typed)}. "
                     f"Put quotes around any cell that holds {self._grid.delimiter!r}."
                 )
-            if cells != self._typed:
+            if cells != self._typed and at not in self._summaries.found:
                 filled = {name: cell for name, cell in zip(self._columns, cells, strict=False) if name and cell != ""}
                 rows.append(Row(self._grid.where(line), line, filled))
         return rows
@@ -86,6 +91,8 @@ class Table:
     def number(self, row: Row, column: str | None, *, whole: bool = False) -> int | float | None:
         """None for a blank or "n/a". The table's other numbers settle "1,234"; `whole` says that it is a count."""
         cell = row.cells.get(column or "", "")
+        if isinstance(cell, Marked):
+            return cell.number
         if column is None or not isinstance(cell, str):
             return None if isinstance(cell, str) else cell
         try:
@@ -119,9 +126,14 @@ class Table:
     def _marks_in(self, column: str) -> set[str]:
         """The decimal marks of the numbers that can be read only one way."""
         if column not in self._marks:
-            texts = {cell for row in self.rows if isinstance(cell := row.cells.get(column), str)}
+            cells = (row.cells.get(column) for row in self.rows)
+            texts = {cell for cell in cells if isinstance(cell, str) and not isinstance(cell, Marked)}
             self._marks[column] = {mark for found in map(number_readings, texts) if len(found) == 1 for mark in found}
         return self._marks[column]
+
+    @cached_property
+    def _summaries(self) -> Summaries:
+        return find_summaries([cells if cells != self._typed else [] for _, cells in self._body])
 
     @cached_property
     def _end(self) -> int:
@@ -129,11 +141,10 @@ class Table:
         end = len(self._body)
         for at in range(end - 1, 0, -1):
             line, cells = self._body[at]
-            first, *others = (str(cell) for cell in cells if cell != "")
             previous_line, previous = self._body[at - 1]
             spans = 1 if self.sheet else 1 + sum(str(cell).count("\n") for cell in previous)
-            total = plain_name(first) in _TOTALS and all(number_readings(cell) or cell[0] == "=" for cell in others)
-            if not (total or (not others and cells[0] != "" and len(self.header) > 1)):
+            total = at in self._summaries.found
+            if not (total or (cells[0] != "" and cells.count("") == len(cells) - 1 and len(self.header) > 1)):
                 break
             if total or line > previous_line + spans:
                 end = at

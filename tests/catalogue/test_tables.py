@@ -1,5 +1,7 @@
+import io
 from datetime import date, datetime
 
+import openpyxl
 import pytest
 
 from core.errors import InputError
@@ -52,6 +54,61 @@ def test_rows_know_their_line_and_what_is_left_out_is_noted():
     found = table('Title\n\nid,name\na,"two\nlines"\nb,x\n\nSource: us\n')
     assert [row.where for row in found.rows] == ["a.csv, line 4", "a.csv, line 6"]
     assert found.notes == ["a.csv, line 8: taken for a note or total under the table, and left out."]
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("name,area,crop\nN,10,wheat\nS,20,wheat\nSubtotal,30,\nE,5,oat\nSubtotal,5,\nGrand total,35,\n", [4, 6, 7]),
+        ("name,n\nN,10\nS,20\nTotal,30\nAverage,15\nMin,10\nMax,20\nCount,2\n", [4, 5, 6, 7, 8]),
+        ("name,n\nN,10\nS,20\nWheat total,30\nE,1\nW,2\nTotal oats:,3\nTOTAL,33\n", [4, 7, 8]),
+        ("crop,name,n\noat,N,1\noat,S,2\noat,Total,3\nrye,E,4\nrye,Total,4\n", [4, 6]),
+        ("name,n\nTotal,30\nN,10\nS,20\n", [2]),
+        ("name;n\nN;1.200,5\nS;800\nE;1\nAverage;667,2\n", [5]),
+        ("name,n\nN,1\nS,2\nTotal,=SUM(B2:B3)\n", [4]),
+        ("name,n\nShell,100\nBP,80\nTotal,60\n", []),
+        ("name,country,n\nShell,UK,100\nBP,UK,80\nTotal,France,180\n", []),
+        ("grade,n\nGood,10\nAverage,25\nPoor,4\n", []),
+        ("grade,n\nGood,10\nPoor,20\nAverage,15\nGood,9\nAverage,3\nAverage,40\n", []),
+        ("name,n\nDaisy,20\nBella,30\nMax,30\n", []),
+        ("title,about,n\nHip,Assess,100\nKnee,Check,50\nTotal knee replacement,Replace,150\n", []),
+    ],
+)
+def test_summary_rows_are_left_out_with_a_note_and_records_stay(text, lines):
+    found = table(text)
+    assert [row.line for row in found.rows] == [n for n in range(2, text.count("\n") + 1) if n not in lines]
+    left_out = [note for note in found.notes if "left out" in note]
+    assert left_out == [f"a.csv, line {n}: taken for a summary of other rows, and left out." for n in lines]
+
+
+def test_a_total_that_does_not_add_up_is_kept_with_a_note():
+    (note,) = table("name,n\nShell,100\nBP,80\nTotal,60\n").notes
+    assert "line 4" in note
+    assert "kept" in note
+
+
+@pytest.mark.parametrize(
+    ("value", "format", "text", "number"),
+    [
+        (0.14, "0%", "14%", 14),
+        (0.07125, "0.0%", "7.1250%", 7.125),
+        (14, '0"%"', "14%", 14),
+        (20, "[$€-407]#,##0.00", "€20", 20),
+        (-1200.5, '_("$"* #,##0.00_);_("$"* (#,##0.00)', "-$1200.5", -1200.5),
+        (20, "#,##0.00\\ £", "£20", 20),
+        (20, '#,##0 "kr"', "20 kr", 20),
+        (20, "#,##0.00\\ _€", "20", 20),
+        (20, "[$-409]0.00;[Red]0", "20", 20),
+    ],
+)
+def test_a_workbooks_percentages_and_money_are_read_as_shown(value, format, text, number):
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["name", "n"])
+    book.active.append(["a", value])
+    book.active["B2"].number_format = format
+    book.save(saved)
+    found = table(saved.getvalue(), "a.xlsx")
+    assert (found.rows[0].text("n"), found.number(found.rows[0], "n")) == (text, number)
 
 
 def test_known_names_find_the_header_under_a_title_as_wide_as_it():
