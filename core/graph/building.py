@@ -1,7 +1,8 @@
 """What files add to a graph. Things that are met twice become one, so that nothing is counted twice."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,11 +16,42 @@ from core.text import keyword
 
 def update(parts: Sequence[GraphPart], index: Index | None) -> Update:
     graph = _Graph(index)
-    for part in parts:
+    for part in _kept_apart(parts):
         graph.add(part)
     graph.drop_outdated_rows()
     graph.join([edge for part in parts for edge in part.named_edges])
     return graph.update()
+
+
+def _kept_apart(parts: Sequence[GraphPart]) -> Iterator[GraphPart]:
+    """No table's row replaces one from another table of the same import. A copy of a table adds nothing."""
+    seen: dict[str, Entity] = {}
+    earlier: list[set[str]] = []
+    for part in parts:
+        if not part.complete or part.edges or part.series:
+            yield part
+            continue
+        ids = {entity.id for entity in part.entities}
+        is_copy = any(ids <= other or other <= ids for other in earlier if other)
+        earlier.append(ids)
+        entities = []
+        for entity in part.entities:
+            old = seen.get(entity.id)
+            if old and (old.label, old.attributes) != (entity.label, entity.attributes):
+                raise InputError(
+                    f"{_place(entity)}: the id {entity.id.partition(':')[2][:40]!r} is in {_place(old)} too, with "
+                    "other values. To keep both rows, rename the id column. To replace one, import the files in turn."
+                )
+            id = entity.id
+            while id in seen and UNNAMED in id and not is_copy:
+                id += "+"
+            seen[id] = entity.model_copy(update={"id": id}) if id != entity.id else entity
+            entities.append(seen[id])
+        yield replace(part, entities=entities)
+
+
+def _place(entity: Entity) -> str:
+    return next((f"{origin.file}, line {origin.line}" for origin in entity.origins), entity.id)
 
 
 class _Graph:
@@ -54,7 +86,7 @@ class _Graph:
 
     def drop_outdated_rows(self) -> None:
         """A row with no id can't be told from its edited self, so a table's new copy replaces all its old rows."""
-        tables = {_table(self._entities[id]) for id in self._touched if UNNAMED in id}
+        tables = {_table(self._entities[id]) for id in self._touched}
         for id, entity in self._stored.items():
             if UNNAMED in id and id not in self._touched and _table(entity) in tables:
                 del self._entities[id]
@@ -63,7 +95,8 @@ class _Graph:
         keys: dict[str, list[Entity]] = defaultdict(list)
         labels: dict[str, list[Entity]] = defaultdict(list)
         for entity in self._entities.values() if edges else ():
-            keys[keyword(entity.id.partition(":")[2])].append(entity)
+            own = entity.aliases[0] if UNNAMED in entity.id and entity.aliases else entity.id.partition(":")[2]
+            keys[keyword(own)].append(entity)
             labels[keyword(entity.label)].append(entity)
 
         def find(name: str, type: str, place: str) -> str:

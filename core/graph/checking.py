@@ -47,12 +47,23 @@ def conditions(query: Query) -> Iterator[tuple[str, Condition]]:
             yield from ((part.entity_type, condition) for condition in part.conditions)
 
 
+def shared_names(query: Query, schema: Schema) -> dict[str, list[str]]:
+    """Each name in the query that several things have, with the names that tell them apart."""
+    named = {(type, v) for type, c in conditions(query) if c.attribute == "label" for v in c.values}
+    found: dict[str, dict[str, None]] = {}
+    for id, name in schema.namesakes.items():
+        if ((entity := schema.entities[id]).type, entity.label) in named:
+            found.setdefault(entity.label, {})[name] = None
+    return {label: sorted(names) for label, names in found.items()}
+
+
 def unknown_values(query: Query, schema: Schema) -> list[str]:
     return [
         value
         for type, condition in conditions(query)
         for value in condition.values
         if value_key(value) not in schema.types[type].attributes[condition.attribute].values
+        and value not in schema.namesakes.values()
     ]
 
 

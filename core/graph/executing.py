@@ -92,7 +92,8 @@ def _of_subjects(selector: Selector, step: Step, ids: set[str]) -> AnswerValue:
     if step.output == "all":
         given = [condition for condition in step.conditions if step.links or condition.attribute == "label"]
         return "yes" if ids and ids == selector.matching(step.entity_type, given) else "no"
-    for link in step.links if not ids else ():
+    # A table's edges are all there are, but a download may just have left out a site's series.
+    for link in step.links if not ids and schema.types[step.entity_type].domain else ():
         others = selector.matching(link.entity_type, link.conditions)
         if len(others) == 1 and not (
             link.lacks or link.relation or schema.reach(others, link.entity_type, step.entity_type)
@@ -104,11 +105,23 @@ def _of_subjects(selector: Selector, step: Step, ids: set[str]) -> AnswerValue:
     texts = sorted({text for id in ids for text in schema.entities[id].texts(step.attribute)})
     if ids and not texts:
         raise NoAnswer(f"The data gives no {step.attribute.replace('_', ' ')} for that.")
+    if step.attribute == "label" and len(apart := _names(selector, ids)) > len(texts):
+        if step.output == "count":
+            raise NoAnswer(f"There are {len(apart):,}, with {len(texts):,} different names.", "ambiguous")
+        texts = apart
     if step.output == "count":
         return len(texts)
     if step.output == "one" and not texts:
         raise NoAnswer("Nothing in the data meets all of that.")
     return texts[0] if step.output == "one" and len(texts) == 1 else texts
+
+
+def _names(selector: Selector, ids: set[str]) -> list[str]:
+    """Labels, with an id beside those that stand for more than one of these entities."""
+    names: dict[str, set[str]] = {}
+    for id in ids:
+        names.setdefault(selector.schema.entities[id].label, set()).add(selector.schema.name(id))
+    return sorted(name for label, some in names.items() for name in (some if len(some) > 1 else [label]))
 
 
 def _check_rows(selector: Selector, step: Step, measure: Measure, outcome: Outcome) -> None:
@@ -185,6 +198,8 @@ def _kept(step: Step, groups: list[Group]) -> list[Group]:
     kept = [group for group in groups if within(group.value, bounds_range(step.having))]
     if step.beyond:
         if (rival := next((group for group in groups if group.key == step.beyond), None)) is None:
+            if any(group.key.startswith(f"{step.beyond} (") for group in groups):
+                raise NoAnswer(f"Several have the name {step.beyond}. Give the id of one.", "ambiguous")
             raise NoAnswer(f"The data has no such values for {step.beyond}, so I can't compare with it.")
         sign = 1 if step.order == "highest" else -1
         kept = [group for group in kept if sign * (group.value - rival.value) > 0]

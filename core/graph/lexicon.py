@@ -3,7 +3,7 @@
 import itertools
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from core.errors import InputError
@@ -146,6 +146,14 @@ class Lexicon:
             words = attribute_words(name)
             if name != "name":
                 self._add(tuple(map(singular, phrase(name))), Meaning("attribute", words=words), LIKELY)
+            if (key := (name, "of")) in language() and name in (
+                "amount",
+                "quantity",
+            ):  # The column, before the English.
+                self.senses[key] = [
+                    Sense((Meaning("attribute", words=words),)),
+                    Sense((Meaning(language()[key][0]),), IDLE),
+                ]
             for word in words:
                 if not is_plain(word) and not word.isdigit():
                     self._add(phrase(word), Meaning("attribute", words=(word,)), POSSIBLE)
@@ -187,17 +195,18 @@ class Lexicon:
                                 self.in_names[word].add((type.name, name))
         for entity in self.schema.entities.values():
             for alias in entity.aliases:
-                yield phrase(alias), entity.type, "label", entity.label
+                yield phrase(alias), entity.type, "label", self.schema.name(entity.id)
             if entity.axis and isinstance(described := entity.attributes.get("description"), str):
                 key = phrase(described.partition(",")[0])
                 if not _is_axis(key):
                     yield key, entity.type, "label", entity.label
 
     def _add_synonyms(self, entries: list[tuple[str, list[str]]], *, own: bool) -> None:
-        """A user's phrase replaces what Planscope's own list says it means."""
+        """A user's phrase replaces what Planscope's own list says it means, and comes before its English."""
         found = [(name, others, self._read(name)) for name, others in entries]
         for key in (phrase(other) for _, others, senses in found if own and senses for other in others):
-            self.senses[key] = [sense for sense in self.senses[key] if not sense.canonical]
+            kept = (sense for sense in self.senses[key] if not sense.canonical)
+            self.senses[key] = [replace(s, cost=max(s.cost, PARTIAL * (key in language()))) for s in kept]
         for name, others, senses in found:
             if senses:
                 self._nouns.setdefault(name, others[0])

@@ -58,8 +58,8 @@ def _members(selector: Selector, step: Step, subjects: set[str]) -> dict[str | N
     """Two counties of one name stay apart, but every well's GR is the one curve."""
     members: dict[str | None, set[str]] = defaultdict(set)
     for entity in map(selector.schema.entities.__getitem__, sorted(subjects)):
-        for key in entity.texts(step.attribute):
-            apart = step.attribute == "label" and not entity.axis and key in members
+        for key in selector.schema.keys(entity.id, step.attribute):
+            apart = step.attribute == "label" and not (entity.axis or entity.aliases) and key in members
             members[f"{key} ({entity.id})" if apart else key].add(entity.id)
     return dict(members)
 

@@ -8,6 +8,7 @@ from typing import Any
 from core.context import Context
 from core.graph import claude, reporting, walking
 from core.graph.answering import say
+from core.graph.checking import shared_names
 from core.graph.describing import describe
 from core.graph.evidence import Evidence, entity_row
 from core.graph.executing import Outcome, execute
@@ -122,6 +123,8 @@ def _exact(query: Query, outcome: Outcome, context: Context, selector: Selector,
         gathered, span.cached = context.searcher.remember("evidence", (query, words.measure(query)), gather)
     for note in outcome.measured.notes if outcome.measured else ():
         context.notice(note)
+    for label, names in shared_names(query, selector.schema).items():
+        context.notice(f"“{label}” takes in {listed(names, limit=5)}. For one of them, ask by its id.")
     groups = outcome.groups if query.order or not outcome.kept else outcome.kept
     return gathered | {
         "status": outcome.status,

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from rapidfuzz import fuzz, process
 
+from core.graph.grammar.ages import BIRTH
 from core.graph.grammar.composing import Composed, compose
 from core.graph.grammar.sentence import Sentence, Unreadable, quoted
 from core.graph.lexicon import Lexicon
@@ -50,6 +51,7 @@ def read(mentions: tuple[Mention, ...], lexicon: Lexicon) -> Reading:
     best = list({one.query: one for cost, one in composed if cost == cheapest}.values())
     if len(best) > 1:
         words = [m.text for m in mentions if m.names_data and len(m.senses) > 1]
+        words = words or [m.text for m in mentions if len(m.senses) > 1]
         problem = f"{quoted(words)} can be read in more than one way here. Say which kind of thing you mean."
         return Reading(mentions, "ambiguous", problem=problem, unread=tuple(words))
     return Reading(mentions, "described" if best[0].describe else "answered", best[0].query)
@@ -57,7 +59,7 @@ def read(mentions: tuple[Mention, ...], lexicon: Lexicon) -> Reading:
 
 def _unknown_words(mentions: tuple[Mention, ...], lexicon: Lexicon) -> Reading | None:
     unknown = [m for m in mentions if not m.senses or m.senses[0].meanings[0].kind == "unclear"]
-    named = [m for m in mentions if m.names_data]
+    named = [m for m in mentions if m.names_data or (not unknown and _asks_of_age(m, lexicon))]
     words = tuple(m.text for m in unknown)
     ids = [m for m in unknown if re.search(r"\d", m.text) and not m.fault]
     if (not named and not ids) or (len(unknown) > len(named) and not ids):
@@ -71,6 +73,11 @@ def _unknown_words(mentions: tuple[Mention, ...], lexicon: Lexicon) -> Reading |
         return not_found(mentions, [m.text for m in names], lexicon)
     problem = f"I did not understand {quoted(words)}, and leaving that out could change the answer."
     return Reading(mentions, "not_understood", problem=problem, unread=words, suggestions=_near(words[0], lexicon))
+
+
+def _asks_of_age(mention: Mention, lexicon: Lexicon) -> bool:
+    ranks = mention.senses[0].meanings[0].kind in ("oldest", "youngest")
+    return ranks and any(words & {"age", *BIRTH} for *_, words in lexicon.attributes)
 
 
 def _refusal(mentions: tuple[Mention, ...], fault: Unreadable, lexicon: Lexicon) -> Reading:

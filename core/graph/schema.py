@@ -27,6 +27,14 @@ class Attribute:
     def grain(self) -> Literal["month", "day"]:
         return "month" if all(text[7:] in ("", "-01") for text in self.values.values()) else "day"
 
+    @property
+    def is_flag(self) -> bool:
+        return bool(self.values) and self.values.keys() <= {"yes", "no", "true", "false", "y", "n"}
+
+    def flag_values(self, *, yes: bool) -> tuple[str, ...]:
+        found = tuple(text for key, text in self.values.items() if (key[0] in "yt") == yes)
+        return found or ("yes" if yes else "no",)
+
     def holding(self, words: tuple[str, ...]) -> list[str]:
         """The values that hold these words in a row, in full or in short."""
         wanted = f" {spelt_out(words)} "
@@ -77,6 +85,26 @@ class Schema:
             if source in self.entities and target in self.entities:
                 self._join(source, Neighbour(target, relation, True))
                 self._join(target, Neighbour(source, relation, False))
+
+    @cached_property
+    def namesakes(self) -> dict[str, str]:
+        """For each entity that shares its label with one that has another id, a name of its own: "Ann Lee (P5)"."""
+        by_label = defaultdict(list)
+        for entity in self.entities.values():
+            if entity.aliases and not entity.axis:
+                by_label[entity.type, value_key(entity.label)].append(entity)
+        shared = (some for some in by_label.values() if len({entity.aliases[0] for entity in some}) > 1)
+        return {entity.id: f"{entity.label} ({entity.aliases[0]})" for some in shared for entity in some}
+
+    def name(self, id: str) -> str:
+        return self.namesakes.get(id) or self.entities[id].label
+
+    def keys(self, id: str, attribute: str) -> tuple[str, ...]:
+        """An entity's values of an attribute, as they tell it from others."""
+        return (self.name(id),) if attribute == "label" else self.entities[id].texts(attribute)
+
+    def has_value(self, id: str, attribute: str, values: Iterable[str]) -> bool:
+        return not {*self.entities[id].texts(attribute), *self.keys(id, attribute)}.isdisjoint(values)
 
     def neighbours(self, id: str, type: str | None = None) -> list[Neighbour]:
         by_type = self._neighbours.get(id, {})

@@ -85,7 +85,11 @@ class Selector:
             spans = [period_range(period, monthly=monthly) for period in condition.periods]
             choices = [Filter(field, None, s.at_least, s.at_most) for s in spans or [bounds_range(condition.bounds)]]
         of_type = Filter("entity_type", frozenset([keyword(type)]))
-        return {id for choice in choices for id in self.index.ids([of_type, choice])}
+        found = {id for choice in choices for id in self.index.ids([of_type, choice])}
+        if condition.attribute == "label":
+            namesakes = (id for id, name in self.schema.namesakes.items() if name in condition.values)
+            found |= {id for id in namesakes if self.schema.entities[id].type == type}
+        return found
 
     def _linked(self, step: Step, ids: set[str], link: Link) -> set[str]:
         others = self.matching(link.entity_type, link.conditions)
@@ -95,8 +99,8 @@ class Selector:
             reached = self.schema.reach(some, link.entity_type, step.entity_type, link.relation, outgoing)
             if not link.by_value:
                 return reached & ids
-            values = {text for id in reached for text in self.schema.entities[id].texts(step.attribute)}
-            return {id for id in ids if not values.isdisjoint(self.schema.entities[id].texts(step.attribute))}
+            values = {text for id in reached for text in self.schema.keys(id, step.attribute)}
+            return {id for id in ids if not values.isdisjoint(self.schema.keys(id, step.attribute))}
 
         passing = ids.intersection(*(joined([id]) for id in others)) if link.every and others else joined(others)
         return ids - passing if link.lacks else passing

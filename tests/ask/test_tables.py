@@ -48,6 +48,7 @@ def test_columns_are_typed_by_what_they_hold():
         ("id,size\n1,1\n2,2\n3,3\n4,4\n5,5O\n", r"t\.csv, line 6, column 'size'"),
         ("id,size\n1,1\n2,#DIV/0!\n3,3\n", r"t\.csv, line 3, column 'size'"),
         ("id,size\n1,1\n1,2\n", r"t\.csv, line 3: the id '1' is on line 2"),
+        ("id,size\n1,1\n1,1\n", r"t\.csv, line 3: the id '1' is on line 2"),
         ("id,day\n1,01/02/2024\n2,03/04/2024\n", r"t\.csv, line 2, column 'day'.* could be"),
         ("id,price\n1,$1\n2,€2\n", "mixes"),
         ("source,target\na,\nb,c\n", r"t\.csv, line 2: an edge needs both"),
@@ -89,6 +90,50 @@ def test_each_sheet_is_a_type():
         ("animal", "Emu", {"legs": 2}),
         ("keeper", "Sam", {"age": 30}),
     ]
+
+
+def test_sheets_that_share_ids_keep_every_row(engine, tmp_path):
+    def load(**years):
+        sheets = {year: [["id", "name", "litres"], [1, "Daisy", n], [2, "Bella", n + 10]] for year, n in years.items()}
+        (tmp_path / "herd.xlsx").write_bytes(workbook(**sheets))
+        return engine.import_files(tmp_path / "herd.xlsx", collection="graph")
+
+    assert load(**{"2024": 10, "2025": 11}).contents == {"herd": 4}
+    questions = ["total litres", "total litres in 2024", "total litres of Daisy", "who has the most litres"]
+    assert [engine.ask(question).value for question in questions] == [62, 30, 21, "Bella"]
+    load(**{"2024": 10, "2025": 12})
+    assert engine.ask("total litres").value == 64
+
+
+def test_sheets_named_for_months_are_one_type():
+    rows = [["shop", "amount"], ["Leeds", 5], ["Leeds", 5]]
+    entities = read("sales.xlsx", workbook(Jan=rows, Feb=rows)).entities
+    assert len({entity.id for entity in entities}) == 4
+    assert {(entity.type, entity.attributes["sheet"]) for entity in entities} == {("sale", "Jan"), ("sale", "Feb")}
+
+
+def test_one_id_in_two_files_of_an_import_is_refused(load):
+    with pytest.raises(InputError, match=r"herd 2025\.csv, line 2: the id '1' is in herd 2024\.csv, line 2 too"):
+        load({"herd 2024.csv": "id,litres\n1,10\n", "herd 2025.csv": "id,litres\n1,11\n"})
+
+
+def test_a_row_that_two_tables_have_counts_twice_unless_one_is_a_copy(load):
+    first = "shop,amount\nLeeds,5\nLeeds,1\n"
+    ask = load({"sales 1.csv": first, "sales 1 copy.csv": first, "sales 2.csv": "shop,amount\nLeeds,5\nLeeds,2\n"})
+    assert ask("total amount").value == 13
+
+
+def test_a_workbooks_formats_give_units(engine, tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["name", "moisture", "rent"], ["North", 0.14, 20], ["South", 0.18, 30]):
+        book.active.append(row)
+    for line in (2, 3):
+        book.active[f"B{line}"].number_format, book.active[f"C{line}"].number_format = "0%", '0 "kr"'
+    book.save(tmp_path / "fields.xlsx")
+    engine.import_files(tmp_path / "fields.xlsx", collection="graph")
+    for limit in ("15", "15%"):
+        assert engine.ask(f"fields with moisture over {limit}").value == ["South"]
+    assert engine.ask("total rent").answer.startswith("50 kr")
 
 
 def test_the_eia_workbook():

@@ -23,6 +23,8 @@ def attach(sentence: Sentence, bound: Term) -> bool:
     measurable = after in amounts and (after.tight or before not in amounts) and not after.bounds
     if measurable or (countable and after.tight and not bound.unit):
         target = after
+    elif age := _unspoken_age(sentence, bound, amounts):
+        target = age
     else:
         nearest = [term for term in reversed(earlier) if term in amounts] + amounts
         target = nearest[0] if nearest else amount_in_unit(sentence, bound)
@@ -39,6 +41,23 @@ def attach(sentence: Sentence, bound: Term) -> bool:
     target.negated = target.negated != bound.negated
     sentence.drop(bound)
     return True
+
+
+def _unspoken_age(sentence: Sentence, bound: Term, amounts: list[Term]) -> Term | None:
+    """“Patients over 60” is about the patients, whatever other amount the question names."""
+    noun = sentence.before(bound)
+    if noun.kind != "type" or bound.unit or not bound.joint or (type := sentence.schema.types[noun.type]).domain:
+        return None
+    aged = "age" in type.attributes and type.attributes["age"].kind == "number"
+    own = {term.attribute for term in amounts if term.type == type.name}
+    if (aged and own - {"age"}) or (amounts and not (aged or own)):
+        said = f"Say what {quoted([bound.text])} is a limit on, as in “with an age over 60”."
+        raise Unreadable(said, [bound.text], "ambiguous")
+    if own or not aged:
+        return None
+    age = Term("attribute", bound.text, type.name, "age", tight=False)
+    sentence.terms.insert(sentence.terms.index(bound), age)
+    return age
 
 
 def along_a_log(term: Term) -> tuple[Bound, ...]:

@@ -3,7 +3,9 @@
 from dataclasses import dataclass, replace
 
 from core.graph.grammar import constraints
+from core.graph.grammar.ages import settle_ages
 from core.graph.grammar.bounding import COMPARATIVES, RANKS, join_bounds, place_negations
+from core.graph.grammar.flags import settle_flags
 from core.graph.grammar.grouping import find_grouping, of_groups
 from core.graph.grammar.idioms import settle_idioms, settle_moves
 from core.graph.grammar.implying import add_implied
@@ -28,9 +30,11 @@ class Composed:
 
 
 def compose(sentence: Sentence) -> Composed:
+    settle_ages(sentence)
     settle_idioms(sentence)
     settle_pairs(sentence)
     captions = join_names(sentence)
+    settle_flags(sentence)
     add_implied(sentence)
     settle_moves(sentence)
     join_bounds(sentence)
@@ -179,8 +183,11 @@ def _subject(sentence: Sentence, roles: Roles, key: Term | None, measure: Measur
         for term in sentence.free("value"):
             joins = sentence.schema.types[term.type].joins
             if not measure and (others := [type for type in joins if relation.attribute in joins[type]]):
-                return others[0]
+                return term.type if _describes_the_doer(sentence, relation, term) else others[0]
     if measure:
+        beyond = (term for term in named if term.type != measure.entity_type and not measure.series)
+        if any(term.negated and sentence.schema.has_many(measure.entity_type, term.type) for term in beyond):
+            return measure.entity_type  # A doctor who treats no smokers is not just one who treats someone else.
         near = [term.type for term in named if sentence.schema.distance(term.type, measure.entity_type) == 1]
         return next(iter(near), sentence.schema.owner(measure.entity_type) if measure.series else measure.entity_type)
     if among:
@@ -191,6 +198,15 @@ def _subject(sentence: Sentence, roles: Roles, key: Term | None, measure: Measur
     if whose and all(sentence.is_series(term) for term in named) and sentence.has("has"):
         return sentence.schema.owner(named[0].type)
     return next((term for term in named if not sentence.is_series(term)), named[0]).type
+
+
+def _describes_the_doer(sentence: Sentence, relation: Term, value: Term) -> bool:
+    """In "who teaches maths", maths is the teacher's subject, so the pupils are not asked for."""
+    edges = (edge for id in sentence.schema.types[value.type].ids for edge in sentence.schema.neighbours(id))
+    if value.attribute == "label" or sentence.after(relation) is not value or relation.attribute.endswith("_by"):
+        return False
+    relation.used = all(edge.outgoing for edge in edges if edge.relation == relation.attribute)
+    return relation.used
 
 
 def _what_it_has(sentence: Sentence, key: Term | None) -> str | None:

@@ -38,7 +38,7 @@ def gather(sentence: Sentence, subject: str, measured: str | None, listed: str |
             found.own += (
                 [condition.model_copy(update={"values": item.values}) for item in term.items] if each else [condition]
             )
-        elif term.type == measured and not (series or relation):
+        elif term.type == measured and not (series or (relation and term.attribute == "label")):
             found.measured.append(condition)
         elif relation or term.items or series or (term.negated and term.kind == "value") or term.attribute == "label":
             found.links += _links(sentence, term, subject, listed, relation)
@@ -91,12 +91,24 @@ def _condition(sentence: Sentence, term: Term) -> Condition | None:
     attribute = sentence.schema.types[term.type].attributes[term.attribute]
     if term.bounds:
         return Condition(attribute=term.attribute, bounds=in_unit(term, attribute.unit), negated=term.negated)
-    if attribute.values and attribute.values.keys() <= {"yes", "no", "true", "false", "y", "n"}:
-        wanted = tuple(text for key, text in attribute.values.items() if (key[0] in "yt") != term.negated)
-        return Condition(attribute=term.attribute, values=wanted or ("no" if term.negated else "yes",))
+    if attribute.is_flag:
+        return Condition(attribute=term.attribute, values=attribute.flag_values(yes=not term.negated))
+    if term.negated and attribute.kind == "number":
+        return _none_of(sentence, term)
     if term.negated or sentence.before(term).kind == "has":
         return Condition(attribute=term.attribute, negated=term.negated)
     return None
+
+
+def _none_of(sentence: Sentence, term: Term) -> Condition:
+    """“No stock” is 0 where the column has zeros, and an empty cell where it has none."""
+    numbers = {sentence.schema.number(id, term.attribute) for id in sentence.schema.types[term.type].ids}
+    if 0 not in numbers or sentence.schema.types[term.type].domain:
+        return Condition(attribute=term.attribute, negated=True)
+    if None in numbers:
+        said = f"{quoted([term.text])} is 0 for some and empty for others. For the first, ask for “{term.text} 0”."
+        raise Unreadable(said, [term.text], "ambiguous")
+    return Condition(attribute=term.attribute, bounds=(Bound(op="=", number=0),))
 
 
 def _relation(sentence: Sentence, term: Term, subject: str) -> Term | None:
@@ -156,7 +168,9 @@ def _link_bare_types(
     for term in sentence.free("type"):
         word = sentence.before(term)
         every = word.kind == "every" or (word.kind == "all" and bool(listed) and _means_every(sentence))
-        relation = _relation(sentence, term, subject) if term.type != subject else None
+        # The verb that leads to the measured type is left for the measure, so that it follows only those edges.
+        linking = term.type != subject and (term.type != measured or every or term.negated)
+        relation = _relation(sentence, term, subject) if linking else None
         if term.bounds or (term.type == subject and term.negated):
             continue
         term.used = True

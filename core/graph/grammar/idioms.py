@@ -7,6 +7,7 @@ from core.graph.grammar.sentence import GRAINS, Sentence, Term
 
 def settle_idioms(sentence: Sentence) -> None:
     """A word that fits none of these stays as it is, and so fails the reading if nothing else uses it."""
+    _relative_who(sentence)
     _record_highs(sentence)
     _prepositions(sentence)
     _not_gaps(sentence)
@@ -17,6 +18,15 @@ def settle_idioms(sentence: Sentence) -> None:
     _idle_words(sentence)
     _along_the_log(sentence)
     _what_it_stands_on(sentence)
+
+
+def _relative_who(sentence: Sentence) -> None:
+    """In "the salary of doctors who treat…", "who" asks nothing."""
+    for term in sentence.free("which"):
+        noun = sentence.before(term)
+        opens = sentence.terms[0] is noun and sentence.said[:1] in (["of"], ["among"])
+        if term.text.lower() in ("who", "whom", "whose") and term.tight and noun.kind == "type" and not opens:
+            term.kind = "that"
 
 
 def _record_highs(sentence: Sentence) -> None:
@@ -35,6 +45,10 @@ def _record_highs(sentence: Sentence) -> None:
 
 def _prepositions(sentence: Sentence) -> None:
     """“Over” and "under" compare only with an amount: not in "over every region" or "averaged over 2020"."""
+    for term in sentence.free("across"):  # "Out of stock"
+        after = sentence.after(term)
+        if term.text.lower() == "out of" and after.kind == "attribute" and after.tight and not after.plural:
+            term.kind = "not"
     for term in sentence.free("over", "short"):
         after = sentence.after(term)
         place = after.kind == "value" and not sentence.is_series(after)

@@ -14,8 +14,9 @@ def join_values(sentence: Sentence) -> None:
 
 
 def labels_of(sentence: Sentence, terms: list[Term]) -> tuple[str, ...]:
-    entities = map(sentence.schema.entities.__getitem__, sentence.schema.types[terms[0].type].ids)
-    return tuple(e.label for e in entities if all(set(t.values) & set(e.texts(t.attribute)) for t in terms))
+    schema = sentence.schema
+    ids = schema.types[terms[0].type].ids
+    return tuple(schema.name(id) for id in ids if all(schema.has_value(id, t.attribute, t.values) for t in terms))
 
 
 def _narrow_places(sentence: Sentence) -> None:

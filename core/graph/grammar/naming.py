@@ -164,13 +164,13 @@ def _look_up_same(sentence: Sentence) -> None:
         if named.kind != "value" or named.items or len(labels := labels_of(sentence, [named])) != 1:
             continue
         schema = sentence.schema
-        own = [e for e in map(schema.entities.__getitem__, schema.types[named.type].ids) if e.label in labels]
+        own = [schema.entities[id] for id in schema.types[named.type].ids if schema.name(id) in labels]
         if shared.kind == "type" and shared.type != named.type:
             own = [schema.entities[id] for id in schema.reach([e.id for e in own], named.type, shared.type)]
             shared.attribute = "label"
         elif not (sentence.holds(shared, "text") and shared.type == named.type):
             continue
-        if len(values := {text for entity in own for text in entity.texts(shared.attribute)}) == 1:
+        if len(values := {text for entity in own for text in schema.keys(entity.id, shared.attribute)}) == 1:
             shared.kind, shared.values, shared.words = "value", tuple(values), ()
             named.negated = True
             sentence.drop(

@@ -144,7 +144,12 @@ def _head(sentence: Sentence, terms: list[Term]) -> Term | None:
     computed = False
     for term in terms:
         noun = (term.kind in _NOUNS and not term.used and not term.bounds) or sentence.is_series(term)
+        noun = noun and not (head and term.negated and term.kind == "attribute")  # "Products without stock"
         inside = term.kind == "id" or (term.kind == "distinct" and sentence.after(term).text == term.text)
+        if head and term.kind == "value" and sentence.holds(head, "number"):  # "The cheapest crime book"
+            following = sentence.after(term, "value")
+            ranked = sentence.before(head).text == head.text
+            inside = ranked and following.kind == "type" and following.tight and following.type == term.type
         if head and (not (term.tight and (noun or inside)) or _is_settled(sentence, head, term)):
             break
         if noun and not (head and head.kind in ("type", *GRAINS) and head.plural and sentence.is_series(term)):
@@ -193,7 +198,7 @@ def _measured(sentence: Sentence, focus: Term | None, sliced: bool) -> tuple[Ter
     if amounts and (computing or ((along or sentence.free("total")) and not sentence.yes_or_no)):
         return amounts[0], False
     dates = [term for term in sentence.free("attribute") if sentence.holds(term, "date")]
-    return (dates[0] if dates and sentence.has(*RANKS) else None), False
+    return (dates[0] if dates and sentence.has(*RANKS, "higher", "lower") else None), False
 
 
 def _counted(sentence: Sentence) -> Term | None:
