@@ -60,7 +60,7 @@ def read(picker: Picker, weights: Weights) -> Reading:
     scene = picker.scene
     rounds = list(picker.rounds(weights.pick))
     picks = picker.reviewed([round.best for round in rounds[:-1]], weights.review)
-    doubt = 1 - (1 - STAND_IN) * np.maximum(stand_ins(scene, picker.alone), opposites(scene))
+    doubt = floats(1 - (1 - STAND_IN) * np.maximum(stand_ins(scene, picker.alone), opposites(scene)))
     picks = [replace(p, probability=p.probability * float(doubt[p.stretch, p.workflow])) for p in picks]
     belief = rounds[-1].probability * doubt[rounds[-1].homes, np.arange(len(scene.profiles))]
     belief[[pick.workflow for pick in picks]] = [pick.probability for pick in picks]
