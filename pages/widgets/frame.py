@@ -52,12 +52,20 @@ def errors_shown() -> Iterator[None]:
 
 
 def tabs(views: Mapping[str, Callable[[], None]], key: str, in_url: bool = False) -> None:
-    """One tab for each view. Only the open one is built."""
-    made = st.tabs(list(views), key=key, on_change="rerun", bind="query-params" if in_url else None)
-    for tab, view in zip(made, views.values(), strict=True):
-        if tab.open:
-            with tab, errors_shown():
-                view()
+    """One tab for each view. Only the open one is built. `st.tabs` would add a tenth to the time of a slider move."""
+    first = next(iter(views))
+    with st.container(key=f"tabs_{key}"):
+        chosen = st.segmented_control(
+            "Details",
+            list(views),
+            default=first,
+            required=True,
+            key=key,
+            label_visibility="collapsed",
+            bind="query-params" if in_url else None,
+        )
+    with st.container(key=f"{key}_panel"), errors_shown():
+        views.get(chosen, views[first])()
 
 
 def result_tabs(

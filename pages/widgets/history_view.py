@@ -108,7 +108,7 @@ def _both_plans(older: Plan, newer: Plan, names: Sequence[str]) -> None:
             theirs = {node.workflow_id for node in other.nodes}
             own = [node.id for node in plan.nodes if node.workflow_id not in theirs]
             draw.html(markup.tag("p.ps-eyebrow", name + " · outlined: only in this run" * bool(own)))
-            draw.chart(dag(plan, own), f"compare_{name}", DAG_ALT)
+            draw.chart(dag(plan, own), f"compare_dag_{name}", DAG_ALT)
 
 
 def _differences(facts: Sequence[Difference], names: Sequence[str]) -> markup.Html:

@@ -19,10 +19,10 @@ def test_the_empty_page_says_what_can_be_asked(graphs):
 def test_every_view_draws(graphs, question, said, views):
     with opened("ask", graphs, question=question) as app:
         for view in views:
-            app.session_state["ask_view"] = view
-            app.run()
+            assert view in app.segmented_control("ask_view").options
+            app.segmented_control("ask_view").set_value(view).run()
             assert not app.exception and not app.error
-            assert len(next(tab for tab in app.tabs if tab.label == view).children) > 0
+            assert app.get("plotly_chart") or app.dataframe or "query_expanded" in html_of(app)
             assert said in html_of(app) and "<b>capital" not in html_of(app)
 
 

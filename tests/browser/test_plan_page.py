@@ -152,7 +152,9 @@ def test_markup_in_a_catalogue_or_a_request_stays_text_in_every_tab_and_in_the_r
     expect(page.locator(".st-key-plan_dag")).to_contain_text("<img src=x")
     click_on(page, boxes(page).first)
     expect(page.locator(".ps-list li", has_text=MARKUP)).to_have_count(2)
-    for tab in page.get_by_role("tab").all():
+    tabs = page.get_by_role("radiogroup", name="Details").get_by_role("radio")
+    expect(tabs).to_have_count(9)
+    for tab in tabs.all():
         tab.click()
         settle(page)
         assert_plain(page)

@@ -197,7 +197,7 @@ def test_the_presentation_shows_one_stage(bakery, slide, expected):
     with opened("plan", bakery, task=TASK, slide=slide) as app:
         assert expected in html_of(app)
         assert "Saved by downloading once" not in html_of(app)
-        assert not app.tabs
+        assert "Details" not in [control.label for control in app.segmented_control]
 
 
 def test_a_filter_that_nothing_passes_is_kept_and_a_bad_one_gets_a_message(bakery):

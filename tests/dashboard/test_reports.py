@@ -45,7 +45,7 @@ def test_the_presentation_steps_to_the_answer_and_leaves(stocked, page, request_
             if not forward.disabled:
                 forward.click().run()
         next(button for button in app.button if button.label == "Exit").click().run()
-        assert app.tabs and not app.exception
+        assert app.segmented_control(f"{page}_view") and not app.exception
 
 
 @pytest.mark.parametrize(
