@@ -50,7 +50,8 @@ def measure(home: Path) -> bool:
 
     engine.plan("Load the index before the clock starts")
     rows = []
-    for query in list(dict.fromkeys(question["query"] for question in suite.questions))[:QUERIES]:
+    queries = list(dict.fromkeys(question["query"] for question in suite.questions))[:QUERIES]
+    for query in queries:
         watch.lap()
         uncached, embedding = timed_ms(partial(engine.plan, query)), watch.lap()
         replay = timed_ms(partial(engine.plan, query, tau=0.7, epsilon=0.2))
@@ -62,6 +63,16 @@ def measure(home: Path) -> bool:
     met.append(report("uncached plan / embedding its texts", uncached / embedding, at_most=2))
     met.append(report("replay / uncached plan", replay / uncached, at_most=0.1))
     met.append(report("decision map / uncached plan", mapping / uncached, at_most=1))
+
+    # A catalogue's words are embedded once, when first met. In a new process only the requests' own texts are left.
+    engine = Engine(home=home, reasoner="local")
+    engine.workspace.embedder = watch
+    engine.plan("Load the index before the clock starts")
+    watch.lap()
+    pairs = [(timed_ms(partial(engine.plan, query)), watch.lap()) for query in queries]
+    uncached, embedding = map(statistics.median, zip(*pairs, strict=True))
+    report("with the words' vectors on disk: uncached plan, ms", uncached)
+    met.append(report("with the words' vectors on disk: plan / embedding its texts", uncached / embedding, at_most=2))
     return all(met)
 
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from core.engine import Engine
 from core.examples import examples
 from tests.browser.driver import chromium, new_page, serving, visit
 
@@ -10,7 +11,11 @@ TARGET = Path(__file__).resolve().parents[1] / "docs" / "images" / "plan.png"
 
 if __name__ == "__main__":
     with TemporaryDirectory() as home, serving(Path(home), PLANSCOPE_REASONER="local") as server, chromium() as browser:
-        page = new_page(browser, width=1360, height=1125, scale=1.5)
+        # As on any start but the first, the vectors of the catalogue's words and steps are on disk.
+        engine = Engine(home=home, reasoner="local")
+        engine.catalogue.ensure_samples()
+        engine.plan(examples("plan")[0].query)
+        page = new_page(browser, width=1360, height=1105, scale=1.5)
         visit(page, server.url("plan", task=examples("plan")[0].query))
         page.screenshot(path=TARGET)
     print(f"Wrote {TARGET}")
