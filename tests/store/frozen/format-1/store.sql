@@ -8,9 +8,9 @@ CREATE TABLE collections (
     embedding_model TEXT NOT NULL, dimensions INTEGER NOT NULL, version TEXT NOT NULL, revision INTEGER NOT NULL,
     updated TEXT NOT NULL
 );
-INSERT INTO "collections" VALUES('workflows','workflows',2,2,'test/words',24,'53812e7b8e0a4639a2819bed6cac5f24',1,'2026-12-25T10:48:44+00:00');
-INSERT INTO "collections" VALUES('tools','tools',2,0,'test/words',24,'929647298f954d6d8c29d8303324f284',1,'2026-12-25T10:48:44+00:00');
-INSERT INTO "collections" VALUES('graph','graph',4,0,'test/words',24,'5b2454b0c20a4117ae3e7a96d48dd389',1,'2026-12-25T10:48:44+00:00');
+INSERT INTO "collections" VALUES('workflows','workflows',2,2,'test/words',24,'b9fd5d43cc26476696e16e127aa27bc8',1,'2026-12-25T15:55:35+00:00');
+INSERT INTO "collections" VALUES('tools','tools',2,0,'test/words',24,'f03ebc79a7204721829eef3192de9a0a',1,'2026-12-25T15:55:35+00:00');
+INSERT INTO "collections" VALUES('graph','graph',4,0,'test/words',24,'3e77b38f41164210a33a89370d5e8ae4',1,'2026-12-25T15:55:35+00:00');
 CREATE TABLE documents (
     collection TEXT NOT NULL, id TEXT NOT NULL, digest TEXT NOT NULL, terms TEXT NOT NULL, fields TEXT NOT NULL,
     vector BLOB NOT NULL, text TEXT NOT NULL, payload TEXT NOT NULL, PRIMARY KEY (collection, id)
