@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlencode
 
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 from core.paths import APP
 from pages.widgets.navigation import PAGES
@@ -83,6 +83,19 @@ def settle(page: Page) -> None:
                 .every(chart => !chart.offsetParent || chart.querySelector('.main-svg'))""",
         timeout=PATIENCE_S * 1000,
     )
+
+
+def click_on(page: Page, element: Locator, x: float = 0.5, y: float = 0.5) -> None:
+    """Plotly lays a sheet over its shapes, so a click goes to a place and not to an element."""
+    element.scroll_into_view_if_needed()
+    box = element.bounding_box()
+    assert box
+    page.mouse.move(box["x"] + box["width"] * x, box["y"] + box["height"] * y, steps=3)
+    page.locator(".hovertext").first.wait_for()
+    page.wait_for_timeout(300)  # A click goes to the hovered point, and plotly updates that only now and then.
+    page.mouse.down()
+    page.mouse.up()
+    settle(page)
 
 
 def _listening(port: int) -> bool:

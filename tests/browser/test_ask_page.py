@@ -1,6 +1,6 @@
 import pytest
 
-from tests.browser.driver import settle, visit
+from tests.browser.driver import click_on, settle, visit
 
 pytestmark = pytest.mark.browser
 
@@ -9,9 +9,7 @@ def test_a_click_expands_a_node(dashboard, page):
     visit(page, dashboard.url("ask", question="what is 15/9-13 called?"))
     nodes = page.locator(".scatterlayer .point")
     assert nodes.count() == 1
-    nodes.first.scroll_into_view_if_needed()
-    box = nodes.first.bounding_box()
-    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, delay=50)
+    click_on(page, nodes.first)
     page.get_by_text("Back to the answer's nodes").wait_for()
     settle(page)
     assert nodes.count() == 23

@@ -10,7 +10,7 @@ from websockets.sync.client import connect
 
 from core.examples import examples
 from tests.browser import driver
-from tests.browser.driver import settle, visit
+from tests.browser.driver import click_on, settle, visit
 from tests.claude_server import ClaudeServer, Scripted
 from tests.dashboard import scene
 from tests.dashboard.scene import TASK
@@ -44,18 +44,6 @@ def bakery(tmp_path_factory, make_engine, scripted, sample_home):
 
 def parameters(page):
     return {name: values[0] for name, values in parse_qs(urlsplit(page.url).query).items()}
-
-
-def click_on(page, element, x=0.5, y=0.5):
-    """Plotly lays a sheet over its shapes, so a click goes to a place and not to an element."""
-    element.scroll_into_view_if_needed()
-    box = element.bounding_box()
-    page.mouse.move(box["x"] + box["width"] * x, box["y"] + box["height"] * y, steps=3)
-    page.locator(".hovertext").first.wait_for()
-    page.wait_for_timeout(300)  # A click goes to the hovered point, and plotly updates that only now and then.
-    page.mouse.down()
-    page.mouse.up()
-    settle(page)
 
 
 def boxes(page):

@@ -57,9 +57,7 @@ def test_upload_labels_apply_best_and_the_preset_is_in_use(page, server, own_hom
 def test_a_heat_map_click_moves_the_sliders_and_a_worst_query_opens_with_them(page, server):
     driver.visit(page, server.url("tuning"))
     cell = page.locator(".st-key-heat_map .scatterlayer .trace").last.locator(".point").nth(9 * 20 + 16)
-    cell.scroll_into_view_if_needed()
-    cell.hover(force=True)
-    cell.click(force=True)
+    driver.click_on(page, cell)
     expect(slider(page, "Good enough")).to_have_value("0.5")
     expect(slider(page, "Gain needed")).to_have_value("0.8")
     driver.settle(page)
@@ -78,5 +76,6 @@ def test_ticking_two_runs_compares_them(page, server, own_home, make_engine):
     grid = page.get_by_test_id("stDataFrame")
     grid.click(position={"x": 16, "y": 50})
     expect(page.get_by_role("link", name="Run it again now")).to_be_visible()
+    driver.settle(page)
     grid.click(position={"x": 16, "y": 83})
     expect(page.get_by_role("row", name="τ_good 0.31 0.92 changed")).to_be_visible()
