@@ -25,6 +25,7 @@ def texts(request, kind="clause"):
         ("Email Dr. Lee the totals (net, and gross)", ["Email Dr. Lee the totals (net, and gross)"]),
         ("Count stock, revalue loans and amortize leases", ["Count stock", "Revalue loans", "Amortize leases"]),
         ("Count stock and re-run payroll", ["Count stock", "Re-run payroll"]),
+        ("Email the totals, re-running the payroll", ["Email the totals", "Re-running the payroll"]),
         ("Report costs, resource use and prize money", ["Report costs, resource use and prize money"]),
         ("Compare salt and pepper prices", ["Compare salt and pepper prices"]),
     ],

@@ -138,7 +138,7 @@ def _pieces(mask: str, start: int, end: int) -> list[_Piece]:
 
 def _opening(piece: str, subordinator: str) -> Literal["order", "question", "statement", "noun"]:
     word = match[1].lower() if (match := _FIRST_WORD.match(piece)) else ""
-    inflected = word.endswith(("ing", "ed")) and stem(word) in VERB_STEMS
+    inflected = word.endswith(("ing", "ed")) and stem(word.removeprefix("re-")) in VERB_STEMS
     if is_verb(word) or (inflected and (subordinator or not match or not match[2] or _DETERMINER.match(match[2], 1))):
         return "order"
     if _QUESTION.match(piece):
