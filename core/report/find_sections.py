@@ -37,12 +37,16 @@ def answer(found: Found) -> Section:
     return Section("The answer", caption, [cards.answer(), cards.results(), m.provenance(found)])
 
 
+def is_ranked(found: Found) -> bool:
+    return any(match.signals for match in found.results)
+
+
 def ranking(found: Found) -> Section:
     caption = (
         "Each source ranks the tools that passed the filters. Reciprocal rank fusion joins those ranks, and the "
         f"reranker ({found.options.reranker}) gives the final order. Point at a line to see its ranks."
     )
-    if not any(match.signals for match in found.results):
+    if not is_ranked(found):
         return Section("Ranking", caption, [])
     plan = next(round.plan for round in found.rounds if round.kept)
     chart = Chart(rank_flow(found.results), "Each result's rank in each source, fused and reranked")

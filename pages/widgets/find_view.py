@@ -21,8 +21,11 @@ def answer(result: Found, key: str) -> None:
 
 def details(result: Found, key: str, presentable: bool = False) -> None:
     first = "Comparison" if result.intent.goal == "compare" else "Tools"
-    views: list[View] = [(first, result.rounds, lambda: draw.html(Cards(result, key).results()))]
-    for make in (sections.ranking, sections.filters, sections.claims, sections.rounds):
-        section = make(result)
-        views.append((section.title, section.blocks, partial(draw.section, section, key)))
+    views: list[View] = [
+        (first, result.rounds, lambda: draw.html(Cards(result, key).results())),
+        ("Ranking", sections.is_ranked(result), lambda: draw.section(sections.ranking(result), key)),
+        ("Filters", result.filters, lambda: draw.section(sections.filters(result), key)),
+        ("Checked claims", result.claims, lambda: draw.section(sections.claims(result), key)),
+        ("Quality loop", result.rounds, lambda: draw.section(sections.rounds(result), key)),
+    ]
     result_tabs(result, views, key, partial(sections.everything, result), presentable)
