@@ -80,8 +80,7 @@ def _in_words(text: str, column: str) -> list[dict[str, Any]]:
     text = unicodedata.normalize("NFKC", text)
     if re.search(r"\d", text):
         _check_dollars(text)
-    bare = [found for found in _BARE.finditer(text) if not _QUOTA.search(text, 0, found.start())]
-    price = _MARKED.search(text) or (bare[-1] if bare else None)
+    price = _MARKED.search(text) or _last_bare_price(text)
     if _NOT_A_SUBSCRIPTION.search(text) and not (price and _months(text)):
         return [{"name": text, "usd_per_month": None}]
     if price is None:
@@ -92,6 +91,11 @@ def _in_words(text: str, column: str) -> list[dict[str, Any]]:
         return [_plan("", -1, text, column)]
     name = re.sub(r"(?i)\b(?:from|starts|starting|at)\b", "", text[: price.start()]).strip(" :=(-–~")
     return [_plan(name, _amount(amount), text, column) for amount in price.groups() if amount]
+
+
+def _last_bare_price(text: str) -> re.Match[str] | None:
+    numbers = reversed(list(_BARE.finditer(text)))
+    return next((found for found in numbers if not _QUOTA.search(text, 0, found.start())), None)
 
 
 def _amount(text: str) -> float:

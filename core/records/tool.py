@@ -2,6 +2,7 @@
 
 import re
 from datetime import date
+from functools import lru_cache
 from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
@@ -25,6 +26,13 @@ _CLOSED = re.compile(
 )
 # A licence has its own field. Left in the searched text, it makes tools look alike for sharing one.
 _LICENCE_SENTENCE = re.compile(r"(?<=\. )(?:[\w./-]+ ){1,3}licen[sc]ed\.?(?= |$)")
+
+
+@lru_cache(maxsize=1024)  # Filters ask it of every tool, and a catalogue has few licences.
+def _is_open(licence: str) -> bool | None:
+    if any(_OPEN.search(one) and not _CLOSED.search(one) for one in re.split(r"(?i) or ", licence)):
+        return True
+    return False if _CLOSED.search(licence) else None
 
 
 def dollars(amount: float) -> str:
@@ -85,10 +93,7 @@ class Tool(BaseModel):
     def open_source(self) -> bool | None:
         if OPEN_SOURCE in map(tag, self.features):
             return True
-        choices = re.split(r"(?i) or ", self.license or "")
-        if any(_OPEN.search(one) and not _CLOSED.search(one) for one in choices):
-            return True
-        return False if _CLOSED.search(self.license or "") else None
+        return _is_open(self.license or "")
 
     @property
     def free(self) -> bool | None:
