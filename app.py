@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.widgets.navigation import PAGES
+from pages.widgets.common.navigation import PAGES
 
 
 def dashboard() -> None:

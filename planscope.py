@@ -1,9 +1,9 @@
 """Planscope's public interface. docs/api.md says what is promised; the `core` package is private."""
 
-from core.discovery.types import Found
+from core.ask.types import Answer
 from core.engine import Engine
 from core.errors import InputError, ModelError, PlanscopeError, StoreError
-from core.graph.types import Answer
-from core.planning.types import Plan
+from core.find.types import Found
+from core.plan.types import Plan
 
 __all__ = ["Answer", "Engine", "Found", "InputError", "ModelError", "Plan", "PlanscopeError", "StoreError"]

@@ -10,10 +10,10 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from benchmarks.timing import SHARED, report, timed_ms
-from core.discovery.ontology import load_ontology
 from core.engine import Engine
 from core.evaluation.labels import FindLabel
 from core.evaluation.metrics import find_shares
+from core.find.ontology import load_ontology
 from core.paths import SAMPLE_DATA
 from core.services.tools import ToolService
 

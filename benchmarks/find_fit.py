@@ -15,12 +15,12 @@ from sklearn.model_selection import cross_val_predict
 
 from benchmarks.find import Question, catalogues, quality, questions
 from benchmarks.timing import report
-from core.discovery import relevance
-from core.discovery.inventory import Inventory
-from core.discovery.reading.intent import read_intent
-from core.discovery.retrieval import Mask, best_rows, filters_of
-from core.discovery.signals import Space, standard
 from core.engine import Engine
+from core.find import relevance
+from core.find.inventory import Inventory
+from core.find.parser.intent import read_intent
+from core.find.retrieval import Mask, best_rows, filters_of
+from core.find.signals import Space, standard
 from core.retrieval.searcher import Searcher
 from core.services.tools import ToolService
 from core.store.base import Vectors

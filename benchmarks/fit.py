@@ -1,4 +1,4 @@
-"""Fit the local reasoner's four linear models and write core/planning/local/weights.json.
+"""Fit the local reasoner's four linear models and write core/plan/local/weights.json.
 
     python -m benchmarks.fit
 
@@ -20,16 +20,16 @@ from sklearn.linear_model import LogisticRegression
 
 from benchmarks.labelled import OWN, engine_with_suites, suites
 from core.engine import Engine
-from core.planning.local.english import is_verb
-from core.planning.local.features import fit_features
-from core.planning.local.ordering import edge_features, in_order
-from core.planning.local.picking import LIKELY, Picker
-from core.planning.local.scene import Scene, survey
-from core.planning.local.tables import Features, floats
-from core.planning.local.weights import Linear, Weights
+from core.plan.local.english import is_verb
+from core.plan.local.features import fit_features
+from core.plan.local.ordering import edge_features, in_order
+from core.plan.local.picking import LIKELY, Picker
+from core.plan.local.scene import Scene, survey
+from core.plan.local.tables import Features, floats
+from core.plan.local.weights import Linear, Weights
 from core.records.workflow import Workflow
 from core.retrieval.indexing import Update, apply_update
-from core.store.base import Filter
+from core.store.filters import Filter
 
 # What one question counts for. The largest suite would drown the others; a right refusal counts half as much again.
 SUITE_WEIGHTS = {"multimedia": 3.0, "sealtools": 0.7, "toole": 3.0, "marketplace": 3.0}
@@ -187,6 +187,6 @@ def _rounded(names: Sequence[str], values: Iterable[float]) -> Linear:
 
 
 if __name__ == "__main__":
-    target = Path(str(files("core.planning.local"))) / "weights.json"
+    target = Path(str(files("core.plan.local"))) / "weights.json"
     target.write_text(json.dumps(asdict(fit_all(examples(engine_with_suites()))), indent=2) + "\n")
     print(f"Wrote {target.name}")

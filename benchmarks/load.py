@@ -22,7 +22,7 @@ from websockets.asyncio.client import ClientConnection, connect
 
 from benchmarks.timing import report
 from core.engine import Engine
-from pages.widgets.navigation import PAGES
+from pages.widgets.common.navigation import PAGES
 from tests.browser.driver import Server, serving
 
 TENTHS = 10

@@ -14,10 +14,10 @@ from unittest.mock import patch
 from benchmarks.labelled import Suite, engine_with_suites, suites
 from core.engine import Engine
 from core.evaluation import scoring
-from core.planning.evidence import Evidence
-from core.planning.local.weights import fitted
-from core.planning.search import Planner, Run
-from core.readers.source import Source
+from core.plan.evidence import Evidence
+from core.plan.local.weights import fitted
+from core.plan.search import Planner, Run
+from core.readers.files.source import Source
 
 METRICS = ("node_f1", "edge_f1", "exact", "abstains", "ndcg5", "ece")
 
@@ -70,7 +70,7 @@ def main() -> None:
         if arguments.held_out:
             weights = fit_all([example for example in data if example.suite != name])
         engine.workspace.memo.clear()
-        with patch("core.planning.local.reasoner.fitted", return_value=weights):
+        with patch("core.plan.local.reasoner.fitted", return_value=weights):
             row(name, list(map(score(engine, suite).get, METRICS)))
 
 

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.timing import SHARED, report, timed_ms
 from core.engine import Engine
-from core.readers.source import Source
+from core.readers.files.source import Source
 
 
 def main(suite: str = "sealtools") -> bool:

@@ -11,9 +11,9 @@ from core.store.base import Collection
 from core.trace import SpanListener
 
 if TYPE_CHECKING:
-    from core.discovery.types import Found
-    from core.graph.types import Answer
-    from core.planning.types import Plan
+    from core.ask.types import Answer
+    from core.find.types import Found
+    from core.plan.types import Plan
     from core.routing import Route
     from core.services.catalogue import Catalogue, ImportReport
     from core.services.graph import GraphService

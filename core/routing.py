@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from core.discovery.cues import Cues as ToolCues
-from core.graph.cues import Cues as GraphCues
+from core.ask.cues import Cues as GraphCues
+from core.find.cues import Cues as ToolCues
 from core.results import Frozen, Pipeline
 
 SAME_TASK = 0.7  # The cosine at which an order is a workflow's title in other words, whatever else it could mean.

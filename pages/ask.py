@@ -4,16 +4,17 @@ from functools import partial
 
 import streamlit as st
 
+from core.ask.types import Answer
 from core.examples import examples
-from core.graph.types import Answer
 from core.report import ask_sections, markup
 from core.trace import SpanListener
-from pages.widgets import ask_tools, ask_view, controls, draw, presentation
-from pages.widgets.controls import Slider
-from pages.widgets.feedback import feedback_box
-from pages.widgets.frame import page
-from pages.widgets.request import query_box, record, run
-from pages.widgets.session import engine, visitor
+from pages.widgets.ask import tools, view
+from pages.widgets.common import controls, draw, presentation
+from pages.widgets.common.controls import Slider
+from pages.widgets.common.feedback import feedback_box
+from pages.widgets.common.frame import page
+from pages.widgets.common.request import query_box, record, run
+from pages.widgets.common.session import engine, visitor
 
 SLIDERS = (
     Slider("hops", "Hops", "How far the subgraph is walked from its seeds. An exact value doesn't change.", 0, 2, 1),
@@ -24,12 +25,12 @@ SLIDERS = (
 
 def answer(result: Answer, collection: str) -> None:
     draw.html(ask_sections.verdict(result))
-    ask_tools.suggestions(result)
+    tools.suggestions(result)
     rows = partial(engine().graph.rows, result)
-    ask_view.details(result, "ask", lambda: ask_tools.explorer(result, "ask"), rows, presentable=True)
+    view.details(result, "ask", lambda: tools.explorer(result, "ask"), rows, presentable=True)
     feedback_box(result, record(result))
     if result.status in ("out_of_scope", "not_understood"):
-        ask_tools.contents(collection)
+        tools.contents(collection)
 
 
 with page("Ask", "Ask about your data, and get an exact answer with its sources, or the reason why there is none."):
@@ -42,7 +43,7 @@ with page("Ask", "Ask about your data, and get an exact answer with its sources,
         )
         reasoner = controls.reasoner_switch()
         if visitor().trusted and st.button("Edit synonyms", key="synonyms", icon=":material/edit:"):
-            ask_tools.edit_synonyms()
+            tools.edit_synonyms()
     if question := query_box("ask", "Ask a question, such as: how many curves does 15/9-13 have?", examples("ask")):
         draft, pieces = st.empty(), list[str]()
 
@@ -62,4 +63,4 @@ with page("Ask", "Ask about your data, and get an exact answer with its sources,
         else:
             answer(result, collection)
     else:
-        ask_tools.contents(collection)
+        tools.contents(collection)

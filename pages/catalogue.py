@@ -3,32 +3,33 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages.widgets import catalogue_browse, catalogue_collections, catalogue_upload, draw
-from pages.widgets.frame import errors_shown, page
-from pages.widgets.session import engine, visitor
+from pages.widgets.catalogue import browse, sidebar, upload
+from pages.widgets.common import draw
+from pages.widgets.common.frame import errors_shown, page
+from pages.widgets.common.session import engine, visitor
 
 with page("Catalogue", "What Planscope searches: your workflows, tools and graphs."):
-    st.html(catalogue_browse.STYLE)
+    st.html(browse.STYLE)
     with st.sidebar:
-        collection = catalogue_collections.picker(engine().collections())
+        collection = sidebar.picker(engine().collections())
     if message := st.session_state.pop("catalogue_done", None):
         st.toast(draw.plain(message), icon=":material/check_circle:")
-    browse: DeltaGenerator
+    browse_tab: DeltaGenerator
     if visitor().trusted:
         if st.session_state.pop("catalogue_show_browse", False):
             st.session_state["catalogue_tab"] = "Browse"
-        browse, upload = st.tabs(
+        browse_tab, upload_tab = st.tabs(
             ["Browse", "Import files"],
             key="catalogue_tab",
             default=None if collection else "Import files",
             on_change="rerun",
         )
-        with upload, errors_shown():
-            catalogue_upload.show(active=bool(upload.open))
+        with upload_tab, errors_shown():
+            upload.show(active=bool(upload_tab.open))
     else:
-        browse = st.container()
-    with browse:
+        browse_tab = st.container()
+    with browse_tab:
         if collection:
-            catalogue_browse.show(collection)
+            browse.show(collection)
         else:
             st.info("There are no collections yet.", icon=":material/inventory_2:")

@@ -6,12 +6,13 @@ import streamlit as st
 
 from core.examples import examples
 from core.report.find_sections import story
-from pages.widgets import controls, find_chips, find_view, presentation
-from pages.widgets.controls import Slider
-from pages.widgets.feedback import feedback_box
-from pages.widgets.frame import page
-from pages.widgets.request import query_box, record, run
-from pages.widgets.session import engine
+from pages.widgets.common import controls, presentation
+from pages.widgets.common.controls import Slider
+from pages.widgets.common.feedback import feedback_box
+from pages.widgets.common.frame import page
+from pages.widgets.common.request import query_box, record, run
+from pages.widgets.common.session import engine
+from pages.widgets.find import chips, view
 
 SLIDERS = (
     Slider("quality_threshold", "Quality threshold", "An answer of this quality is accepted with no further round."),
@@ -29,7 +30,7 @@ with page("Find", "Say what you need, and get ranked tools that meet every const
         standing = st.multiselect(
             "Standing preferences",
             PREFERENCES,
-            key=find_chips.STANDING,
+            key=chips.STANDING,
             help="They hold for every request. Type your own in plain words.",
             placeholder="None",
             accept_new_options=True,
@@ -44,7 +45,7 @@ with page("Find", "Say what you need, and get ranked tools that meet every const
             "Reranker", rerankers, key="reranker", format_func=str.capitalize, bind="query-params"
         )
     if request := query_box("find", "Describe a tool, such as: like Cursor but cheaper", examples("find")):
-        edits = find_chips.edits(request, collection)
+        edits = chips.edits(request, collection)
         values |= {"require": (*standing, *edits.added), "drop": tuple(edits.dropped)}
         found = run(
             lambda on_span: engine().find(request, collection, reasoner=reasoner, on_span=on_span, **values),
@@ -57,8 +58,8 @@ with page("Find", "Say what you need, and get ranked tools that meet every const
         if presentation.is_on():
             presentation.present(found, story(found))
         else:
-            find_chips.show(found, edits)
-            find_view.answer(found, "find")
-            find_chips.suggestions(found, edits)
-            find_view.details(found, "find", presentable=True)
+            chips.show(found, edits)
+            view.answer(found, "find")
+            chips.suggestions(found, edits)
+            view.details(found, "find", presentable=True)
             feedback_box(found, run_id)

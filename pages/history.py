@@ -3,9 +3,9 @@
 import streamlit as st
 
 from core.history.runs import Selection
-from pages.widgets import history_list, history_view
-from pages.widgets.frame import page
-from pages.widgets.session import engine, visitor
+from pages.widgets.common.frame import page
+from pages.widgets.common.session import engine, visitor
+from pages.widgets.history import run_list, view
 
 with page("History", "Every request, exactly as it was answered."):
     runs, who = engine().history.runs, visitor()
@@ -35,11 +35,11 @@ with page("History", "Every request, exactly as it was answered."):
     listed, timed = st.tabs(["Runs", "Time by stage"], key="history_tab", on_change="rerun")
     if listed.open:
         with listed:
-            match history_list.choose(selection):
+            match run_list.choose(selection):
                 case [run]:
-                    history_view.reopened(run)
+                    view.reopened(run)
                 case [older, newer]:
-                    history_view.compared(older, newer)
+                    view.compared(older, newer)
     if timed.open:
         with timed:
-            history_view.percentiles(selection)
+            view.percentiles(selection)

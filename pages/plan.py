@@ -5,38 +5,39 @@ from streamlit.delta_generator import DeltaGenerator
 
 from core.examples import examples
 from core.report.plan_sections import story
-from pages.widgets import plan_controls, plan_map, plan_view, plan_what_if, plan_why_not, presentation
-from pages.widgets.controls import token_meter
-from pages.widgets.feedback import feedback_box
-from pages.widgets.frame import errors_shown, page
-from pages.widgets.request import query_box, record, run
+from pages.widgets.common import presentation
+from pages.widgets.common.controls import token_meter
+from pages.widgets.common.feedback import feedback_box
+from pages.widgets.common.frame import errors_shown, page
+from pages.widgets.common.request import query_box, record, run
+from pages.widgets.plan import decision_map, sidebar, view, what_if, why_not
 
 
-def answer(task: str, setup: plan_controls.Setup) -> None:
-    setup = setup.having(edits=plan_what_if.edits(task, setup.collection))
-    what_if = plan_what_if.undo_row(setup.options.edits)
+def answer(task: str, setup: sidebar.Setup) -> None:
+    setup = setup.having(edits=what_if.edits(task, setup.collection))
+    banner_row = what_if.undo_row(setup.options.edits)
     plan = run(lambda on_span: setup.plan(task, on_span), setup.collection, task, setup.arguments)
     if presentation.is_on():
         presentation.present(plan, story(plan))
         return
-    with what_if:
-        plan_what_if.banner(plan, setup)
-    plan_view.answer(plan, "plan", setup.workflow, presentable=True)
+    with banner_row:
+        what_if.banner(plan, setup)
+    view.answer(plan, "plan", setup.workflow, presentable=True)
     run_id = record(plan)
     tools = {
-        "Decision map": lambda: plan_map.show(plan, setup),
-        "Why not?": lambda: plan_why_not.show(plan),
-        "What if?": lambda: plan_what_if.show(plan),
+        "Decision map": lambda: decision_map.show(plan, setup),
+        "Why not?": lambda: why_not.show(plan),
+        "What if?": lambda: what_if.show(plan),
     }
-    plan_view.details(plan, "plan", tools, in_url=True)
+    view.details(plan, "plan", tools, in_url=True)
     feedback_box(plan, run_id)
 
 
 @st.fragment
-def live(task: str, setup: plan_controls.Setup, slider_place: DeltaGenerator) -> None:
+def live(task: str, setup: sidebar.Setup, slider_place: DeltaGenerator) -> None:
     """The sliders and what they change. A move redraws this alone, and not the rest of the page."""
     with slider_place:
-        setup = plan_controls.sliders(setup)
+        setup = sidebar.sliders(setup)
     token_meter().add(0)  # A fragment may later write only where it wrote in its first run.
     if task:
         with errors_shown():
@@ -45,6 +46,6 @@ def live(task: str, setup: plan_controls.Setup, slider_place: DeltaGenerator) ->
 
 with page("Plan", "Say what you need done, and get a priced plan made of reusable workflows."):
     with st.sidebar:
-        setup, slider_place = plan_controls.controls()
+        setup, slider_place = sidebar.controls()
     task = query_box("plan", "Describe a task, such as: file my taxes and plan a trip", examples("plan"))
     live(task, setup, slider_place)

@@ -10,11 +10,12 @@ from core.evaluation.labels import in_words
 from core.evaluation.scoring import outcome
 from core.history.runs import Selection
 from core.report import markup
-from pages.widgets import draw, history_view
-from pages.widgets.feedback import feedback_box, verdict
-from pages.widgets.frame import errors_shown, page
-from pages.widgets.navigation import link
-from pages.widgets.session import engine, visitor
+from pages.widgets.common import draw
+from pages.widgets.common.feedback import feedback_box, verdict
+from pages.widgets.common.frame import errors_shown, page
+from pages.widgets.common.navigation import link
+from pages.widgets.common.session import engine, visitor
+from pages.widgets.history import view
 
 WAITING_SHOWN = 10
 GIVEN_SHOWN = 50
@@ -35,7 +36,7 @@ def queue() -> None:
             text, side = st.columns([4, 1], gap="large")
             with text:
                 gave = markup.note("It gave: ", markup.tag("b", in_words(outcome(result))))
-                draw.html(history_view.heading(run), markup.paragraph(run.answer), gave)
+                draw.html(view.heading(run), markup.paragraph(run.answer), gave)
             with side:
                 meter = markup.meter(run.confidence, theme.confidence_level(run.confidence)[1], below)
                 draw.html(markup.tag("p.ps-eyebrow", "Confidence"), meter)
@@ -46,7 +47,7 @@ def queue() -> None:
                         st.rerun()
             feedback_box(result, run.id)
             if opened:
-                history_view.show(result, f"run_{run.id}")
+                view.show(result, f"run_{run.id}")
 
 
 def given() -> None:

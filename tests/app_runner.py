@@ -7,8 +7,8 @@ import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 from core.paths import APP
-from pages.widgets import session
-from pages.widgets.navigation import PAGES
+from pages.widgets.common import session
+from pages.widgets.common.navigation import PAGES
 
 
 @contextmanager

@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 
 import plotly.graph_objects as go
 
+from core.ask.answer.wording import number
+from core.ask.types import Group, Metadata, Plot
 from core.charts import theme
-from core.graph.types import Group, Metadata, Plot
-from core.graph.wording import number
 
 BARS = 15
 

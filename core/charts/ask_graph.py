@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import networkx as nx
 import plotly.graph_objects as go
 
+from core.ask.types import Node, Subgraph
 from core.charts import theme
-from core.graph.types import Node, Subgraph
 
 RADIUS = 170  # Pixels
 LABEL = 18

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import plotly.graph_objects as go
 
 from core.charts import theme
-from core.discovery.types import FilterCount, Match
+from core.find.types import FilterCount, Match
 
 SHOWN = 10
 _COLOURED = 3

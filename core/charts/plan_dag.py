@@ -11,7 +11,7 @@ import plotly.graph_objects as go
 from core.charts import theme
 from core.charts.plan_layout import WIDTH, Layout, box_width, lay_out
 from core.charts.words import price
-from core.planning.types import Alternative, PlanNode, Subtask
+from core.plan.types import Alternative, PlanNode, Subtask
 
 CHARACTER_PX, LINE_PX, PADDING_PX = 6.9, 18, 11
 UNDONE = "undone:"  # Keeps subtasks' ids apart from nodes' ids.

@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 
 from core.charts import theme
 from core.charts.words import price
-from core.planning.types import Alternative, DecisionMap, Region
+from core.plan.types import Alternative, DecisionMap, Region
 
 _SHADES = (0.42, 0.22, 0.62, 0.32, 0.52)
 _PAD = 0.008  # A region that holds only at 0 or 1 still gets a strip.

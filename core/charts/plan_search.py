@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import plotly.graph_objects as go
 
 from core.charts import theme
-from core.planning.types import Candidate
+from core.plan.types import Candidate
 
 ROW_PX = 38
 

@@ -17,7 +17,7 @@ from core.commands._requests import (
 from core.commands._terminal import say, table
 
 if TYPE_CHECKING:
-    from core.graph.types import Answer
+    from core.ask.types import Answer
 
 app = typer.Typer()
 SHOWN_GROUPS = 15
@@ -46,7 +46,7 @@ def ask(
 
 
 def show(answer: "Answer") -> None:
-    from core.graph.wording import listed, number
+    from core.ask.answer.wording import listed, number
 
     say(answer.answer, "bold")
     if answer.understood:

@@ -51,7 +51,7 @@ def evaluate(
 ) -> None:
     """Score labelled queries. The collection's kind decides whether they are planned, found or asked."""
     from core.history.presets import preset_name
-    from core.readers.source import Source
+    from core.readers.files.source import Source
 
     if file is None and not feedback:
         raise InputError("Give a file of labelled queries, or --feedback, or both.")

@@ -17,7 +17,7 @@ from core.commands._requests import (
 from core.commands._terminal import say, table
 
 if TYPE_CHECKING:
-    from core.discovery.types import Found
+    from core.find.types import Found
 
 app = typer.Typer()
 

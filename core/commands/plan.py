@@ -17,7 +17,7 @@ from core.commands._requests import (
 from core.commands._terminal import say, table
 
 if TYPE_CHECKING:
-    from core.planning.types import Plan
+    from core.plan.types import Plan
 
 app = typer.Typer()
 

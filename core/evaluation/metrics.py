@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from core.evaluation.labels import AskLabel, FindLabel, PlanLabel, Value
 
 if TYPE_CHECKING:
-    from core.planning.types import Alternative
+    from core.plan.types import Alternative
 
 Floats = NDArray[np.float64]
 Share = tuple[float, float]

@@ -11,9 +11,9 @@ from core.evaluation.metrics import NOT_COUNTED, Bin, Share
 from core.results import Result
 
 if TYPE_CHECKING:
-    from core.discovery.types import Found
-    from core.graph.types import Answer
-    from core.planning.types import Plan
+    from core.ask.types import Answer
+    from core.find.types import Found
+    from core.plan.types import Plan
 
 REASONER_STAGES = ("judge", "decompose")
 WEAK_RANKING = 0.5

@@ -11,7 +11,7 @@ from core.evaluation.scoring import Evaluation, Scored, score, summarise
 from core.evaluation.sweep import Rectangles, Surface, Sweep
 from core.evaluation.tuning import Objective, Setting, Tuning, tune, variants
 from core.memo import Memo
-from core.planning.types import DecisionMap, Plan, Region
+from core.plan.types import DecisionMap, Plan, Region
 from core.results import Result
 
 T = TypeVar("T")

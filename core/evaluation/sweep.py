@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from core.evaluation.labels import PlanLabel
 from core.evaluation.metrics import Floats, plan_shares, ratio
-from core.planning.types import DecisionMap
+from core.plan.types import DecisionMap
 
 METRICS = ("exact", "node_f1", "edge_f1", "abstains", "mean_price", "mean_nodes")
 TAUS = np.arange(1, 21) / 20

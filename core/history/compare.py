@@ -9,9 +9,9 @@ from core.evaluation.scoring import outcome
 from core.results import Result
 
 if TYPE_CHECKING:
-    from core.discovery.types import Found
-    from core.graph.types import Answer
-    from core.planning.types import Plan
+    from core.ask.types import Answer
+    from core.find.types import Found
+    from core.plan.types import Plan
 
 Facts = dict[str, dict[str, str]]
 _OPTION_NAMES = {"tau": "τ_good", "epsilon": "ε"}

@@ -14,8 +14,8 @@ from core.results import Frozen, Pipeline, Result
 from core.store.database import Database
 
 if TYPE_CHECKING:
-    from core.discovery.types import Found
-    from core.planning.types import Plan
+    from core.find.types import Found
+    from core.plan.types import Plan
 
 Verdict = Literal["right", "corrected"]
 

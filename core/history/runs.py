@@ -18,9 +18,9 @@ from core.text import fold
 
 TOTAL = "whole request"
 _RESULT_TYPES = {
-    "plan": ("core.planning.types", "Plan"),
-    "find": ("core.discovery.types", "Found"),
-    "ask": ("core.graph.types", "Answer"),
+    "plan": ("core.plan.types", "Plan"),
+    "find": ("core.find.types", "Found"),
+    "ask": ("core.ask.types", "Answer"),
 }
 _JOINED = "runs LEFT JOIN (SELECT run_id, verdict FROM feedback) ON run_id = id"
 # A request waits once, however often it was sent, and not at all when it has a label.

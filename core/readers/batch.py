@@ -6,10 +6,10 @@ from typing import Any
 
 from core import limits
 from core.errors import InputError
-from core.readers.cells import match_names
-from core.readers.source import Source
-from core.readers.structured import Record, is_structured, read_records
-from core.readers.tables import all_names, read_tables
+from core.readers.files.source import Source
+from core.readers.structured.documents import Record, is_structured, read_records
+from core.readers.tabular.cells import match_names
+from core.readers.tabular.tables import all_names, read_tables
 
 FIELDS = {"id": ("query id", "question id", "qid"), "query": ("question", "task", "request", "text", "prompt")}
 

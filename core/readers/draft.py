@@ -7,11 +7,11 @@ from dataclasses import dataclass, field, replace
 from os import PathLike
 
 from core.errors import InputError
-from core.readers import n8n
-from core.readers.cells import plain_name
+from core.readers.files.walk import Entry, Upload, entries
 from core.readers.kinds import FIELDS, Column, Reading, columns_of, read_as, recognise
-from core.readers.tables import is_table
-from core.readers.walk import Entry, Upload, entries
+from core.readers.tabular.cells import plain_name
+from core.readers.tabular.tables import is_table
+from core.readers.workflows import n8n
 from core.records.workflow import Workflow
 from core.results import Frozen
 from core.retrieval.indexing import Progress, Update
@@ -39,7 +39,7 @@ class Draft:
     def update(self, index: Index | None) -> Update:
         """What to write over this version of the collection."""
         if self.kind == "graph":
-            from core.graph.building import update
+            from core.readers.graph.building import update
 
             return update([reading.part for reading in self.readings if reading.part], index)
         own = [record for reading in self.readings if not reading.from_n8n for _, record in reading.records]

@@ -4,13 +4,15 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from core.errors import InputError
-from core.readers import n8n, tools, workflows
-from core.readers.cells import match_names, plain_name
-from core.readers.source import Source
-from core.readers.structured import UNTYPED_SUFFIXES, is_structured, read_records
-from core.readers.tables import Table, all_names, is_table, read_tables
-from core.readers.workflow_fields import STEP_COLUMNS, WORKFLOW_COLUMNS
-from core.readers.workflow_sheets import read_sheets
+from core.readers.files.source import Source
+from core.readers.structured.documents import UNTYPED_SUFFIXES, is_structured, read_records
+from core.readers.tabular.cells import match_names, plain_name
+from core.readers.tabular.tables import Table, all_names, is_table, read_tables
+from core.readers.tools import records as tools
+from core.readers.workflows import n8n
+from core.readers.workflows import records as workflows
+from core.readers.workflows.fields import STEP_COLUMNS, WORKFLOW_COLUMNS
+from core.readers.workflows.sheets import read_sheets
 from core.records.tool import Tool
 from core.records.workflow import Workflow
 from core.results import Frozen
@@ -58,9 +60,9 @@ def recognise(source: Source, expected: Kind | None = None) -> Kind:
         return expected or ("tools" if tools.recognises(source) and _leans_to_tools(source) else "workflows")
     if tools.recognises(source):
         return "tools"
-    from core.readers import graph
+    from core.readers.graph import formats
 
-    if graph.recognises(source):
+    if formats.recognises(source):
         return "graph"
     if workflows.has_titles(source):  # Its reader says what each record lacks.
         return "workflows"
@@ -75,9 +77,9 @@ def recognise(source: Source, expected: Kind | None = None) -> Kind:
 def read_as(source: Source, kind: Kind) -> Reading:
     reading = Reading(source.name, source.named, kind)
     if kind == "graph":
-        from core.readers import graph
+        from core.readers.graph import formats
 
-        reading.part = graph.read(source)
+        reading.part = formats.read(source)
     elif not (is_structured(source) or is_table(source)):
         raise InputError(f"{source.name}: {kind} are read from JSON, JSON Lines, YAML, CSV or Excel (.xlsx) files.")
     elif kind == "tools":
@@ -124,6 +126,6 @@ def _is_field_data(source: Source) -> bool:
     """A well log or a USGS download can pass for a table where its ending doesn't tell."""
     if source.suffix not in UNTYPED_SUFFIXES:
         return False
-    from core.readers import graph
+    from core.readers.graph import formats
 
-    return graph.is_field_data(source)
+    return formats.is_field_data(source)

@@ -10,10 +10,10 @@ from core.errors import InputError
 from core.evaluation.labels import AskLabel, FindLabel, Label, LabelSet, PlanLabel, Value
 from core.evaluation.names import Names
 from core.readers import batch
-from core.readers.cells import NO_VALUE, embedded_value, match_names, number_readings, split_list
-from core.readers.source import Source
-from core.readers.structured import Record, is_structured, read_records
-from core.readers.tables import Row, Table, all_names, read_tables
+from core.readers.files.source import Source
+from core.readers.structured.documents import Record, is_structured, read_records
+from core.readers.tabular.cells import NO_VALUE, embedded_value, match_names, number_readings, split_list
+from core.readers.tabular.tables import Row, Table, all_names, read_tables
 from core.store.base import Kind
 
 MAX_LABELS = 20_000

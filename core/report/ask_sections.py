@@ -2,11 +2,11 @@
 
 import json
 
+from core.ask.types import Answer, Subgraph
 from core.charts import theme
 from core.charts.ask import BARS, funnel, group_bars, series_plot
 from core.charts.ask_graph import subgraph_figure
 from core.charts.words import count, duration
-from core.graph.types import Answer, Subgraph
 from core.report import markup as m
 from core.report.markup import Html
 from core.report.sections import Chart, Section, timings, with_blocks

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from core.charts import theme
-from core.discovery.answer import quoted
-from core.discovery.types import Found, Match
+from core.find.answer import quoted
+from core.find.types import Found, Match
 from core.records.tool import Tool, dollars
 from core.report import markup
 from core.report.markup import Html, tag

@@ -2,7 +2,7 @@
 
 from core.charts import theme
 from core.charts.find import filter_funnel, rank_flow, source_name
-from core.discovery.types import Claim, Found, Round
+from core.find.types import Claim, Found, Round
 from core.report import markup as m
 from core.report.find_cards import Cards
 from core.report.markup import Html

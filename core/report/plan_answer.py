@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from core.charts import theme
 from core.charts.plan_dag import UNDONE
 from core.charts.words import cost, count, duration, price
-from core.planning.types import Alternative, Candidate, Plan, PlanNode
+from core.plan.types import Alternative, Candidate, Plan, PlanNode
 from core.records.workflow import Workflow
 from core.report import markup as m
 from core.report.markup import Html

@@ -1,7 +1,7 @@
 """The decision path: the algorithm's nine steps, with those that a run took lit."""
 
 from core.charts import theme
-from core.planning.types import Decision, Plan
+from core.plan.types import Decision, Plan
 from core.report import markup as m
 from core.report.markup import Html
 from core.report.sections import Section

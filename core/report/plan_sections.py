@@ -4,7 +4,7 @@ from core.charts import theme
 from core.charts.plan_dag import dag
 from core.charts.plan_search import hits
 from core.charts.words import cost, price
-from core.planning.types import Part, Plan, Refinement
+from core.plan.types import Part, Plan, Refinement
 from core.report import markup as m
 from core.report.markup import Html
 from core.report.plan_answer import Lookup, box_details, box_names, judged, score_meter, verdict

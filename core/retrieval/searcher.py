@@ -9,9 +9,10 @@ from core.errors import ModelError
 from core.memo import Memo
 from core.retrieval.embedders import CachedEmbedder, Embedder
 from core.retrieval.fusion import Fusion, Hit, fuse
-from core.store.base import Document, Filter, Index, Pool, Probe, Vectors
+from core.store.base import Document, Index, Pool, Probe, Vectors
 from core.store.bm25 import Bm25
 from core.store.cache import DiskCache
+from core.store.filters import Filter
 from core.text import terms
 from core.trace import Tracer
 

@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING
 from core.retrieval.embedders import CachedEmbedder, Embedder, OnnxEmbedder
 from core.settings import DEFAULT_EMBEDDING_MODEL, Settings
 from core.store.cache import DiskCache
-from core.store.embedded import EmbeddedStore
+from core.store.embedded.store import EmbeddedStore
 
 if TYPE_CHECKING:
-    from core.store.elastic import ElasticStore
+    from core.store.elastic.store import ElasticStore
 
 
 def make_store(settings: Settings) -> "EmbeddedStore | ElasticStore":
     if settings.elasticsearch_url is None:
         return EmbeddedStore(settings.home)
-    from core.store.elastic import ElasticStore
+    from core.store.elastic.store import ElasticStore
 
     return ElasticStore(settings)
 

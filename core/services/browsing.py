@@ -6,7 +6,8 @@ from core.records.graph import Entity
 from core.records.tool import Tool
 from core.records.workflow import Workflow
 from core.results import Frozen
-from core.store.base import Document, Filter, Index, Kind
+from core.store.base import Document, Index, Kind
+from core.store.filters import Filter
 from core.text import keyword
 
 TREE_SIZE = 200

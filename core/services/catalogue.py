@@ -11,7 +11,7 @@ from core.errors import InputError
 from core.history.visitor import OWNER, Visitor
 from core.readers.draft import KINDS, Draft, Input, read_draft, sheet_columns
 from core.readers.kinds import Column
-from core.readers.workflow_fields import make_workflow
+from core.readers.workflows.fields import make_workflow
 from core.records.workflow import Workflow
 from core.retrieval.fusion import Fusion
 from core.retrieval.indexing import Progress, Update, apply_update, check_fit
@@ -19,7 +19,8 @@ from core.services import exporting, repeats, samples
 from core.services.browsing import GROUPS, Branch, Listing, family, listed, neighbours
 from core.services.import_report import ImportReport, understood
 from core.services.workspace import DEFAULT_COLLECTIONS, Workspace
-from core.store.base import Collection, Document, Filter, Index, Kind, collection_name
+from core.store.base import Collection, Document, Index, Kind, collection_name
+from core.store.filters import Filter
 from core.text import fold, keyword
 
 __all__ = ["Catalogue", "ImportReport"]

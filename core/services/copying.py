@@ -7,8 +7,8 @@ from core.errors import InputError
 from core.retrieval.indexing import Progress
 from core.settings import Settings
 from core.store.base import Change, Collection, Index, Stale, collection_name
-from core.store.elastic import ElasticStore
-from core.store.embedded import EmbeddedStore
+from core.store.elastic.store import ElasticStore
+from core.store.embedded.store import EmbeddedStore
 
 
 def copy_collections(

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from core.errors import InputError
-from core.readers.source import Source
-from core.readers.structured import read_documents
-from core.readers.workflow_fields import FREE_FORM
-from core.readers.yaml_values import to_yaml
+from core.readers.files.source import Source
+from core.readers.structured.documents import read_documents
+from core.readers.structured.yaml_values import to_yaml
+from core.readers.workflows.fields import FREE_FORM
 from core.records.workflow import Workflow
 
 _TEXT_KEYS = ("thought", "text", "description", "title", "name")

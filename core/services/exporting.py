@@ -6,8 +6,8 @@ from typing import Any
 
 from core.errors import InputError
 from core.exports import safe_cell, to_csv, to_json_lines
-from core.readers.cells import match_names, plain_name
-from core.readers.workflow_fields import NUMBERS, REQUIRED, STEP_COLUMNS, WORKFLOW_COLUMNS, cell_value
+from core.readers.tabular.cells import match_names, plain_name
+from core.readers.workflows.fields import NUMBERS, REQUIRED, STEP_COLUMNS, WORKFLOW_COLUMNS, cell_value
 from core.records.workflow import Workflow
 from core.store.base import Index, Kind
 
@@ -27,7 +27,7 @@ def export(index: Index, format: str | None = None) -> bytes:
             f"A {kind} collection can't be written as {format!r}. The formats are: {', '.join(FORMATS[kind])}."
         )
     if kind == "graph":
-        from core.graph.exporting import export as export_graph
+        from core.readers.graph.export import export as export_graph
 
         return export_graph(index)
     return write_records(kind, [dict(document.payload) for document in index.scan()], format)
@@ -39,7 +39,7 @@ def write_records(kind: Kind, records: list[dict[str, Any]], format: str) -> byt
     if format == "json":
         return (json.dumps({kind: records}, ensure_ascii=False, indent=2) + "\n").encode()
     if format == "yaml":
-        from core.readers.yaml_values import to_yaml
+        from core.readers.structured.yaml_values import to_yaml
 
         return to_yaml({kind: records}).encode()
     if kind == "tools":

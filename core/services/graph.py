@@ -4,15 +4,16 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from core import limits
+from core.ask import pipeline
+from core.ask.answer.evidence import Evidence, SourceRow
+from core.ask.answer.wording import Wording
+from core.ask.executor import traversal
+from core.ask.executor.execute import execute
+from core.ask.executor.selection import Selector
+from core.ask.parser.lexicon import Lexicon, parse_synonyms
+from core.ask.parser.loading import SYNONYM_FILE, load_lexicon, own_synonyms
+from core.ask.types import Answer, AskOptions, Subgraph
 from core.errors import InputError, StoreError
-from core.graph import pipeline, walking
-from core.graph.evidence import Evidence, SourceRow
-from core.graph.executing import execute
-from core.graph.lexicon import Lexicon, parse_synonyms
-from core.graph.loading import SYNONYM_FILE, load_lexicon, own_synonyms
-from core.graph.selecting import Selector
-from core.graph.types import Answer, AskOptions, Subgraph
-from core.graph.wording import Wording
 from core.retrieval.indexing import check_fit
 from core.services.options import resolve
 from core.services.workspace import DEFAULT_COLLECTIONS, Workspace
@@ -72,7 +73,7 @@ class GraphService:
             new.sort(key=lambda other: len(schema.neighbours(id, schema.entities[other].type)))
             hops |= dict.fromkeys(new[:EXPANDED], hops[id] + 1)
             left_out += len(new[EXPANDED:])
-        return walking.subgraph(lexicon, hops, first=hops).model_copy(update={"left_out": left_out})
+        return traversal.subgraph(lexicon, hops, first=hops).model_copy(update={"left_out": left_out})
 
     def contents(self, collection: str | None = None) -> list[dict[str, Any]]:
         """What can be asked about: each type, how many there are, and its attributes."""

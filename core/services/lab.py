@@ -14,7 +14,7 @@ from core.history.visitor import OWNER, Visitor
 from core.memo import Memo
 from core.paths import SAMPLE_DATA
 from core.readers import labels as label_files
-from core.readers.source import Source
+from core.readers.files.source import Source
 from core.results import Pipeline, Result
 from core.services.history import History
 from core.services.plans import PlanService

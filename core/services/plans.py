@@ -4,10 +4,10 @@ from typing import Any
 
 from core import limits
 from core.history.presets import Presets
-from core.planning import edits, pipeline
-from core.planning.decision_map import decision_map
-from core.planning.types import DecisionMap, Plan, PlanOptions, WhyNot
-from core.planning.why_not import why_not
+from core.plan import edits, pipeline
+from core.plan.decision_map import decision_map
+from core.plan.types import DecisionMap, Plan, PlanOptions, WhyNot
+from core.plan.why_not import why_not
 from core.services.options import resolve
 from core.services.workspace import DEFAULT_COLLECTIONS, Workspace
 from core.store.base import collection_name

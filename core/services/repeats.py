@@ -8,7 +8,7 @@ from pathlib import Path
 
 from core.errors import InputError
 from core.readers.draft import Input
-from core.readers.walk import entries
+from core.readers.files.walk import entries
 from core.services.import_report import ImportReport
 from core.services.workspace import Workspace
 from core.store.cache import cache_key
@@ -45,4 +45,4 @@ def remember(workspace: Workspace, key: str, report: ImportReport) -> None:
 @cache
 def _code_stamp() -> int:
     """After an upgrade the same file may be read differently."""
-    return max(path.stat().st_mtime_ns for path in Path(__file__).parents[1].glob("[a-z]*/*.py"))
+    return max(path.stat().st_mtime_ns for path in Path(__file__).parents[1].glob("[a-z]*/**/*.py"))

@@ -3,9 +3,9 @@
 from statistics import fmean
 
 from core import limits, routing
+from core.ask.cues import cues as graph_cues
 from core.errors import InputError
-from core.graph.cues import cues as graph_cues
-from core.planning.local.clauses import opens_with_order, stretches
+from core.plan.local.clauses import opens_with_order, stretches
 from core.retrieval.fusion import Fusion
 from core.services.tools import ToolService
 from core.services.workspace import DEFAULT_COLLECTIONS, Workspace

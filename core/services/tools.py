@@ -4,12 +4,12 @@ from pathlib import Path
 from typing import Any
 
 from core import limits
-from core.discovery import ontology, pipeline, relevance
-from core.discovery.cues import Cues, cues
-from core.discovery.inventory import Inventory
-from core.discovery.state import Search
-from core.discovery.types import FindOptions, Found
 from core.errors import InputError
+from core.find import ontology, pipeline, relevance
+from core.find.cues import Cues, cues
+from core.find.inventory import Inventory
+from core.find.state import Search
+from core.find.types import FindOptions, Found
 from core.memo import Memo
 from core.retrieval.rerank import CrossEncoder
 from core.services.options import resolve

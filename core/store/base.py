@@ -5,15 +5,14 @@ import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal, Protocol
+from typing import Any, Literal, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from core.errors import InputError
-
-if TYPE_CHECKING:
-    from core.store.graph import GraphChange, GraphView
+from core.store.filters import Filter
+from core.store.graph import GraphChange, GraphView
 
 Kind = Literal["workflows", "tools", "graph"]
 Vectors = NDArray[np.float32]
@@ -42,20 +41,6 @@ class Document:
         own = [self.text, self.terms, self.payload, self.keywords, self.numbers]
         children = [[child.id, child.text, child.payload] for child in self.children]
         return hashlib.blake2b(json.dumps([own, children]).encode(), digest_size=12).hexdigest()
-
-
-@dataclass(frozen=True, slots=True)
-class Filter:
-    """Keeps documents whose keyword `field` has one of `any_of` or, without that, whose number is within the bounds.
-
-    The field "id" is the document's id. A missing value never passes. `exclude` keeps all the others instead.
-    """
-
-    field: str
-    any_of: frozenset[str] | None = None
-    at_least: float | None = None
-    at_most: float | None = None
-    exclude: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,7 +88,7 @@ class Change:
     base_version: str | None
     documents: Sequence[Document] = ()
     removed: Sequence[str] = ()
-    graph: "GraphChange | None" = None
+    graph: GraphChange | None = None
 
 
 class Stale(Exception):
@@ -140,7 +125,7 @@ class Index(Protocol):
     def frequencies(self, terms: Sequence[str]) -> list[int]:
         """How many documents hold each term."""
 
-    def graph(self) -> "GraphView":
+    def graph(self) -> GraphView:
         """The entities, edges and series of a graph collection."""
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from core.store.base import Filter
+from core.store.filters import Filter
 
 Numbers = NDArray[np.float64]
 

@@ -2,14 +2,14 @@
 
 import json
 
-from core.readers import graph
-from core.readers.source import Source
+from core.readers.files.source import Source
+from core.readers.graph import formats
 
 
 def read(name, content):
     source = Source(name, content if isinstance(content, bytes) else content.encode())
-    assert graph.recognises(source)
-    return graph.read(source)
+    assert formats.recognises(source)
+    return formats.read(source)
 
 
 def las(

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from core.ask.cues import cues
 from core.errors import InputError
-from core.graph.cues import cues
 from core.paths import SAMPLE_DATA
 from tests.fakes import WordEmbedder
 from tests.store.fixtures import *  # noqa: F403

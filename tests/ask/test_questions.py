@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core.ask.parser.lexicon import language
+from core.ask.types import Answer
 from core.errors import InputError
-from core.graph.lexicon import language
-from core.graph.types import Answer
 from core.paths import SAMPLE_DATA
 
 LABELLED = [json.loads(line) for line in (SAMPLE_DATA / "labelled_questions.jsonl").read_text().splitlines()]

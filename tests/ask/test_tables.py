@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import InputError
-from core.graph.exporting import export
-from core.readers import graph
-from core.readers.source import Source
+from core.readers.files.source import Source
+from core.readers.graph import formats
+from core.readers.graph.export import export
 from tests.ask.files import LIBRARY, read
 
 
@@ -61,7 +61,9 @@ def test_a_bad_table_says_where(text, message):
 
 
 def test_prose_is_not_a_table():
-    assert not graph.recognises(Source("LICENSE", b"The licence\n\nAnyone may use it, copy it, or sell it.\nThanks.\n"))
+    assert not formats.recognises(
+        Source("LICENSE", b"The licence\n\nAnyone may use it, copy it, or sell it.\nThanks.\n")
+    )
 
 
 def test_an_edge_to_nothing_fails_the_import_and_loses_nothing(load):
@@ -186,7 +188,7 @@ CELLS = st.sampled_from(
 @given(st.lists(st.lists(CELLS, min_size=1, max_size=4), max_size=5))
 def test_any_table_gives_a_part_or_our_error(rows):
     try:
-        part = graph.read(Source("t.tsv", "\n".join(map("\t".join, rows)).encode()))
+        part = formats.read(Source("t.tsv", "\n".join(map("\t".join, rows)).encode()))
     except InputError as error:
         assert "t.tsv" in str(error)
     else:

@@ -14,7 +14,7 @@ from urllib.parse import urlencode
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 from core.paths import APP
-from pages.widgets.navigation import PAGES
+from pages.widgets.common.navigation import PAGES
 
 PATIENCE_S = 180
 _LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"

@@ -12,8 +12,8 @@ from core.examples import examples
 from tests.browser import driver
 from tests.browser.driver import click_on, settle, visit
 from tests.claude_server import ClaudeServer, Scripted
-from tests.dashboard import scene
-from tests.dashboard.scene import TASK
+from tests.pages import scene
+from tests.pages.scene import TASK
 
 pytestmark = pytest.mark.browser
 

@@ -17,9 +17,9 @@ from core import limits
 from core.errors import InputError
 from core.exports import to_csv
 from core.readers.draft import read_draft
-from core.readers.n8n_graph import in_order, read_nodes
-from core.readers.tools import ALIASES
-from core.readers.workflow_fields import STEP_COLUMNS, WORKFLOW_COLUMNS
+from core.readers.tools.records import ALIASES
+from core.readers.workflows.fields import STEP_COLUMNS, WORKFLOW_COLUMNS
+from core.readers.workflows.n8n_graph import in_order, read_nodes
 from tests.catalogue.files import upload, workbook, zipped
 from tests.catalogue.test_n8n import chain, export, node
 from tests.catalogue.test_workflow_files import FILES

@@ -9,8 +9,8 @@ from core.errors import InputError
 from core.exports import to_csv
 from core.paths import SAMPLE_DATA
 from core.readers.draft import read_draft
-from core.readers.source import Source
-from core.readers.tables import read_tables
+from core.readers.files.source import Source
+from core.readers.tabular.tables import read_tables
 from core.services.exporting import FORMATS, write_records
 from tests.catalogue.files import flow, records, stored, upload
 

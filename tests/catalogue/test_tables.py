@@ -6,10 +6,10 @@ import pytest
 
 from core.errors import InputError
 from core.readers.batch import read_batch
-from core.readers.cells import match_names, parse_date, parse_number, split_list
-from core.readers.source import Source
-from core.readers.structured import read_records
-from core.readers.tables import read_tables
+from core.readers.files.source import Source
+from core.readers.structured.documents import read_records
+from core.readers.tabular.cells import match_names, parse_date, parse_number, split_list
+from core.readers.tabular.tables import read_tables
 from tests.catalogue.files import upload, workbook
 
 

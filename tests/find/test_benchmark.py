@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from core.discovery.reading.intent import read_intent
-from core.discovery.retrieval import filters_of
+from core.find.parser.intent import read_intent
+from core.find.retrieval import filters_of
 from tests.fakes import WordEmbedder
 
 pytestmark = pytest.mark.shared

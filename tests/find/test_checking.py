@@ -1,6 +1,6 @@
 import pytest
 
-from core.discovery.checking import check
+from core.find.checking import check
 from core.records.tool import Tool
 
 QUILL = Tool(

@@ -1,7 +1,7 @@
 import pytest
 
-from core.discovery.constraints import constraint, verdict
-from core.discovery.types import Condition
+from core.find.constraints import constraint, verdict
+from core.find.types import Condition
 from core.records.tool import Tool
 
 

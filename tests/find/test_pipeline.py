@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.discovery.constraints import verdict
-from core.discovery.types import Found
 from core.errors import InputError
+from core.find.constraints import verdict
+from core.find.types import Found
 from core.paths import SAMPLE_DATA
 
 LABELS = [json.loads(line) for line in (SAMPLE_DATA / "labelled_finds.jsonl").read_text().splitlines()]

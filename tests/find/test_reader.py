@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from core.errors import InputError
 from core.exports import to_csv
-from core.readers import tools
-from core.readers.source import Source
+from core.readers.files.source import Source
+from core.readers.tools import records
 from core.records.tool import Tool
 
 FULL = {
@@ -31,8 +31,8 @@ FULL = {
 
 def read(text, name="tools.csv"):
     source = Source(name, text if isinstance(text, bytes) else text.encode())
-    assert tools.recognises(source)
-    return tools.read(source)
+    assert records.recognises(source)
+    return records.read(source)
 
 
 def test_every_format_gives_the_same_tool():
@@ -122,7 +122,7 @@ def test_decimal_commas():
         ("name,description,price\nA,One,CA$20\n", r"line 2: the price is in CA\$"),
         ("name,description,price\nA,One,-5\n", "line 2: the price is below 0"),
         ("name,description,price\nA,One,#DIV/0!\n", "line 2: '#DIV/0!' is not a price"),
-        ("name,description\nA,One\na,Two\n", "line 3: the id 'a' is also that of tools.csv, line 2"),
+        ("name,description\nA,One\na,Two\n", "line 3: the id 'a' is also that of records.csv, line 2"),
         ("name,price,licence\nA,5,MIT\n", "no description column"),
     ],
 )
@@ -132,7 +132,7 @@ def test_faults_name_the_line(text, message):
 
 
 def test_other_things_with_a_name_and_a_description_are_not_tools():
-    assert not tools.recognises(Source("a.csv", b"name,description,depth,field\nA-1,A well,3000,Troll\n"))
+    assert not records.recognises(Source("a.csv", b"name,description,depth,field\nA-1,A well,3000,Troll\n"))
 
 
 VALUES = st.recursive(
@@ -142,8 +142,8 @@ VALUES = st.recursive(
 )
 
 
-@given(st.dictionaries(st.sampled_from(list(tools.ALIASES)), VALUES, max_size=3))
+@given(st.dictionaries(st.sampled_from(list(records.ALIASES)), VALUES, max_size=3))
 def test_any_record_gives_a_tool_or_our_error(fields):
     with suppress(InputError):
-        (tool,) = tools.read(Source("a.json", json.dumps({"name": "A", "description": "B"} | fields).encode()))
+        (tool,) = records.read(Source("a.json", json.dumps({"name": "A", "description": "B"} | fields).encode()))
         assert Tool.from_document(tool.document()) == tool

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.discovery.reading.intent import read_intent
-from core.discovery.reading.wording import CUES
+from core.find.parser.intent import read_intent
+from core.find.parser.wording import CUES
 
 TODAY = date(2026, 12, 25)
 # Each request, and the labels of its tools and constraints. "a month" is left off.

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from core.readers.source import Source
+from core.readers.files.source import Source
 from tests.lab.data import LABELS, WORKFLOWS, json_lines, judge_by_words
 
 

@@ -10,7 +10,7 @@ from core.errors import InputError, StoreError
 from core.history.database import timestamp
 from core.history.runs import Selection, stage_times
 from core.history.visitor import Visitor
-from core.readers.source import Source
+from core.readers.files.source import Source
 from core.trace import Span
 from tests.lab.data import WORKFLOWS
 

@@ -9,8 +9,8 @@ from openpyxl import Workbook
 from core.errors import InputError
 from core.evaluation.labels import expected
 from core.evaluation.names import Names
+from core.readers.files.source import Source
 from core.readers.labels import kind_of, read_labels, typed_value
-from core.readers.source import Source
 from core.store.base import Collection, Document
 from tests.lab.data import WORKFLOWS
 

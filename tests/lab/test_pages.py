@@ -1,7 +1,7 @@
 import pytest
 
 from core.history.runs import Selection
-from core.readers.source import Source
+from core.readers.files.source import Source
 from tests.app_runner import html_of, opened
 from tests.lab.data import LABELS, json_lines
 

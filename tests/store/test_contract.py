@@ -12,8 +12,9 @@ from core.retrieval.embedders import unit
 from core.retrieval.indexing import Update, apply_update
 from core.services.backends import make_store
 from core.settings import load_settings
-from core.store.base import Filter, Probe, Stale
+from core.store.base import Probe, Stale
 from core.store.bm25 import Bm25
+from core.store.filters import Filter
 from tests.fakes import WordEmbedder
 from tests.store.helpers import DIMENSIONS, change, doc, probe, put, vector
 

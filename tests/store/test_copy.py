@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from core.settings import load_settings
-from core.store.elastic import ElasticStore
-from core.store.embedded import EmbeddedStore
+from core.store.elastic.store import ElasticStore
+from core.store.embedded.store import EmbeddedStore
 from core.store.graph import Edge, GraphChange, Series
 from tests.store.helpers import doc, put
 

@@ -6,7 +6,7 @@ import pytest
 from core.services import doctor
 from core.services.doctor import examine
 from core.settings import load_settings
-from core.store.embedded import EmbeddedStore
+from core.store.embedded.store import EmbeddedStore
 from tests.loopback import Loopback, Reply, closed_port
 from tests.store.helpers import doc, put
 

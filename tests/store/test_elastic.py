@@ -10,9 +10,10 @@ from elasticsearch.dsl import DenseVector, Search, types
 from core.errors import InputError, StoreError
 from core.retrieval.indexing import Update, apply_update
 from core.settings import load_settings
-from core.store import elastic_cluster
-from core.store.base import Filter, Stale
-from core.store.elastic import ElasticStore
+from core.store.base import Stale
+from core.store.elastic import cluster
+from core.store.elastic.store import ElasticStore
+from core.store.filters import Filter
 from tests.fakes import WordEmbedder
 from tests.loopback import Reply
 from tests.store import test_contract
@@ -25,7 +26,7 @@ BUSY = {"type": "es_rejected_execution_exception", "reason": "the queue is full"
 
 @pytest.fixture
 def store(server, monkeypatch):
-    monkeypatch.setattr(elastic_cluster, "FIRST_BACKOFF_SECONDS", 0.001)
+    monkeypatch.setattr(cluster, "FIRST_BACKOFF_SECONDS", 0.001)
     return ElasticStore(load_settings(**server.relayed))
 
 

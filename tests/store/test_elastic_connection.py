@@ -13,7 +13,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 
 from core.errors import InputError, StoreError
 from core.settings import load_settings
-from core.store.elastic import ElasticStore
+from core.store.elastic.store import ElasticStore
 from tests.loopback import Loopback, Reply, closed_port
 from tests.store.transport import PRODUCT
 

@@ -10,9 +10,9 @@ import pytest
 
 from core.errors import StoreError
 from core.store import database
-from core.store.base import Filter
 from core.store.database import Database
-from core.store.embedded import EmbeddedStore
+from core.store.embedded.store import EmbeddedStore
+from core.store.filters import Filter
 from core.store.graph import Rows
 from tests.store.helpers import change, doc, probe, put
 from tests.store.writer import import_next_edition, whole_edition

@@ -5,7 +5,8 @@ import math
 import numpy as np
 import pytest
 
-from core.store.base import Change, Document, Filter
+from core.store.base import Change, Document
+from core.store.filters import Filter
 from core.store.graph import Edge, GraphChange, Range, Rows, Series, Stats
 
 NAN = math.nan

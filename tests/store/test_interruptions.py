@@ -8,14 +8,16 @@ import subprocess
 import sys
 import time
 
-from core.store.embedded import EmbeddedStore
+from core.store.embedded.store import EmbeddedStore
 from tests.conftest import ROOT
 from tests.store import writer
 from tests.store.writer import import_next_edition, whole_edition
 
 # Forking from a clean process is safe with SQLite, and far quicker than starting Python each time.
 PROCESSES = multiprocessing.get_context("forkserver")
-PROCESSES.set_forkserver_preload(["pytest", "core.retrieval.indexing", "core.services.backends", "core.store.elastic"])
+PROCESSES.set_forkserver_preload(
+    ["pytest", "core.retrieval.indexing", "core.services.backends", "core.store.elastic.store"]
+)
 
 
 def start(work, settings, kind, *arguments):

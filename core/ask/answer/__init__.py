@@ -1,0 +1,1 @@
+"""A value becomes a sentence, with its sources."""

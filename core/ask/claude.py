@@ -1,0 +1,115 @@
+"""Claude as the reasoner. It writes the same typed query, and is held to the question's ids, dates and numbers."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Any, Literal
+
+from core.ask.parser import validation
+from core.ask.parser.grammar.sentence import quoted
+from core.ask.parser.lexicon import Lexicon
+from core.ask.parser.mentions import Mention
+from core.ask.parser.parse import Reading, not_found
+from core.ask.query import Query, Step
+from core.llm.client import Conversation, Unavailable, prompt
+from core.results import Frozen
+
+SHOWN_VALUES = 30
+TOO_LITTLE = "NOT ENOUGH"
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+
+
+class Reply(Frozen):
+    verdict: Literal["query", "open", "not_found", "unclear", "out_of_scope"]
+    steps: tuple[Step, ...]
+    unread: tuple[str, ...]
+
+    @property
+    def query(self) -> Query | None:
+        *first, last = self.steps or [None]
+        return Query(**dict(last), among=first[0] if first else None) if last else None
+
+
+def read(question: str, mentions: tuple[Mention, ...], lexicon: Lexicon, claude: Conversation) -> Reading:
+    data = {"question": question, "types": _types(lexicon), "phrases": _phrases(mentions)}
+    reply = claude.ask(prompt("core.ask", "read"), data, Reply, lambda reply: _check(reply, mentions, lexicon))
+    unread = tuple(word for word in reply.unread if word.lower() in question.lower())
+    if reply.verdict == "out_of_scope":
+        return Reading(mentions, "out_of_scope")
+    if reply.verdict == "not_found":
+        return not_found(mentions, list(unread) or [question], lexicon)
+    if reply.verdict == "unclear" or (reply.verdict == "query" and reply.unread):
+        problem = (
+            f"I did not understand {quoted(unread) or 'a part of it'}, and leaving that out could change the answer."
+        )
+        return Reading(mentions, "not_understood", problem=problem, unread=unread)
+    if reply.query:
+        strangers = [
+            m.text for m in mentions if not (m.senses or m.fault) and re.search(r"\d[/_-]\d+-\d|\d{5}", m.text)
+        ]
+        if missing := strangers or validation.unknown_values(reply.query, lexicon.schema):
+            return not_found(mentions, missing, lexicon)
+    return Reading(mentions, "answered" if reply.verdict == "query" else "described", reply.query)
+
+
+def write(
+    question: str, records: Sequence[str], claude: Conversation, on_text: Callable[[str], None] | None
+) -> str | None:
+    """None if the records hold too little."""
+    numbered = [f"[{n}] {record}" for n, record in enumerate(records, 1)]
+    text = claude.write(prompt("core.ask", "answer"), {"question": question, "records": numbered}, on_text).strip()
+    if text.startswith(TOO_LITTLE):
+        return None
+    cited = [int(n) for n in re.findall(r"\[(\d{1,4})\]", text)]
+    if not cited or not all(1 <= n <= len(records) for n in cited):
+        raise Unavailable("Claude's answer did not cite the records")
+    if set(_NUMBER.findall(re.sub(r"\[\d+\]", "", text))) - set(_NUMBER.findall(" ".join(records))):
+        raise Unavailable("Claude's answer had a number that is not in the records")
+    return text
+
+
+def _check(reply: Reply, mentions: Sequence[Mention], lexicon: Lexicon) -> None:
+    if len(reply.steps) > 2 or (reply.verdict == "query" and not reply.steps):
+        raise ValueError("A query has one or two steps.")
+    if not (query := reply.query):
+        return
+    validation.check_query(query, lexicon.schema)
+    if reply.verdict == "query" and not reply.unread:
+        written = query.model_dump_json(exclude_defaults=True)
+        kinds = [{sense.meanings[0].kind for sense in mention.senses} for mention in mentions]
+        if {"period"} in kinds and '"periods"' not in written:
+            raise ValueError("The query leaves out the question's date.")
+        if {"number"} in kinds and not re.search(r'"(periods|number|limit|contains)"', written):
+            raise ValueError("The query leaves out the question's number.")
+
+
+def _types(lexicon: Lexicon) -> dict[str, Any]:
+    return {
+        type.name: {
+            "called": lexicon.noun(type.name),
+            "axis": sorted(type.axes),
+            "joined_to": {other: sorted(relations) for other, relations in sorted(type.joins.items())},
+            "attributes": {
+                name: {
+                    "kind": attribute.kind,
+                    "unit": attribute.unit,
+                    "some_values": _some(sorted(attribute.values.values())),
+                }
+                for name, attribute in type.attributes.items()
+            },
+        }
+        for type in lexicon.schema.types.values()
+    }
+
+
+def _some(values: list[str]) -> list[str]:
+    return [text[:80] for text in (values if len(values) <= SHOWN_VALUES else values[:3])]
+
+
+def _phrases(mentions: Sequence[Mention]) -> list[dict[str, Any]]:
+    return [
+        {"phrase": mention.text, "type": m.type, "attribute": m.attribute, "values": list(m.values[:SHOWN_VALUES])}
+        for mention in mentions
+        for sense in mention.senses
+        for m in sense.meanings
+        if m.kind == "value"
+    ]

@@ -1,0 +1,1 @@
+"""A typed query becomes a value."""

@@ -1,0 +1,129 @@
+"""The words between marks say which are negated, which are only preferred, and which are alternatives."""
+
+import re
+from dataclasses import dataclass, replace
+
+from core.find.constraints import constraint, describe
+from core.find.parser.sheet import Mark, Sheet
+from core.find.parser.wording import GLUE, NEGATOR, pattern
+from core.find.types import Condition, Constraint
+from core.records.tool import OPEN_SOURCE
+
+_LEAD = rf":?(?: {GLUE})* ?$"
+_NEGATED = re.compile(rf"\b{NEGATOR}{_LEAD}")
+_VERB = r"(?: (?!find|see|know|mind|care|but|and)\w+){1,2}"
+_DENIED = re.compile(rf"\b(?:{pattern('denials')}(?: {GLUE})*{_VERB}|{pattern('dislikes')}){_LEAD}")
+_AVOIDED = re.compile(r"[AL]?GPL|SSPL|BSL|paid")
+_PREFERRED = re.compile(rf"\b{pattern('prefers_before')},?(?: {NEGATOR})?{_LEAD}")
+_INDIFFERENT = re.compile(rf"\b{pattern('indifferent_before')}{_LEAD}")
+_JOINT = re.compile(rf"(?: {GLUE})*? ?(,? ?(?:and/or|or|vs|nor|and)\b|[,/+]|)(?: either| else)?(?: {GLUE})* ?")
+_AFTER = {
+    name: re.compile(rf",?(?: {GLUE})*? {pattern(f'{name}_after')}\b")
+    for name in ("prefers", "refuses", "indifferent", "allows")
+}
+
+
+@dataclass
+class _Term:
+    """`joint` is the word that joins it to the term before, or None if other words stand between."""
+
+    mark: Mark
+    joint: str | None
+    negated: bool
+    hard: bool
+
+
+def constraints(sheet: Sheet) -> list[Constraint]:
+    groups: list[list[_Term]] = []
+    terms = _terms(sheet)
+    for at, term in enumerate(terms):
+        if groups and _is_alternative(groups[-1][-1], term, terms[at:]):
+            groups[-1].append(term)
+        else:
+            groups.append([term])
+    made = [_constraint(group) for group in groups]
+    return list({wanted.label: wanted for wanted in made}.values())
+
+
+def _terms(sheet: Sheet) -> list[_Term]:
+    marks = sorted(sheet.marks, key=lambda mark: mark.start)
+    starts = [0, *(mark.end for mark in marks)]
+    gaps = [sheet.text[start : mark.start] for start, mark in zip(starts, marks, strict=False)]
+    joints = [found[1].strip(", ") or found[1] if (found := _JOINT.fullmatch(gap)) else None for gap in gaps]
+    terms: list[_Term] = []
+    for at, (mark, before) in enumerate(zip(marks, gaps, strict=True)):
+        after = {name: said.match(sheet.text, mark.end) for name, said in _AFTER.items()}
+        indifferent, negator, preferred = (said.search(before) for said in (_INDIFFERENT, _NEGATED, _PREFERRED))
+        negator = negator or (_DENIED.search(before) if _is_often_avoided(mark.condition) else None)
+        for found in filter(None, (indifferent, negator, preferred)):
+            sheet.take(starts[at] + found.start(), mark.start)
+        for found in filter(None, after.values()):
+            sheet.take(*found.span())
+        unwelcome = _is_often_avoided(mark.condition)
+        if indifferent or after["indifferent"] or (after["allows"] and unwelcome and not negator):
+            continue
+        if after["refuses"] and mark.condition.field == "cost" and mark.condition.low is None:  # "$25 is too much"
+            mark = replace(mark, condition=Condition(field="cost", low=mark.condition.high), label="")
+        term = _Term(mark, joints[at] if terms else None, bool(negator or after["refuses"]), mark.hard)
+        term.hard &= not (preferred or after["prefers"])
+        if term.joint is not None:
+            _spread(terms[-1], term, before, joints[at + 1 : at + 3])
+            terms[-1].negated |= bool(after["refuses"]) and terms[-1].mark.condition.field == mark.condition.field
+        if term.negated:
+            sheet.keep(mark.start, mark.end, wanted=False)
+        terms.append(term)
+    return terms
+
+
+def _is_often_avoided(condition: Condition) -> bool:
+    if condition.field == "cost":
+        return condition.high is None
+    return condition.negated or any(map(_AVOIDED.match, condition.values))
+
+
+def _spread(last: _Term, term: _Term, between: str, later_joints: list[str | None]) -> None:
+    """A negation or a "preferably" covers a whole list. "not GPL, AGPL or MPL" is one; "not Windows, Linux" is not."""
+    one, other = last.mark.condition, term.mark.condition
+    alike = one.field == other.field and bool(one.values and other.values)
+    if term.joint == ",":
+        kin = alike and one.values[0].endswith("GPL") and other.values[0].endswith("GPL")
+        in_list = kin or (alike and not {"or", "nor", "and"}.isdisjoint(later_joints))
+    else:
+        in_list = term.joint in ("or", "nor") or (alike and term.joint != "")
+    # In "not GPL and open source", and in "not GPL and must be MIT", the second is wanted.
+    wanted = (other.values == (OPEN_SOURCE,) and not other.negated) or re.search("must|should|need", between)
+    term.negated |= last.negated and in_list and (term.joint == "nor" or not wanted)
+    if term.joint == "or" and last.mark.hard and term.mark.hard:
+        last.hard = term.hard = last.hard and term.hard
+    elif term.joint != "," and last.mark.hard:
+        term.hard &= last.hard
+
+
+def _is_alternative(last: _Term, term: _Term, following: list[_Term]) -> bool:
+    if term.joint is None or last.negated or term.negated:
+        return False
+    one, other = last.mark.condition, term.mark.condition
+    if one.field == other.field == "license" and (OPEN_SOURCE,) not in (one.values, other.values):
+        return True  # Nobody asks for two licences at once.
+    alike = [later.joint for later in following if later.mark.condition.field == one.field]
+    return term.joint in ("or", "and/or", "vs") or (term.joint == "," and one.field == other.field and "or" in alike)
+
+
+def _constraint(group: list[_Term]) -> Constraint:
+    labels = {}
+    for term in group:
+        condition = _opposite(term.mark.condition) if term.negated else term.mark.condition
+        own = term.mark.label if condition.values or not term.negated else ""
+        labels[condition] = f"{'not ' * term.negated}{own}" if own else describe(condition)
+    return constraint(list(labels), hard=any(term.hard for term in group), label=" or ".join(labels.values()))
+
+
+def _opposite(condition: Condition) -> Condition:
+    """Said positively where it can be: "not over $20" is "at most $20"."""
+    if condition.field != "plan_price" and (condition.low is None) != (condition.high is None):
+        return condition.model_copy(
+            update={"low": condition.high, "high": condition.low, "strict": not condition.strict}
+        )
+    if condition.values == ("paid",):
+        return condition.model_copy(update={"values": ("free",)})
+    return condition.model_copy(update={"negated": not condition.negated})

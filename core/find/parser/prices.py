@@ -1,0 +1,183 @@
+"""Amounts, ranges and price words become conditions on a tool's plans."""
+
+import re
+import statistics
+from collections.abc import Sequence
+from dataclasses import replace
+
+from core.find.constraints import PRICE_FIELDS, describe
+from core.find.inventory import Inventory
+from core.find.parser.sheet import Sheet
+from core.find.parser.wording import CUES, EMPTY, GLUE, pattern
+from core.find.types import Condition
+from core.records.tool import Tool
+
+NUMBER = r"(?:\d{1,3}(?:,\d{3})+|\d{1,12})(?:[.,]\d{1,2})?(?:k\b)?"
+BOUNDS = {
+    "at most": r"<=|=<|at (?:the )?most|up ?to|max(?:imum)?(?: of)?|within|budget(?: is| of)?|cap(?:ped)?(?: at| of)?"
+    r"|(?:limit|ceiling)(?: is| of)?|(?:less than|under) or equal to|at or (?:under|below)",
+    "at least": r">=|at least|min(?:imum)?(?: of)?|starting (?:at|from)|upwards of",
+    "under": r"<|under|below|beneath|sub|(?:less|fewer|cheaper|lower|smaller) th[ae]n|south of",
+    "over": r">|over|above|beyond|past|exceed(?:s|ing)?|north of"
+    r"|(?:more|more expensive|higher|greater|pricier) th[ae]n",
+    "around": r"~|around|about|roughly|approx(?:imately)?|close to",
+    "exactly": r"=|exactly",
+}
+BOUND = "(?:" + "|".join(BOUNDS.values()) + ")"
+AFTERWARDS = {
+    "at most": r"(?:or|and) (?:less|under|below|cheaper|lower|fewer)(?! than)|max(?:imum)?|tops|at most"
+    r"|(?:is )?(?:my |our |the )?(?:budget|limit|cap|ceiling|max)",
+    "at least": r"\+|(?:or|and) (?:more|over|above|up|higher)(?! than)|min(?:imum)?|at least",
+    "around": r"ish|or so",
+}
+AFTERWARD = "(?:" + "|".join(AFTERWARDS.values()) + ")"
+AROUND = 0.25
+
+_FOREIGN = r"[€£¥₹]|euros?|eur|pounds?|gbp|quid|yen|rupees?|inr|cad|aud|chf|cny|yuan"
+_CURRENCY = rf"(?:us ?\$|\$|usd|(?:us )?dollars?|bucks?|cents|{_FOREIGN})"
+_EACH = r"(?: ?/ ?| (?:per|an?|each|every) )"
+_SEAT = rf"(?:{_EACH}(?:user|seat|dev|developer|person|head))?"
+_PERIOD = (
+    rf"(?:(?:{_EACH}| )(?:months?|mon?|mth|years?|yr|annum|week|day)\b| ?/ ?[my]\b| ?(?:monthly|yearly|annually|pm)\b)"
+)
+_AMOUNT = rf"(?:{_CURRENCY} ?)?(?:{NUMBER})(?: ?{_CURRENCY})?{_SEAT}{_PERIOD}?{_SEAT}"
+_SHARES = {"half": 1 / 2, "third": 1 / 3, "quarter": 1 / 4, "tenth": 1 / 10}
+_MONTHS = {r"year|yr|annu|/ ?y\b": 12, "week": 12 / 52, "day": 12 / 365}
+
+
+def number(text: str) -> float:
+    digits = re.sub(r",(?=\d{3})", "", text).replace(",", ".")
+    return float(digits.rstrip("k")) * (1000 if digits.endswith("k") else 1)
+
+
+def bounded(field: str, before: str | None, after: str | None, value: float, default: str) -> Condition:
+    """The condition that the words before or after a number state."""
+    said = [(BOUNDS, before), (AFTERWARDS, after)]
+    kinds = (kind for table, words in said if words for kind in table if re.fullmatch(table[kind], words))
+    match next(kinds, default):
+        case "under" | "at most" as kind:
+            return Condition(field=field, high=value, strict=kind == "under")
+        case "over" | "at least" as kind:
+            return Condition(field=field, low=value, strict=kind == "over")
+        case kind:
+            slack = AROUND * value if kind == "around" else 0
+            return Condition(field="plan_price" if field == "cost" else field, low=value - slack, high=value + slack)
+
+
+def relative(rival: Tool, *, cheaper: bool, share: float = 1.0) -> tuple[Condition, str]:
+    """A bound from another tool's entry price, and its label. Without one, only what is free is surely cheaper."""
+    name, price = rival.name, rival.entry_price
+    if price is None and cheaper:
+        return Condition(field="cost", high=0), f"cheaper than {name}, which lists no paid price: wholly free"
+    if not cheaper:
+        condition = Condition(field="cost", low=price or 0, strict=True)
+        return condition, f"dearer than {name}: {describe(condition)}"
+    condition = Condition(field="cost", high=(price or 0) * share, strict=share == 1)
+    return condition, f"cheaper than {name}: {describe(condition)}"
+
+
+def read_amounts(sheet: Sheet) -> None:
+    for found in sheet.find(
+        rf"(?:between |from )?({_AMOUNT}|free)( ?- ?| (?:up )?to | through | and | ?\.\. ?)({_AMOUNT})(?: range)?"
+    ):
+        between = found[0].startswith("between")
+        closes = bool(
+            re.fullmatch(r"\d{1,3} ?- ?\d{1,3}", found[0]) and re.match(r"$|[,.;]", sheet.rest[found.end() :])
+        )
+        bound = between or closes or found[0].startswith("from")
+        if (between or found[2] != " and ") and _is_money(sheet, found, bound):
+            low, high = sorted(_monthly(sheet, found, amount) for amount in (found[1], found[3]))
+            sheet.mark(found, Condition(field="plan_price", low=low, high=high))
+    lead = rf"(?:({BOUND}):? ?(?:(?:price|cost|is|of|about|around) )*)?"
+    for found in sheet.find(rf"{lead}{_AMOUNT}{_EACH}(?:\w+ )?(?:tokens?|hour|hr|minute|request|call|image|gb)"):
+        sheet.cannot_apply(found, "the catalogue holds monthly prices, not prices by use")
+    for found in sheet.find(rf"{lead}({_AMOUNT})(?: ?({AFTERWARD})(?! ?\$?\d){_PERIOD}?)?"):
+        if _is_money(sheet, found, bool(found[1] or found[3])):
+            amount = _monthly(sheet, found, found[2])
+            condition = bounded("cost", found[1], found[3], amount, "at most")
+            if sheet.rest[: found.start()].endswith("a plan "):
+                condition = condition.model_copy(update={"field": "plan_price"})
+            elif amount and not (found[1] or found[3]) and re.match(r" (?:plan|tier)\b", sheet.rest[found.end() :]):
+                condition = bounded("cost", None, None, amount, "exactly")
+            elif amount == 0 and condition.low is None:
+                condition = Condition(field="pricing", values=("wholly free" if found[1] else "free",))
+            sheet.mark(found, condition)
+
+
+def read_price_words(sheet: Sheet, inventory: Inventory, references: Sequence[Tool], than: Sequence[Tool]) -> None:
+    """`than` are the tools that follow "than". Otherwise "cheaper" is measured against every reference."""
+    for found in sheet.find(
+        r"(?:free )?trials?|pay as you go|usage based|enterprise(?: (?:plan|tier|pricing|edition)s?)?"
+    ):
+        names = {"t": ("trial",), "f": ("trial",), "e": ("enterprise",)}.get(found[0][0])
+        sheet.mark(
+            found, Condition(field="plan_name", values=names or ("pay-as-you-go", "pay as you go", "usage-based"))
+        )
+    rivals = than or references
+    cheapest = min(rivals, key=lambda tool: tool.entry_price or 0, default=None)
+    dearer = r"more (?:expensive|costly)|pricier|dearer" + (r"|costs? more|more(?= than)" if than else "")
+    for found in sheet.find(
+        rf"(?:at most |less than |under )?(?P<share>{'|'.join(_SHARES)}) (?:the |of the )?(?:price|cost)"
+        rf"|(?P<dearer>{dearer})"
+        rf"|(?P<same>same (?:price|cost)(?: or less)?)|{pattern('cheaper')}|{pattern('cheap')}"
+        + (r"|less(?= than)" if than else "")
+    ):
+        if cheapest and found["same"]:
+            sheet.mark(found, Condition(field="cost", high=cheapest.cost or 0))
+        elif cheapest:
+            rival = max(rivals, key=lambda tool: tool.entry_price or 0) if found["dearer"] else cheapest
+            condition, label = relative(rival, cheaper=not found["dearer"], share=_SHARES.get(found["share"], 1))
+            sheet.mark(found, condition, label=label)
+        elif found["share"] or found["dearer"] or found["same"] or sheet.text[found.end() :].startswith(" than"):
+            sheet.cannot_apply(found, "there is no known tool to compare the price with")
+        elif any(mark.condition.field in ("cost", "plan_price") for mark in sheet.marks):
+            sheet.take(*found.span())
+        else:
+            usual = statistics.median_low([tool.entry_price for tool in inventory.tools if tool.entry_price] or [0])
+            sheet.mark(found, Condition(field="cost", high=usual), hard=False)
+    for model in ("wholly free", "freemium", "free", "paid"):  # Each may hold the words of a later one.
+        for found in sheet.find(pattern(model.replace(" ", "_"))):
+            sheet.mark(found, Condition(field="pricing", values=(model,)))
+
+
+def read_grumbles(sheet: Sheet, references: Sequence[Tool]) -> None:
+    """A complaint about a reference's price means "cheaper", unless the request sets a price of its own."""
+    if not references:
+        return
+    rival = min(references, key=lambda tool: tool.entry_price or 0)
+    condition, label = relative(rival, cheaper=True)
+    quoted = Condition(field="cost", high=rival.entry_price)  # "X is great, but $20 stings"
+    for at, mark in enumerate(sheet.marks):
+        bare = re.fullmatch(_AMOUNT, sheet.text[mark.start : mark.end])
+        if bare and mark.condition == quoted and not re.search(r"\b(?:for|at) $", sheet.text[: mark.start]):
+            sheet.marks[at] = replace(mark, condition=condition, label=label)
+    for found in sheet.find(pattern("grumbles")):
+        if any(mark.condition.field in PRICE_FIELDS for mark in sheet.marks):
+            sheet.take(*found.span())
+        else:
+            sheet.mark(found, condition, label=label)
+
+
+def _is_money(sheet: Sheet, found: re.Match[str], has_bound: bool) -> bool:
+    """A bare number is a price only after a word such as "under", and only if no unit follows it."""
+    if re.search(
+        rf"(?<![a-z]){_CURRENCY}(?![a-z])|\d(?:{_EACH}| ?)(?:monthly|yearly|annually|pm)|\d{_EACH}[my]", found[0]
+    ):
+        return True
+    unit = re.match(rf" ?%| (?!windows|macos)(?:{pattern('units')}|[a-z]{{3,}}s)\b", sheet.rest[found.end() :])
+    priced = re.search(rf"\b(?:price[ds]?|costs?|costing|pay|spend)(?: {GLUE})*:? $", sheet.rest[: found.start()])
+    timed = re.search(r"\d (?:month|year|week|day)", found[0])
+    return (has_bound or bool(priced)) and not timed and (not unit or unit[0].strip() in EMPTY | CUES)
+
+
+def _monthly(sheet: Sheet, found: re.Match[str], amount: str) -> float:
+    """In a range, one end may take its period from the other."""
+    digits = re.search(NUMBER, amount)
+    dated = amount if re.search(_PERIOD, amount) else found[0]
+    before = re.search(r"(?:annual|yearly) (?:\w+ ){0,2}$", sheet.text[: found.start()])
+    dated = dated if re.search(_PERIOD, dated) or not before else "year"
+    months = next((months for period, months in _MONTHS.items() if re.search(period, dated)), 1)
+    note = f"“{found[0]}” was read as US dollars: prices are held in dollars, and no currency is converted."
+    if re.search(rf"(?<![a-z])(?:{_FOREIGN})(?![a-z])", amount) and note not in sheet.unapplied:
+        sheet.unapplied.append(note)
+    return round(number(digits[0]) / months / (100 if "cents" in amount else 1), 4) if digits else 0.0

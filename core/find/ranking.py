@@ -1,0 +1,114 @@
+"""Candidates become ranked matches: by the features, a cross-encoder or Claude, with differences and snippets."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from core.find import claude
+from core.find.ontology import stems
+from core.find.relevance import Relevance, chance
+from core.find.retrieval import Candidate
+from core.find.signals import standard
+from core.find.state import Search
+from core.find.types import Difference, Intent, Match
+from core.llm.client import Unavailable
+from core.records.tool import Tool
+
+SHORTLIST = 20
+CROSS_ENCODER_WEIGHT = 0.5  # Log-odds for one standard deviation of its scores. It knows no tags or categories.
+# A tool is left out when its chance is this far below the best result's, or when all results are so far below
+# the best tool that the constraints ruled out.
+FAR_BELOW = 0.04
+RIVAL_FOR_CHEAPEST = 0.4
+Scored = list[tuple[Candidate, float]]
+
+
+def rerank(candidates: Sequence[Candidate], relevance: Relevance, intent: Intent, search: Search) -> Scored:
+    """Best first, without those that are hardly relevant. Ties go to the better fused rank."""
+    rows = [search.inventory.rows[candidate.id] for candidate in candidates]
+    order = np.argsort(-relevance.log_odds[rows], kind="stable")[: max(SHORTLIST, search.options.top_k)].tolist()
+    log_odds = relevance.log_odds[rows][order]
+    shortlist = [candidates[at] for at in order]
+    scores = chance(log_odds).tolist()
+    if not scores or scores[0] < FAR_BELOW * chance(relevance.log_odds).max():
+        return []
+    tools = [search.inventory[candidate.id] for candidate in shortlist]
+    if search.options.reranker == "cross-encoder":
+        scores = chance(log_odds + CROSS_ENCODER_WEIGHT * standard(np.array(_cross(tools, intent, search)))).tolist()
+    elif search.options.reranker == "claude":
+        scores = _judged(tools, intent, search) or scores
+    scored = sorted(zip(shortlist, scores, strict=True), key=lambda pair: -pair[1])
+    scored = [(candidate, score) for candidate, score in scored if score > FAR_BELOW * scored[0][1]]
+    if intent.cheapest_first and scored:
+        rivals = [pair for pair in scored if pair[1] >= RIVAL_FOR_CHEAPEST * scored[0][1]]
+        return by_cost(rivals, search)
+    return scored
+
+
+def by_cost(scored: Scored, search: Search) -> Scored:
+    costs = {candidate.id: search.inventory[candidate.id].cost for candidate, _ in scored}
+    return sorted(scored, key=lambda pair: (costs[pair[0].id] is None, costs[pair[0].id] or 0))
+
+
+def matches(scored: Scored, relevance: Relevance | None, intent: Intent, search: Search) -> list[Match]:
+    inventory = search.inventory
+    reference = inventory[intent.tools[0].id] if intent.tools else None
+    found = []
+    for rank, (candidate, score) in enumerate(scored, 1):
+        tool, row = inventory[candidate.id], inventory.rows[candidate.id]
+        found.append(
+            Match(
+                id=tool.id,
+                rank=rank,
+                score=round(score, 4),
+                tool=tool,
+                source_ranks=candidate.source_ranks,
+                fused_rank=candidate.fused_rank,
+                signals=relevance.explain(row) if relevance else {},
+                features=tuple(sorted(inventory.features_to_show(row), key=lambda name: name not in intent.features)),
+                snippet=_snippet(tool, intent),
+                difference=_difference(tool, reference, search) if reference and reference is not tool else None,
+            )
+        )
+    return found
+
+
+def _cross(tools: Sequence[Tool], intent: Intent, search: Search) -> list[float]:
+    query = " ".join([intent.topic, *(search.inventory[tool.id].description for tool in intent.tools)]).strip()
+    encoder = search.cross_encoder
+    texts = [tool.full_text for tool in tools]
+    return search.context.searcher.remember_many((encoder.name, query), texts, lambda new: encoder.scores(query, new))[
+        0
+    ]
+
+
+def _judged(tools: Sequence[Tool], intent: Intent, search: Search) -> list[float] | None:
+    context = search.context
+    if context.claude is None:
+        context.notice("The features did the reranking, because the Claude reranker needs the Claude reasoner.")
+        return None
+    try:
+        return claude.judge(context.claude, search.request, [search.inventory[tool.id] for tool in intent.tools], tools)
+    except Unavailable as cause:
+        context.fell_back("the reranking", cause)
+        return None
+
+
+def _difference(tool: Tool, reference: Tool, search: Search) -> Difference:
+    own, other = (search.inventory.features_to_show(search.inventory.rows[t.id]) for t in (tool, reference))
+    return Difference(
+        reference=reference.name,
+        price=None if tool.cost is None or reference.cost is None else round(tool.cost - reference.cost, 2),
+        shared=tuple(feature for feature in own if feature in other),
+        extra=tuple(feature for feature in own if feature not in other),
+        unlisted=tuple(feature for feature in other if feature not in own),
+    )
+
+
+def _snippet(tool: Tool, intent: Intent) -> str:
+    """The description's first sentence, and the later one that has most of the topic's words, if any has more."""
+    sentences = re.split(r"(?<=[.!?]) +(?=[A-Z])", tool.description)
+    wanted = set(stems(intent.topic))
+    best = max(sentences, key=lambda sentence: len(wanted.intersection(stems(sentence)))) if wanted else sentences[0]
+    return " ".join(dict.fromkeys([sentences[0], best]))[:400]

@@ -1,0 +1,84 @@
+"""What-ifs: merging and dropping subtasks, and pinning workflows."""
+
+from collections.abc import Collection, Sequence
+
+from core.errors import InputError
+from core.plan.scoring import score_of
+from core.plan.types import Candidate, Part, Subtask
+
+RIVAL_RANK = 10
+
+
+def merge_subtasks(subtasks: Sequence[Subtask], ids: Collection[str]) -> tuple[Subtask, ...]:
+    """The named subtasks become one, in the place of the first, with all their weight and edges."""
+    group = [subtask for subtask in subtasks if subtask.id in ids]
+    if len(group) < 2:
+        raise InputError("Choose at least two subtasks to merge.")
+    merged = Subtask(
+        id=group[0].id,
+        text=" and ".join(dict.fromkeys(subtask.text for subtask in group)),
+        weight=sum(subtask.weight for subtask in group),
+        rationale="Several subtasks as one.",
+        depends_on=tuple(id for subtask in group for id in subtask.depends_on),
+    )
+    kept = [merged if s.id == merged.id else s for s in subtasks if s.id == merged.id or s.id not in ids]
+    return _redirect(kept, dict.fromkeys(ids, (merged.id,)))
+
+
+def drop_subtask(subtasks: Sequence[Subtask], id: str) -> tuple[Subtask, ...]:
+    """Those that waited for it now wait for what it waited for."""
+    if not (kept := [subtask for subtask in subtasks if subtask.id != id]):
+        raise InputError("The last subtask can't be dropped.")
+    return _redirect(kept, {s.id: s.depends_on for s in subtasks if s.id == id})
+
+
+def _redirect(subtasks: Sequence[Subtask], successors: dict[str, tuple[str, ...]]) -> tuple[Subtask, ...]:
+    def edges(subtask: Subtask) -> tuple[str, ...]:
+        ids = (new for old in subtask.depends_on for new in successors.get(old, (old,)))
+        return tuple(id for id in dict.fromkeys(ids) if id != subtask.id)
+
+    return tuple(subtask.model_copy(update={"depends_on": edges(subtask)}) for subtask in subtasks)
+
+
+def pin(parts: Sequence[Part], pinned: Sequence[Candidate]) -> tuple[Part, ...]:
+    """Each pinned workflow takes over the subtask that it suits best, at the judge's own score.
+
+    It competes for a subtask only where search ranks it near the top. Otherwise it joins as a subtask of its own.
+    """
+    result, taken = list(parts), set[int]()
+    for whole in pinned:
+        rivals = [
+            (index, candidate)
+            for index, part in enumerate(parts)
+            for candidate in part.candidates
+            if candidate.workflow_id == whole.workflow_id and index not in taken and _competes(candidate, part)
+        ]
+        if rivals:
+            index, chosen = max(rivals, key=lambda rival: (score_of(rival[1]), rival[1].hit.score))
+            subtask, others, level = parts[index].subtask, parts[index].candidates, parts[index].level
+        else:
+            index, chosen, others, level = len(result), whole, (), 0
+            weight = sum(part.subtask.weight for part in parts) / len(parts)
+            subtask = Subtask(id=f"pinned{index + 1}", text=whole.title, weight=weight, rationale="You pinned it.")
+        candidates = (chosen, *(other for other in others if other is not chosen))
+        taken.add(index)
+        result[index : index + 1] = [
+            Part(
+                subtask=subtask,
+                share=1,
+                candidates=candidates,
+                workflow_id=chosen.workflow_id,
+                score=score_of(chosen),
+                matched=True,
+                level=level,
+            )
+        ]
+    total = sum(part.subtask.weight for part in result)
+    return tuple(part.model_copy(update={"share": part.subtask.weight / total}) for part in result)
+
+
+def _competes(candidate: Candidate, part: Part) -> bool:
+    best = max(other.hit.score for other in part.candidates)
+    return candidate.workflow_id == part.workflow_id or (
+        candidate.hit.rank <= RIVAL_RANK and candidate.hit.score >= best / 2
+    )

@@ -1,0 +1,188 @@
+"""Searches, judgements and decompositions, each gathered once. Nothing here knows τ_good or ε."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+import numpy as np
+
+from core.context import Context
+from core.llm.client import OverCap, Unavailable
+from core.plan.reasoner import Question, Reasoner
+from core.plan.types import Candidate, PlanOptions, StepHit, Subtask
+from core.records.workflow import Workflow
+from core.retrieval.fusion import Fusion, Hit, best_ids, fuse
+from core.store.base import Pool
+from core.store.filters import Filter
+from core.text import keyword
+from core.trace import Span
+
+BROAD_HITS = 10
+JUDGED_HITS = 3
+STEP_HITS = 3
+T = TypeVar("T")
+
+
+def search_filters(options: PlanOptions) -> tuple[Filter, ...]:
+    chosen = options.filters
+    exact = [("task_type", chosen.task_type), ("state", chosen.state), ("year", chosen.year)]
+    exact += [("tags", tag) for tag in chosen.tags]
+    filters = [Filter(name, frozenset([keyword(value)])) for name, value in exact if value]
+    if chosen.min_rating:
+        filters.append(Filter("rating", at_least=chosen.min_rating))
+    if options.edits.banned:
+        filters.append(Filter("id", frozenset(options.edits.banned), exclude=True))
+    return tuple(filters)
+
+
+@dataclass
+class Guesses:
+    """While calls are only being counted: the ones that Claude was spared, with the local reasoner standing in."""
+
+    calls: set[Hashable] = field(default_factory=set)
+    used: bool = False
+
+
+class Evidence:
+    """A failed decomposition falls back to `local`. A failed judgement raises, as compared scores need one judge."""
+
+    def __init__(
+        self,
+        context: Context,
+        options: PlanOptions,
+        *,
+        judge: Reasoner,
+        decomposer: Reasoner,
+        local: Reasoner,
+        guesses: Guesses | None = None,
+    ) -> None:
+        self.context = context
+        self.judge = judge
+        self._decomposer = decomposer
+        self._local = local
+        self._guesses = guesses
+        self._searcher = context.searcher
+        self._fusion = Fusion(options.dense_weight, options.fusion)
+        self._filters = search_filters(options)
+        self._limit = options.max_subtasks
+
+    def workflows(self, ids: Sequence[str]) -> list[Workflow]:
+        return self._searcher.records(ids, Workflow.from_document)
+
+    def broad(self, task: str, also: Sequence[str] = ()) -> tuple[Candidate, ...]:
+        """The top hits for the whole task. The first few are judged, with the judge's own favourite and `also`."""
+        with self.context.tracer.span("broad search", task=task) as span:
+            hits, span.cached = self._hits([task], [()], BROAD_HITS)
+            span.outputs = {"hits": [hit.id for hit in hits[0]]}
+        with self.context.stage("judge", task=task) as span:
+            extra = (*self.judge.shortlist(task)[:1], *also)
+            found = self._hits([task], [extra], BROAD_HITS)[0][0]
+            asked = [hit for hit in found if hit.rank <= JUDGED_HITS or hit.id in extra]
+            judged = {c.workflow_id: c for c in self._judged(task, [(task, None, asked)], span)[0]}
+        titles = (workflow.title for workflow in self.workflows([hit.id for hit in found]))
+        return tuple(
+            judged.get(hit.id) or Candidate(workflow_id=hit.id, title=title, hit=hit)
+            for hit, title in zip(found, titles, strict=True)
+        )
+
+    def decompose(self, task: str) -> tuple[Subtask, ...]:
+        def ask(reasoner: Reasoner) -> tuple[tuple[Subtask, ...], bool]:
+            def make() -> tuple[Subtask, ...]:
+                # The default fusion picks the hits that are shown, so that a new weight asks for no new split.
+                hits = best_ids(self._searcher.pools([task], self._filters)[0], BROAD_HITS)
+                return tuple(reasoner.decompose(task, self.workflows(hits), self._limit))
+
+            return self._searcher.remember(("split", reasoner.identity), (task, self._filters, self._limit), make)
+
+        with self.context.stage("decompose", task=task) as span:
+            try:
+                subtasks, span.cached = self._or_guess(("split", task), ask, self._decomposer)
+            except Unavailable as cause:
+                self.context.fell_back("the decomposition", cause)
+                subtasks, span.cached = ask(self._local)
+            span.outputs = {"subtasks": [subtask.text for subtask in subtasks]}
+        return subtasks
+
+    def may_split(self, task: str, subtask: Subtask) -> bool:
+        return self._decomposer.may_split(task, subtask)
+
+    def candidates(self, task: str, subtasks: Sequence[Subtask], also: Sequence[str]) -> list[tuple[Candidate, ...]]:
+        """Each subtask's top hits, its suggestion and `also`, judged in one batch; best first."""
+        texts = [subtask.text for subtask in subtasks]
+        with self.context.tracer.span("search subtasks", subtasks=texts) as span:
+            extras = [(*filter(None, [subtask.suggestion]), *also) for subtask in subtasks]
+            hits, span.cached = self._hits(texts, extras, JUDGED_HITS)
+            span.outputs = {"hits": [[hit.id for hit in own] for own in hits]}
+        with self.context.stage("judge subtasks", subtasks=texts) as span:
+            return self._judged(
+                task, [(s.text, s.suggestion, own) for s, own in zip(subtasks, hits, strict=True)], span
+            )
+
+    def steps(self, workflow_id: str, text: str) -> tuple[StepHit, ...]:
+        found = self._searcher.search_children(workflow_id, text, STEP_HITS, self._fusion)
+        return tuple(StepHit(node_id=hit.id, text=node.payload["title"], score=hit.score) for hit, node in found)
+
+    def others(self, task: str, subtask: Subtask, query: str, but: str) -> tuple[Candidate, ...]:
+        """The top hits for `query` other than `but`, judged against the subtask's own text; best first."""
+        hits = [hit for hit in self._hits([query], [()], JUDGED_HITS + 1)[0][0] if hit.id != but][:JUDGED_HITS]
+        with self.context.stage("judge refined hits", subtask=subtask.text, query=query) as span:
+            return self._judged(task, [(subtask.text, subtask.suggestion, hits)], span)[0]
+
+    def standing(self, text: str, workflow_id: str) -> Hit | None:
+        """The workflow's place in the pool for `text`, if either leg fetched it."""
+        pool = self._searcher.pools([text], self._filters)[0]
+        return next((hit for hit in fuse(pool, self._fusion, len(pool.ids)) if hit.id == workflow_id), None)
+
+    def _hits(self, texts: Sequence[str], extras: Sequence[tuple[str, ...]], k: int) -> tuple[list[list[Hit]], bool]:
+        def make(missing: list[tuple[str, tuple[str, ...]]]) -> list[list[Hit]]:
+            pools = self._searcher.pools([text for text, _ in missing], self._filters)
+            return [self._rank(pool, text, extra, k) for pool, (text, extra) in zip(pools, missing, strict=True)]
+
+        keys = list(zip(texts, extras, strict=True))
+        return self._searcher.remember_many(("hits", self._filters, self._fusion, k), keys, make)
+
+    def _rank(self, pool: Pool, text: str, extra: tuple[str, ...], k: int) -> list[Hit]:
+        if outside := frozenset(extra).difference(pool.ids):
+            pool = _union(pool, self._searcher.pools([text], (*self._filters, Filter("id", outside)))[0])
+        return fuse(pool, self._fusion, k, also=extra)
+
+    def _judged(
+        self, task: str, groups: Sequence[tuple[str, str | None, Sequence[Hit]]], span: Span
+    ) -> list[tuple[Candidate, ...]]:
+        questions = [Question(text, suggestion, hit.id) for text, suggestion, hits in groups for hit in hits]
+        judgements, span.cached = self._or_guess(
+            ("judge", task, *questions),
+            lambda reasoner: self._searcher.remember_many(
+                ("judgement", reasoner.identity, task), questions, lambda missing: reasoner.judge(task, missing)
+            ),
+            self.judge,
+        )
+        answers = zip(self.workflows([question.workflow_id for question in questions]), judgements, strict=True)
+        results = []
+        for _, _, hits in groups:
+            own = [
+                Candidate(workflow_id=hit.id, title=workflow.title, hit=hit, score=said.score, reason=said.reason)
+                for hit, (workflow, said) in zip(hits, answers, strict=False)
+            ]
+            results.append(tuple(sorted(own, key=lambda candidate: -(candidate.score or 0))))
+        span.outputs = {"scores": [{c.workflow_id: c.score for c in own} for own in results]}
+        return results
+
+    def _or_guess(self, call: Hashable, ask: Callable[[Reasoner], T], reasoner: Reasoner) -> T:
+        try:
+            return ask(reasoner)
+        except Unavailable as cause:
+            if self._guesses is None:
+                raise
+            if not isinstance(cause, OverCap):
+                self.context.notice(f"Some settings were not explored, because {cause}.")
+            self._guesses.calls.add(call)
+            self._guesses.used = True
+            return ask(self._local)
+
+
+def _union(first: Pool, second: Pool) -> Pool:
+    ids = first.ids + second.ids
+    order = sorted(range(len(ids)), key=ids.__getitem__)
+    cosine, bm25 = np.concatenate([first.cosine, second.cosine]), np.concatenate([first.bm25, second.bm25])
+    return Pool(tuple(ids[row] for row in order), cosine[order], bm25[order])

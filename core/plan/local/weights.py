@@ -1,0 +1,37 @@
+"""The fitted weights. `python -m benchmarks.fit` makes weights.json."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+
+from core.plan.local.tables import Array, Features, floats
+
+Linear = Mapping[str, float]
+
+
+@dataclass(frozen=True)
+class Weights:
+    """`fit` ranks workflows for a stretch, `pick` and `review` give a workflow's probability, and `edge` an edge's."""
+
+    fit: Linear
+    pick: Linear
+    review: Linear
+    edge: Linear
+
+
+@cache
+def fitted() -> Weights:
+    return Weights(**json.loads(files("core.plan.local").joinpath("weights.json").read_bytes()))
+
+
+def weigh(weights: Linear, features: Features) -> Array:
+    table = floats([features[name] for name in weights])
+    return floats(floats(list(weights.values())) @ table.reshape(len(table), -1)).reshape(table.shape[1:])
+
+
+def logistic(logit: Array) -> Array:
+    return floats(1 / (1 + np.exp(-np.clip(logit, -30, 30))))

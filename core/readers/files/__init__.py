@@ -1,0 +1,1 @@
+"""Paths, folders, zips and uploads become sources."""

@@ -1,0 +1,1 @@
+"""Readers of tables, well logs and gauge records."""

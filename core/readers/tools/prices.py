@@ -1,0 +1,124 @@
+"""A tool's price plans, from a list of objects, a number, or words such as "Free; Pro $20/mo; Enterprise"."""
+
+import re
+import unicodedata
+from typing import Any
+
+from core.readers.tabular.cells import NO_VALUE, embedded_value, match_names, parse_number
+
+_PLAN_KEYS = {"name": ("plan", "tier"), "usd_per_month": ("price", "monthly", "monthly price", "cost")}
+_BETWEEN_PLANS = re.compile(r"[;|\n]|,\s+|\s+/\s+(?=\D*\d|free)|(?<=free)\s*[/+]|\s+(?:or|then)\s+", re.IGNORECASE)
+_AMOUNT = r"\d(?:[\d.,]*\d)?(?:e[+-]?\d+)?(?:k\b)?"
+_MARKED = re.compile(
+    rf"(?:(?:us)?\$|usd)\s*({_AMOUNT})(?:\s*(?:-|–|to)\s*\$?({_AMOUNT}))?|(?<![\w.,])({_AMOUNT})\s*(?:\$|usd|dollars?)",
+    re.IGNORECASE,
+)
+# With no dollar sign, a number is a price only at the end or before "per" or a period: not in "10+ seats" or "2.9%".
+_BARE = re.compile(
+    rf"(?<![\w.,])(?:({_AMOUNT})\s*(?:-|–|to)\s*)?({_AMOUNT})(?=\s*(?:$|[/(]|(?:per|an?|each|mo|monthly|yearly|annually)\b))",
+    re.IGNORECASE,
+)
+_QUOTA = re.compile(r"\b(?:min|minimum|maximum|up to|seats|users)\W*$", re.IGNORECASE)
+OTHER_CURRENCY = re.compile(
+    r"[¢-¥₠-₿]|(?<![a-z])(?:(?:ca?|au?|nz|hk|sg?|r|mx|nt)\$|(?:euros?|eur|gbp|pounds?|chf|cny|rmb|inr|rs|jpy|yen|cad|aud|nzd"
+    r"|sek|nok|dkk|kr|pln|zł|czk|kč|huf|brl|mxn|zar|sgd|hkd|krw|rub)(?![a-z]))",
+    re.IGNORECASE,
+)
+_MONTHS = {
+    re.compile(words, re.IGNORECASE): months
+    for words, months in {
+        r"\bmo\b|month": 1,
+        r"year|annual|annum|\byr\b": 12,
+        r"quarter|\bqtr\b": 3,
+        r"week|\bwk\b": 12 / 52,
+        r"(?:/|per |a )day|daily": 12 / 365,
+    }.items()
+}
+_SPAN = re.compile(
+    r"\b(?:per|every|for)\s+(\d{1,2})\s+(?=months|years|weeks)|/\s*(\d{1,2})\s*(?=mo|y|w)", re.IGNORECASE
+)
+_NOT_A_SUBSCRIPTION = re.compile(
+    r"one[- ]?(?:time|off)|lifetime|once|token|hour|\bhr\b|minute|request|call|credit|trial|\bgb\b|transaction"
+    r"|set-?up|\boff\b|discount",
+    re.IGNORECASE,
+)
+# "Free setup" is no plan.
+_FREE = re.compile(
+    r"(?<!not )(?<!no )\b(?:open.source|free\b(?!\s+(?!plan|tier|version|edition|forever|for|to|up|with|and|if)[a-z]))",
+    re.IGNORECASE,
+)
+
+
+def read_plans(value: Any, column: str) -> list[dict[str, Any]]:
+    """`column` is the header, which may name the period or the currency. A `ValueError` says what is wrong."""
+    if isinstance(value, str):
+        if value.strip().lower() in NO_VALUE:
+            return []
+        if re.fullmatch(r"#.*|[+-]?inf(?:inity)?|true|false", value.strip(), re.IGNORECASE):
+            raise ValueError(f"{value[:40]!r} is not a price")
+        if (embedded := embedded_value(value)) is not None:
+            return read_plans(embedded, column)
+        return [
+            plan for part in _BETWEEN_PLANS.split(value) if part.strip() for plan in _in_words(part.strip(), column)
+        ]
+    if isinstance(value, list):
+        return [plan for item in value for plan in read_plans(item, column)]
+    if isinstance(value, dict):
+        keys = match_names(value, _PLAN_KEYS)
+        prices = {value.get(keys.get("name")) or "Plan": value.get(keys.get("usd_per_month"))} if keys else value
+        return [
+            plan | {"name": str(name)}
+            for name, price in prices.items()
+            for plan in read_plans(price, column) or [{"usd_per_month": None}]
+        ]
+    if isinstance(value, bool):
+        raise ValueError(f"{value} is not a price")
+    return [] if value is None else [_plan("", value, "", column)]
+
+
+def _in_words(text: str, column: str) -> list[dict[str, Any]]:
+    text = unicodedata.normalize("NFKC", text)
+    if re.search(r"\d", text):
+        _check_dollars(text)
+    price = _MARKED.search(text) or _last_bare_price(text)
+    if _NOT_A_SUBSCRIPTION.search(text) and not (price and _months(text)):
+        return [{"name": text, "usd_per_month": None}]
+    if price is None:
+        if re.search(r"\bfreemium\b", text, re.IGNORECASE):
+            return [{"name": "Free", "usd_per_month": 0}, {"name": "Paid", "usd_per_month": None}]
+        return [{"name": text, "usd_per_month": 0 if _FREE.search(text) else None}]
+    if text[: price.start()].strip() == "-":
+        return [_plan("", -1, text, column)]
+    name = re.sub(r"(?i)\b(?:from|starts|starting|at)\b", "", text[: price.start()]).strip(" :=(-–~")
+    return [_plan(name, _amount(amount), text, column) for amount in price.groups() if amount]
+
+
+def _last_bare_price(text: str) -> re.Match[str] | None:
+    numbers = reversed(list(_BARE.finditer(text)))
+    return next((found for found in numbers if not _QUOTA.search(text, 0, found.start())), None)
+
+
+def _amount(text: str) -> float:
+    digits = text.rstrip("kK")
+    return (parse_number(digits, ".") or 0) * (1 if digits == text else 1000)
+
+
+def _months(text: str) -> float | None:
+    """How long the first period that the text names lasts."""
+    found = [(match.start(), months) for words, months in _MONTHS.items() if (match := words.search(text))]
+    span = _SPAN.search(text)
+    return min(found)[1] * max(int(span[1] or span[2]) if span else 1, 1) if found else None
+
+
+def _check_dollars(text: str) -> None:
+    if currency := OTHER_CURRENCY.search(text):
+        raise ValueError(f"the price is in {currency[0]}, and prices are compared in US dollars; convert it first")
+
+
+def _plan(name: str, amount: float, text: str, column: str) -> dict[str, Any]:
+    _check_dollars(column)
+    if amount < 0:
+        raise ValueError("the price is below 0")
+    months = _months(text) or _months(column) or 1
+    monthly = amount if months == 1 else round(amount / months, 2)
+    return {"name": name or ("Paid" if amount else "Free"), "usd_per_month": monthly}

@@ -1,0 +1,100 @@
+"""Workflows from JSON, JSON Lines, YAML and sheets."""
+
+from collections.abc import Collection
+
+from core.errors import InputError
+from core.readers.files.source import Source, once
+from core.readers.structured.documents import Record, is_structured, read_documents, read_records
+from core.readers.tabular.cells import plain_name
+from core.readers.tabular.tables import is_table
+from core.readers.workflows.fields import fields_of, make_workflow
+from core.readers.workflows.sheets import read_sheets, sheet_records
+from core.records.workflow import OLDER_NAMES, Workflow
+
+_WRAPPERS = ("workflows", "data", "items", "records")
+_SAMPLE = 50
+_TELLING = frozenset({"download_cost", "execution_cost", "edge_cases", "domain_knowledge", "steps", *OLDER_NAMES})
+_TELLING_NAMES = frozenset(
+    {"workflow", "workflowid", "workflowname", "workflowtitle", "tasktype", "playbook", "runbook"}
+)
+
+
+def recognises(source: Source) -> bool:
+    """Whether the file has something that only workflows have, such as steps, the two costs or a workflow's id."""
+    if is_structured(source) and any(
+        isinstance(document.value, dict) and "workflows" in map(plain_name, document.value)
+        for document in read_documents(source)[:1]
+    ):
+        return True
+    return any(
+        (_TELLING & set(fields.values()) and {"workflow_id", "title"} & set(fields.values()))
+        or _TELLING_NAMES & set(map(plain_name, fields))
+        for _, fields in _shapes(source)
+    )
+
+
+def resembles(source: Source) -> bool:
+    """Whether it has a title and a description and mostly fields of workflows, as a list of other things may too."""
+    return any(
+        {"title", "description"} <= set(fields.values()) and 2 * len(fields) > len(keys)
+        for keys, fields in _shapes(source)
+    )
+
+
+def has_titles(source: Source) -> bool:
+    return any("title" in fields.values() for _, fields in _shapes(source))
+
+
+def names(source: Source) -> dict[str, bool]:
+    """Each key or column, and whether it is a field of a workflow."""
+    return {name: name in fields for keys, fields in _shapes(source) for name in keys}
+
+
+def read(source: Source) -> tuple[list[tuple[str, Workflow]], list[str]]:
+    """Each workflow with its place in the file; and notes on what was assumed or left out."""
+    if is_structured(source):
+        records, notes = _records(source), list[str]()
+    else:
+        records, notes = sheet_records(source)
+    if not records:
+        raise InputError(f"{source.name}: holds no workflows.")
+    return [(record.where, make_workflow(record.fields, record.where)) for record in records], notes
+
+
+@once
+def _records(source: Source) -> list[Record]:
+    documents = read_documents(source)
+    whole = documents[0].value if len(documents) == 1 else None
+    if isinstance(whole, dict) and not _has_title(whole):
+        keyed = next((value for key, value in whole.items() if plain_name(key) == "workflows"), whole)
+        values = list(keyed.values()) if isinstance(keyed, dict) else []
+        if all(isinstance(value, dict) for value in values) and any(map(_has_title, values)):
+            return [Record(source.name, _with_id(id, value)) for id, value in keyed.items()]
+    own = isinstance(whole, dict) and "workflow_id" in whole
+    return read_records(source, *(() if own or len(documents) > 1 else _WRAPPERS))
+
+
+def _has_title(fields: dict[str, object]) -> bool:
+    return "title" in fields_of(tuple(fields)).values()
+
+
+def _with_id(id: str, fields: dict[str, object]) -> dict[str, object]:
+    """YAML is often written as `id: {title: …}`."""
+    return fields if "workflow_id" in fields_of(tuple(fields)).values() else {"workflow_id": id} | fields
+
+
+@once
+def _shapes(source: Source) -> list[tuple[Collection[str], dict[str, str]]]:
+    """For the first records or for each sheet: its keys or columns, and the field of each that is known."""
+    if is_structured(source):
+        objects = [record.value for record in _records(source)[:_SAMPLE] if isinstance(record.value, dict)]
+        return [(record, fields_of(tuple(record))) for record in objects]
+    if not is_table(source):
+        return []
+    return [
+        (
+            sheet.table.header,
+            {c: "steps" if f.startswith("step_") and sheet.has_steps else f for c, f in sheet.fields.items()},
+        )
+        for sheet in read_sheets(source)
+    ]

@@ -1,0 +1,210 @@
+"""Workflows from sheets: one row a workflow with its steps in a cell or in columns, or one row a step."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from core.errors import InputError
+from core.readers.files.source import Source, once
+from core.readers.structured.documents import Record
+from core.readers.tabular.cells import plain_name, slug
+from core.readers.tabular.tables import Row, Table, all_names, read_tables
+from core.readers.workflows.fields import NUMBERS, STEP_COLUMNS, WORKFLOW_COLUMNS, cell_value
+from core.text import keyword
+
+_STEP_KEYS = {"step_title": "title", "step_text": "thought", "step_action": "action"}
+_STEP_NUMBER = re.compile(r"(?:step ?|#)?\d[\d.,]*[a-z)]?", re.IGNORECASE)
+_NTH_STEP = re.compile(r"step(\d{1,4})")
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """`columns` is the column of each field. `step_columns` are "Step 1", "Step 2" and so on, in order."""
+
+    table: Table
+    columns: dict[str, str]
+    step_columns: list[str]
+
+    @property
+    def row_a_step(self) -> bool:
+        return any(name in self.columns for name in _STEP_KEYS)
+
+    @property
+    def has_steps(self) -> bool:
+        return self.row_a_step or "steps" in self.columns or bool(self.step_columns)
+
+    @property
+    def lists_workflows(self) -> bool:
+        named = "workflow_id" in self.columns or "title" in self.columns
+        return named and (self.has_steps or "description" in self.columns)
+
+    @property
+    def fields(self) -> dict[str, str]:
+        """The field of each column that has one."""
+        return {column: name for name, column in self.columns.items()} | dict.fromkeys(self.step_columns, "steps")
+
+
+@dataclass
+class _Gathered:
+    """The rows of one workflow. Each step is kept with its number, if it has one, and its row's other cells."""
+
+    where: str
+    sheet: Sheet
+    fields: dict[str, Any]
+    steps: list[tuple[tuple[int, ...], Any, dict[str, Any]]] = field(default_factory=list)
+
+
+@once
+def read_sheets(source: Source) -> list[Sheet]:
+    return [_lay_out(table) for table in read_tables(source, all_names(WORKFLOW_COLUMNS | STEP_COLUMNS))]
+
+
+def sheet_records(source: Source) -> tuple[list[Record], list[str]]:
+    """A record for each workflow, joined over all the sheets; and notes on what was assumed or left out."""
+    sheets = read_sheets(source)
+    used = [sheet for sheet in sheets if sheet.lists_workflows]
+    used.sort(key=lambda sheet: ("description" not in sheet.columns, "title" not in sheet.columns))
+    if not any("title" in sheet.columns for sheet in used):
+        raise InputError(_no_columns(source, sheets))
+    notes = [f"{sheet.table.name}: left out, as it lists no workflows." for sheet in sheets if sheet not in used]
+    gathered: dict[str, _Gathered] = {}
+    for sheet in used:
+        _gather(sheet, gathered)
+        if "workflow_id" not in sheet.columns:
+            notes.append(f"{sheet.table.name}: no id column, so ids are made from the titles.")
+    if undescribed := [one for one in gathered.values() if "description" not in one.sheet.columns]:
+        notes.append(f"{undescribed[0].sheet.table.name}: no description column, so the steps serve as one.")
+    return [Record(one.where, _finished(one)) for one in gathered.values()], notes
+
+
+def _lay_out(table: Table) -> Sheet:
+    columns = table.match(WORKFLOW_COLUMNS | STEP_COLUMNS)
+    # "Step" and "Steps" hold the text in some sheets, and a number in others.
+    for name in ("step", "steps"):
+        if name in columns and _all_numbers(row.text(columns[name]) for row in table.rows):
+            columns.setdefault("step_number", columns.pop(name))
+    if "step" in columns:
+        columns.setdefault("step_title" if "step_text" in columns else "step_text", columns.pop("step"))
+    said_outright = any(
+        plain_name(columns[name]).startswith(("step", "thought")) for name in columns.keys() & STEP_COLUMNS
+    )
+    if not said_outright or "steps" in columns:  # "Action" or "Order" alone is a column of the user's own.
+        columns = {name: column for name, column in columns.items() if name not in STEP_COLUMNS}
+    elif "description" in columns and "step_text" not in columns and _differs_by_step(table, columns):
+        columns["step_text"] = columns.pop("description")
+    numbered = {column: int(nth[1]) for column in table.header if (nth := _NTH_STEP.fullmatch(plain_name(column)))}
+    return Sheet(table, columns, sorted(numbered, key=numbered.__getitem__))
+
+
+def _all_numbers(texts: Iterable[str]) -> bool:
+    filled = set(texts) - {""}
+    return bool(filled) and all(map(_STEP_NUMBER.fullmatch, filled))
+
+
+def _differs_by_step(table: Table, columns: dict[str, str]) -> bool:
+    """Whether the description column describes each step rather than the workflow."""
+    key, owner, described = columns.get("workflow_id") or columns.get("title"), "", dict[str, str]()
+    for row in table.rows:
+        owner = row.text(key) or owner
+        if (text := row.text(columns["description"])) and described.setdefault(owner, text) != text:
+            return True
+    return False
+
+
+def _gather(sheet: Sheet, gathered: dict[str, _Gathered]) -> None:
+    by_title = {one.fields.get("title"): one for one in gathered.values()}
+    current = None
+    for row in sheet.table.rows:
+        fields, own, steps = _read_row(sheet, row)
+        title, id = fields.get("title"), fields.get("workflow_id")
+        if title and "workflow_id" not in sheet.columns:
+            id = by_title[title].fields["workflow_id"] if title in by_title else slug(title) or title
+        # Merged or unrepeated cells leave a workflow's later rows blank but for the step.
+        continued = (
+            current if id is None and steps and current and title in (None, current.fields.get("title")) else None
+        )
+        if earlier := continued or gathered.get(id or ""):
+            _join(earlier, sheet, row, fields, steps)
+            current = earlier
+        elif id is None:
+            raise InputError(f"{row.where}: no {'workflow_id' if 'workflow_id' in sheet.columns else 'title'}.")
+        else:
+            current = gathered[id] = _Gathered(row.where, sheet, fields | {"workflow_id": id})
+        number = tuple(map(int, re.findall(r"\d{1,9}", row.text(sheet.columns.get("step_number")))))
+        current.steps += [(number, step, own if sheet.row_a_step else {}) for step in steps]
+        if not (sheet.row_a_step and steps):
+            current.fields = own | current.fields
+
+
+def _read_row(sheet: Sheet, row: Row) -> tuple[dict[str, Any], dict[str, Any], list[Any]]:
+    """The row's workflow fields, the cells in columns of the user's own, and its steps."""
+    fields: dict[str, Any] = {}
+    for name, column in sheet.columns.items():
+        if name in NUMBERS:
+            fields[name] = sheet.table.number(row, column, whole=name != "rating")
+        elif name not in STEP_COLUMNS and column in row.cells:
+            fields[name] = cell_value(name, row.text(column))
+    known = sheet.fields
+    own = {column: cell_value(column, row.text(column)) for column in row.cells if column not in known}
+    steps: list[Any] = [row.text(column) for column in sheet.step_columns if column in row.cells]
+    if step := {key: text for name, key in _STEP_KEYS.items() if (text := row.text(sheet.columns.get(name)))}:
+        steps.append(step)
+    listed = fields.pop("steps") if fields.get("steps") and isinstance(fields["steps"], list) else []
+    return {name: value for name, value in fields.items() if value is not None}, own, listed + steps
+
+
+def _join(earlier: _Gathered, sheet: Sheet, row: Row, fields: dict[str, Any], steps: list[Any]) -> None:
+    """A second row for an id is a further step only if it brings one and agrees on all else."""
+    id = earlier.fields["workflow_id"]
+    clash = next((name for name, value in fields.items() if not _alike(earlier.fields.get(name, value), value)), None)
+    new_step = len(steps) == 1 and (sheet.row_a_step or all(step != steps[0] for _, step, _ in earlier.steps))
+    if clash or not new_step:
+        differs = f", with another {clash}" if clash else ""
+        raise InputError(f"{row.where}: duplicate id {id!r}{differs}. It is first used at {earlier.where}.")
+    earlier.fields = fields | earlier.fields
+
+
+def _alike(one: object, other: object) -> bool:
+    """A cell that is typed again on each row may differ in case or spacing."""
+    return one == other or keyword(one) == keyword(other)
+
+
+def _finished(one: _Gathered) -> dict[str, Any]:
+    fields, steps = one.fields, one.steps
+    if all(number for number, _, _ in steps):
+        steps = sorted(steps, key=lambda step: step[0])
+    # A column of the user's own belongs to the workflow if no step has another value in it.
+    values: dict[str, list[Any]] = {}
+    for _, _, own in steps:
+        for column, value in own.items():
+            values.setdefault(column, []).append(value)
+    shared = {column: seen[0] for column, seen in values.items() if seen.count(seen[0]) == len(seen)}
+    shared = {column: value for column, value in shared.items() if column in steps[0][2]}
+    listed = []
+    for _, step, own in steps:
+        if isinstance(step, dict):
+            step = step | {column: value for column, value in own.items() if column not in shared}
+        listed.append(step)
+    if listed:
+        fields["steps"] = listed
+    if "description" not in one.sheet.columns:
+        texts = [
+            step.get("thought") or next(iter(step.values()), "") if isinstance(step, dict) else step for step in listed
+        ]
+        fields["description"] = " ".join(f"{str(text).rstrip('.')}." for text in texts) or None
+    others = fields.pop("other_fields", {})
+    if not isinstance(others, dict):
+        raise InputError(f"{one.where}: other_fields must hold a JSON object.")
+    return shared | fields | others
+
+
+def _no_columns(source: Source, sheets: list[Sheet]) -> str:
+    if not sheets:
+        return f"{source.name}: the file is empty."
+    sheet = max(sheets, key=lambda sheet: len(sheet.columns))
+    missing = [name for name in ("title", "description") if name not in sheet.columns] or ["title"]
+    return (
+        f"{sheet.table.name}: no column for the {' or the '.join(missing)}. The columns are: "
+        f"{', '.join(sheet.table.header)[:300]}. Map one to it, as in --map 'COLUMN={missing[0]}'."
+    )

@@ -1,0 +1,64 @@
+"""The parts of the Ask page that call the engine: expanding nodes, what can be asked, and the synonyms."""
+
+import streamlit as st
+
+from core.ask.types import Answer
+from core.report import markup
+from pages.widgets.ask import view
+from pages.widgets.common import draw
+from pages.widgets.common.frame import errors_shown
+from pages.widgets.common.navigation import QUERY_KEYS
+from pages.widgets.common.session import engine, page_state, visitor
+
+
+def explorer(result: Answer, key: str) -> None:
+    """The subgraph, in which a click adds a node's neighbours."""
+    state = page_state()
+    if state.get("expanded_for") != result.subgraph:
+        state.update(expanded_for=result.subgraph, expanded=[])
+    expanded: list[str] = state["expanded"]
+    subgraph = engine().graph.expand(result, expanded) if expanded else result.subgraph
+    view.graph(subgraph, key, expanded.append)
+    if expanded:
+        st.button("Back to the answer's nodes", key=f"{key}_collapse", on_click=expanded.clear, icon=":material/undo:")
+
+
+def suggestions(result: Answer) -> None:
+    """Buttons that ask again with a near name in place of the one that was not found."""
+    if not (result.suggestions and result.unread):
+        return
+    with st.container(horizontal=True):
+        for at, name in enumerate(result.suggestions):
+            again = {QUERY_KEYS["ask"]: result.query.replace(result.unread[0], name, 1)}
+            st.button(
+                f"Ask about {draw.plain(name)}", key=f"ask_near_{at}", on_click=st.session_state.update, args=(again,)
+            )
+
+
+def contents(collection: str) -> None:
+    rows = [
+        (kind["called"], f"{kind['count']:,}", ", ".join(kind["attributes"]), ", ".join(kind["joined to"]))
+        for kind in engine().graph.contents(collection)
+    ]
+    draw.html(
+        markup.tag("p.ps-title", "What you can ask about"),
+        markup.table(("Things", "How many", "Attributes", "Joined to"), rows, numeric=(1,)),
+    )
+
+
+@st.dialog("Your synonyms", width="medium")
+def edit_synonyms() -> None:
+    st.caption("One line for each thing: its name in the data, then what you call it. They apply to every collection.")
+    text = st.text_area(
+        "Synonyms",
+        engine().graph.synonyms(),
+        height=240,
+        max_chars=200_000,
+        placeholder="RHOB = den, zden\nhighest rig count = busiest",
+        label_visibility="collapsed",
+    )
+    if st.button("Save", key="save_synonyms", type="primary"):
+        with errors_shown():
+            visitor().must_be_trusted("edit synonyms")
+            engine().graph.save_synonyms(text)
+            st.rerun()

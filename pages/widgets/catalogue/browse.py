@@ -1,0 +1,87 @@
+"""A searchable list of a collection's records, beside the one that is open."""
+
+from math import ceil
+from pathlib import Path
+
+import streamlit as st
+
+from core.charts.words import count
+from core.errors import InputError
+from core.limits import MAX_QUERY_CHARS
+from core.services.browsing import GROUPS, Listed
+from core.store.base import Collection
+from pages.widgets.catalogue import editor, record
+from pages.widgets.catalogue.sidebar import NOUNS
+from pages.widgets.common import draw
+from pages.widgets.common.frame import errors_shown
+from pages.widgets.common.session import engine, visitor
+
+STYLE = Path(__file__).with_name("style.css")
+PAGE = 9
+
+
+def show(collection: Collection) -> None:
+    edited_in, id = st.session_state.get("catalogue_editing", (None, None))
+    if edited_in == collection.name and id == _opened(collection) and visitor().trusted:
+        editor.show(collection.name, engine().catalogue.workflow(collection.name, id))
+        return
+    left, right = st.columns([2, 3], gap="large")
+    with left:
+        search, group = _search_controls(collection)
+        pages_key = f"page_{collection.name}_{collection.count}_{group}_{search}"
+        offset = (st.session_state.get(pages_key, 1) - 1) * PAGE
+        listing = engine().catalogue.browse(collection.name, search, group, PAGE, offset)
+        opened = _opened(collection) or next((one.id for one in listing.records), None)
+        found = count(listing.total, NOUNS[collection.kind])
+        st.caption(f"{found} for “{draw.plain(search)}”, best first" if search.strip() and listing.total else found)
+        with st.container(key="catalogue_list", gap="xsmall"):
+            for at, listed in enumerate(listing.records):
+                _list_item(listed, f"record_{at}{'_open' if listed.id == opened else ''}")
+        if listing.total > PAGE:
+            st.pagination(ceil(listing.total / PAGE), key=pages_key, max_visible_pages=5, persist_state="page")
+    with right, errors_shown():
+        if opened:
+            record.show(collection, opened)
+        else:
+            st.info("Nothing matches. Try other words." if search else "This collection is empty.")
+
+
+def _search_controls(collection: Collection) -> tuple[str, str | None]:
+    search = st.text_input(
+        "Search",
+        key="search",
+        max_chars=MAX_QUERY_CHARS,
+        placeholder="Search by meaning, words or id",
+        icon=":material/search:",
+        label_visibility="collapsed",
+        bind="query-params",
+        persist_state="page",
+        on_change=record.open_record,
+    )
+    groups = engine().catalogue.facets(collection.name, GROUPS[collection.kind])
+    if len(groups) < 2:
+        return search, None
+    return search, st.selectbox(
+        "Type",
+        list(groups),
+        index=None,
+        format_func=lambda group: f"{group} ({groups[group]:,})",
+        key=f"group_{collection.name}",
+        placeholder="All types",
+        persist_state="page",
+        label_visibility="collapsed",
+        on_change=record.open_record,
+    )
+
+
+def _opened(collection: Collection) -> str | None:
+    """The record that the URL names, if it is still there."""
+    try:
+        return engine().catalogue.record(collection.name, st.query_params["record"]).id
+    except (KeyError, InputError):
+        return None
+
+
+def _list_item(listed: Listed, key: str) -> None:
+    label = f"{draw.plain(listed.title[:200])} :gray[:small[{draw.plain(listed.description[:160] or listed.id)}]]"
+    st.button(label, key=key, on_click=record.open_record, args=(listed.id,), width="stretch")

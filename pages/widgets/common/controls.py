@@ -1,0 +1,105 @@
+"""The controls that several pages have. Each lives in the URL under its key, so a link reproduces the view."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, NamedTuple
+
+import streamlit as st
+
+from core.errors import InputError
+from core.services.workspace import DEFAULT_COLLECTIONS
+from core.store.base import Kind
+from pages.widgets.common.session import engine, page_state, visitor
+
+
+class Slider(NamedTuple):
+    """A slider of whole numbers if its bounds and step are ints."""
+
+    key: str
+    label: str
+    help: str
+    low: float = 0.0
+    high: float = 1.0
+    step: float = 0.01
+
+
+TAU = Slider("tau", "Good enough, τ_good", "A plan that scores this much is accepted without looking further.")
+EPSILON = Slider("epsilon", "Gain needed, ε", "How much better than one workflow a composite plan must score.")
+MAX_DEPTH = Slider("max_depth", "Refinement depth", "How many rounds may go to improving weak subtasks.", 0, 5, 1)
+MIN_MATCH = Slider("min_match", "Minimum match", "A subtask whose best workflow scores less is left undone.")
+DENSE_WEIGHT = Slider(
+    "dense_weight", "Dense weight", "Search by meaning (1), by the words themselves (0), or a mix of both."
+)
+
+
+def sliders(specs: Sequence[Slider], defaults: Mapping[str, Any]) -> dict[str, Any]:
+    """The sliders' values by key, with a button to reset them. They follow a change of defaults, such as a preset."""
+    start = {spec.key: type(spec.step)(defaults[spec.key]) for spec in specs}
+    group = "_defaults_" + "_".join(start)
+    if page_state().get(group, start) != start:
+        st.session_state.update(start)
+    page_state()[group] = start
+    values = {
+        key: st.slider(label, low, high, start[key], step, key=key, help=help, bind="query-params")
+        for key, label, help, low, high, step in specs
+    }
+    st.button(
+        "Reset to defaults",
+        key=f"reset{group}",
+        on_click=st.session_state.update,
+        args=(start,),
+        disabled=values == start,
+        icon=":material/restart_alt:",
+        type="tertiary",
+    )
+    return values
+
+
+def collection_picker(kind: Kind | None, key: str = "collection") -> str:
+    """The name of a collection of this kind, or of any kind; at first, the default one."""
+    names = [collection.name for collection in engine().collections() if kind in (None, collection.kind)]
+    if not names:
+        raise InputError(f"There is no collection of {kind or 'any kind'} yet. Import a file on the Catalogue page.")
+    names.sort(key=lambda name: (name != DEFAULT_COLLECTIONS[kind or "workflows"], name))
+    return st.selectbox("Collection", names, key=key, bind="query-params")
+
+
+def reasoner_switch(key: str = "reasoner") -> Literal["local", "claude"]:
+    """The reasoner to pass to the engine. It is local for a guest, whatever the URL says."""
+    locked = None
+    if engine().settings.anthropic_api_key is None:
+        locked = "Set ANTHROPIC_API_KEY to use Claude."
+    elif not visitor().trusted:
+        locked = "Guests use the local reasoner."
+    choice = st.segmented_control(
+        "Reasoner",
+        ["Local", "Claude"],
+        default="Claude" if not locked and engine().workspace.uses_claude(None) else "Local",
+        required=True,
+        key=key,
+        help=locked or "Who reads the request and judges what is found.",
+        disabled=bool(locked),
+        width="stretch",
+        bind=None if locked else "query-params",
+    )
+    if locked:
+        return "local"
+    page_state()["token_slot"] = st.empty()
+    token_meter().add(0)
+    return "claude" if choice == "Claude" else "local"
+
+
+class TokenMeter:
+    """The Claude tokens that this visitor has spent, shown under the reasoner switch."""
+
+    def __init__(self) -> None:
+        self.tokens = 0
+
+    def add(self, tokens: int) -> None:
+        self.tokens += tokens
+        if slot := page_state().get("token_slot"):
+            slot.caption(f"{self.tokens:,} Claude tokens this session")
+
+
+def token_meter() -> TokenMeter:
+    meter: TokenMeter = st.session_state.setdefault("_token_meter", TokenMeter())
+    return meter

@@ -1,0 +1,75 @@
+"""The parts of the first screen."""
+
+from functools import partial
+
+import streamlit as st
+
+from core.examples import examples
+from core.plan.types import Plan
+from core.report import markup as m
+from core.results import Pipeline
+from core.routing import Route
+from pages.widgets.common import draw
+from pages.widgets.common.controls import reasoner_switch
+from pages.widgets.common.feedback import feedback_box
+from pages.widgets.common.navigation import PAGES, link
+from pages.widgets.common.request import example_buttons, record, run
+from pages.widgets.common.session import engine, page_state
+from pages.widgets.history import view as history_view
+from pages.widgets.plan import sidebar
+from pages.widgets.plan import view as plan_view
+
+EXAMPLES_EACH = 3
+_PITCHES: dict[Pipeline, tuple[str, str]] = {
+    "plan": ("Plan a task", "Reusable workflows, put in order and priced."),
+    "find": ("Find a tool", "Ranked tools that meet every constraint."),
+    "ask": ("Ask the graph", "An exact value, with its sources."),
+}
+
+
+def hero(compact: bool) -> None:
+    words = m.tag("h1", "What do you need?"), m.note("Ask in plain words. Planscope answers, and shows every step.")
+    draw.html(m.tag("header.ps-page" if compact else "header.ps-hero", *words))
+
+
+def pipelines() -> None:
+    st.space("small")
+    for column, (pipeline, (title, pitch)) in zip(
+        st.columns(len(_PITCHES), gap="medium"), _PITCHES.items(), strict=True
+    ):
+        with column:
+            with st.container(gap=None):
+                st.subheader(title, anchor=False, icon=PAGES[pipeline].icon)
+                draw.html(m.note(pitch))
+            example_buttons("home", examples(pipeline)[:EXAMPLES_EACH], key=f"examples_{pipeline}")
+
+
+def answer(text: str) -> None:
+    """The router's choice, or the visitor's, and that pipeline's answer."""
+    route = engine().route(text)
+    collections = route.alternatives
+    if page_state().setdefault("routed", text) != text:  # An override holds for one request only.
+        page_state()["routed"], st.session_state["to"] = text, "Auto"
+    with st.container(horizontal=True, vertical_alignment="top", gap="medium"):
+        choices = ["Auto", *(PAGES[name].title for name in _PITCHES if name in collections)]
+        to = st.segmented_control("Send to", choices, default="Auto", required=True, key="to", bind="query-params")
+        pipeline = next((name for name in collections if PAGES[name].title == to), route.pipeline)
+        collection, title = collections[pipeline], PAGES[pipeline].title
+        draw.html(_reason(route, pipeline, collection))
+        with st.container(width=190, gap="xsmall"):
+            reasoner = reasoner_switch()
+    request = partial(getattr(engine(), pipeline), text, collection, reasoner=reasoner)
+    link(pipeline, f"Open in {title}, with all its controls", text, collection=collection, reasoner=reasoner.title())
+    result = run(lambda on_span: request(on_span=on_span), collection, pipeline, text, reasoner)
+    if isinstance(result, Plan):
+        plan_view.show(result, "home", partial(sidebar.workflow, collection))
+    else:
+        history_view.show(result, "home")
+    feedback_box(result, record(result))
+
+
+def _reason(route: Route, pipeline: Pipeline, collection: str) -> m.Html:
+    sent, why = f"Sent to {PAGES[pipeline].title}", route.reason
+    if pipeline != route.pipeline:
+        sent, why = f"{sent}, as you chose", f"Auto would choose {PAGES[route.pipeline].title}. {why}"
+    return m.join(m.tag("p.ps-title", sent, m.tag("span.ps-margin", f" · collection {collection}")), m.note(why))

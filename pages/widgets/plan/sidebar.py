@@ -1,0 +1,113 @@
+"""The Plan page's sidebar."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, Literal
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from core.errors import InputError
+from core.history.presets import NO_PRESET
+from core.plan.types import Plan, PlanFilters, PlanOptions
+from core.records.workflow import Workflow
+from core.trace import SpanListener
+from pages.widgets.common import controls as shared
+from pages.widgets.common.draw import plain
+from pages.widgets.common.frame import errors_shown
+from pages.widgets.common.session import engine, visitor
+
+_SLIDERS = (shared.TAU, shared.EPSILON, shared.MAX_DEPTH, shared.MIN_MATCH, shared.DENSE_WEIGHT)
+_FACETS = {"task_type": "Task type", "state": "State", "year": "Year", "tags": "Has all of the tags"}
+_FUSIONS = {"weighted": "Weighted scores", "rrf": "Reciprocal rank"}
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What the sidebar says."""
+
+    collection: str
+    reasoner: Literal["local", "claude"]
+    options: PlanOptions
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        """As the engine takes them. The options already hold the preset."""
+        return {"collection": self.collection, "reasoner": self.reasoner, "preset": NO_PRESET, **dict(self.options)}
+
+    def having(self, **options: Any) -> "Setup":
+        return replace(self, options=PlanOptions(**dict(self.options) | options))
+
+    def plan(self, task: str, on_span: SpanListener | None = None) -> Plan:
+        return engine().plan(task, on_span=on_span, **self.arguments)
+
+    def workflow(self, id: str) -> Workflow | None:
+        return workflow(self.collection, id)
+
+
+def workflow(collection: str, id: str) -> Workflow | None:
+    """None if an import has removed it since the plan was made."""
+    try:
+        return engine().catalogue.workflow(collection, id)
+    except InputError:
+        return None
+
+
+def controls() -> tuple[Setup, DeltaGenerator]:
+    """All but the sliders, whose options still have their defaults; and the place that is kept for them."""
+    collection = shared.collection_picker("workflows")
+    preset = _preset(collection)
+    options = engine().plans.options(collection, preset)
+    slider_place = st.container()
+    is_set = any(key in st.query_params for key in (*PlanFilters.model_fields, "fusion"))
+    drawer = st.expander("Filters and fusion", expanded=is_set, key="filters", on_change="rerun")
+    if drawer.open or is_set:  # The browser redraws hidden widgets too, at every slider move.
+        with drawer:
+            filters, fusion = _filters(collection), _fusion(options.fusion)
+        options = engine().plans.options(collection, preset, filters=filters, fusion=fusion)
+    return Setup(collection, shared.reasoner_switch(), options), slider_place
+
+
+def sliders(setup: Setup) -> Setup:
+    return setup.having(**shared.sliders(_SLIDERS, dict(setup.options)))
+
+
+def _preset(collection: str) -> str:
+    """The preset that sets the sliders' defaults. Choosing one changes this view alone, so guests may."""
+    presets = engine().history.presets
+    saved = {preset.name: preset for preset in presets.all(collection)}
+    if not saved:
+        return NO_PRESET
+    names = [*saved, NO_PRESET]
+    active = next((name for name, preset in saved.items() if preset.active), NO_PRESET)
+    name = st.selectbox("Preset in use", names, names.index(active), key="preset", bind="query-params")
+    if name in saved and saved[name].note:
+        st.caption(plain(saved[name].note))
+    if name != active and visitor().trusted and st.button("Use it for the whole collection", type="tertiary"):
+        with errors_shown():
+            presets.use(collection, name, visitor())
+            st.rerun()
+    return name
+
+
+def _filters(collection: str) -> dict[str, Any]:
+    """A value that no workflow has is accepted too, so that a link's filter is never dropped in silence."""
+    picked: dict[str, Any] = {}
+    for field, label in _FACETS.items():
+        if (values := sorted(engine().catalogue.facets(collection, field))) or field in st.query_params:
+            widget: Any = st.multiselect if field == "tags" else partial(st.selectbox, index=None)
+            picked[field] = widget(
+                label, values, key=field, placeholder="Any", accept_new_options=True, bind="query-params"
+            )
+    picked["min_rating"] = st.number_input(
+        "Lowest rating", 0.0, None, None, 0.1, "%.1f", "min_rating", placeholder="Any", bind="query-params"
+    )
+    return picked
+
+
+def _fusion(default: str) -> str:
+    usual = _FUSIONS[default]
+    chosen = st.selectbox(
+        "Fusion", _FUSIONS, None, _FUSIONS.__getitem__, "fusion", placeholder=usual, bind="query-params"
+    )
+    return chosen or default

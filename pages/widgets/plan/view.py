@@ -1,0 +1,70 @@
+"""A plan on the page. Nothing here calls the engine, so a stored run is drawn exactly as it was."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import streamlit as st
+
+from core.charts.plan_dag import dag
+from core.plan.types import Plan
+from core.report import markup, plan_answer, plan_sections
+from core.report.document import document
+from core.report.plan_answer import Lookup
+from core.report.plan_path import decision_path
+from core.report.sections import timings_caption
+from pages.widgets.common import draw, presentation
+from pages.widgets.common.frame import tabs
+
+
+def show(result: Plan, key: str, lookup: Lookup | None = None) -> None:
+    """With `lookup`, a box opens to its workflow's steps and edge cases as well as to the judge's reason."""
+    answer(result, key, lookup)
+    details(result, key)
+
+
+def answer(plan: Plan, key: str, lookup: Lookup | None, presentable: bool = False) -> None:
+    """The open box is kept here, by name, because plotly forgets a selection whenever its figure changes."""
+    names = plan_answer.box_names(plan)
+    ids, picker = {name: id for id, name in names.items()}, f"{key}_box"
+    selected = ids.get(st.session_state.get(picker) or "")
+
+    def toggle(point: dict[str, Any]) -> None:
+        clicked = point.get("customdata", [None])[0]
+        st.session_state[picker] = None if clicked == selected else names.get(clicked)
+
+    def report() -> str:
+        return document(plan, plan_sections.everything(plan, lookup), plan_answer.settings(plan))
+
+    draw.html(plan_answer.verdict(plan))
+    with st.container():
+        if plan.nodes:
+            draw.chart(dag(plan, [selected]), f"{key}_dag", plan_sections.DAG_ALT, toggle)
+        with st.container(horizontal=True):
+            if plan.nodes:
+                hint = "Click a box to see its steps and the judge's reason"
+                st.selectbox("Open a box", ids, None, key=picker, placeholder=hint, label_visibility="collapsed")
+            if presentable:
+                presentation.start_button()
+            draw.download_report(report, plan, key)
+            draw.download_json(plan, key)
+        if selected:
+            draw.html(plan_answer.box_details(plan, selected, lookup))
+
+
+def details(plan: Plan, key: str, tools: Mapping[str, Callable[[], None]] = {}, in_url: bool = False) -> None:
+    """One tab for each stage, and for each of `tools`."""
+    views: dict[str, Callable[[], None]] = {
+        "Decision path": lambda: draw.section(decision_path(plan), key),
+        "Broad search": lambda: draw.section(plan_sections.search(plan), key),
+        "Decomposition": lambda: draw.section(plan_sections.subtasks(plan), key),
+        "Refinement": lambda: draw.section(plan_sections.refinement(plan), key),
+        "Price": lambda: draw.section(plan_sections.pricing(plan), key),
+        "Timings": lambda: _timings(plan, key),
+        **tools,
+    }
+    tabs(views, "view" if in_url else f"{key}_view", in_url)
+
+
+def _timings(plan: Plan, key: str) -> None:
+    draw.html(markup.note(timings_caption(plan)))
+    draw.timings(plan.trace, key)

@@ -1,0 +1,121 @@
+"""Apply best, and the presets that it makes."""
+
+import streamlit as st
+
+from core.charts import theme
+from core.charts.tuning import metric_text
+from core.evaluation.metrics import TITLES
+from core.evaluation.study import Options, Study
+from core.evaluation.tuning import Objective, Tuning
+from core.history.presets import MAX_NAME_CHARS, NO_PRESET, preset_name
+from core.report import markup
+from pages.widgets.common import draw
+from pages.widgets.common.controls import DENSE_WEIGHT, EPSILON, MIN_MATCH, TAU
+from pages.widgets.common.frame import errors_shown
+from pages.widgets.common.session import engine, page_state, visitor
+from pages.widgets.tuning import inputs
+
+_OBJECTIVES: dict[str, Objective] = {"Exactly right plans": "exact", "Node F1": "node_f1"}
+_VERDICTS = {"better": theme.GOOD, "unsure": theme.WEAK, "worse": theme.BAD, "unchanged": theme.NEUTRAL}
+
+
+def preset_picker(collection: str) -> None:
+    """Choosing a preset puts it to use for everyone, the command line too."""
+    presets, who = engine().history.presets, visitor()
+    saved, active = presets.all(collection), presets.active(collection)
+    if not saved:
+        return
+
+    def use() -> None:
+        with errors_shown():
+            presets.use(collection, st.session_state["preset_in_use"], who)
+
+    # The file decides, since the command line or another visitor may have changed it.
+    st.session_state["preset_in_use"] = active.name if active else NO_PRESET
+    st.selectbox(
+        "Preset in use",
+        [NO_PRESET, *(preset.name for preset in saved)],
+        key="preset_in_use",
+        on_change=use,
+        help=draw.plain(active.note) if active else "With none, plans start from the settings.",
+        disabled=not who.trusted,
+    )
+    if active and who.trusted:
+        with st.popover("Delete this preset", icon=":material/delete:", type="tertiary"):
+            if st.button(f"Delete {draw.plain(active.name)}", key="delete_preset"):
+                presets.delete(collection, active.name, who)
+                st.rerun()
+
+
+def apply_best(study: Study, options: Options, collection: str, reasoner: str) -> None:
+    who = visitor()
+    with st.container(border=True), errors_shown():
+        draw.html(
+            markup.tag("p.ps-title", "Find the best setting"),
+            markup.note(
+                "Searches τ_good, ε, the minimum match and the dense weight, checks the gain on queries that it "
+                "did not tune on, and saves a preset that the Plan page and the command line start from."
+            ),
+        )
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            objective = _OBJECTIVES[st.selectbox("Maximise", list(_OBJECTIVES), key="objective")]
+            cap = st.number_input("Mean price at most", 0.0, None, None, 100.0, "%g", "max_price", placeholder="No cap")
+            name = st.text_input("Preset name", "tuned", MAX_NAME_CHARS, "preset_name")
+            locked = None if who.trusted else "Guests can't change presets."
+            pressed = st.button("Apply best", key="apply_best", type="primary", disabled=not who.trusted, help=locked)
+        if page_state().pop("awaiting_calls", None) is study or pressed:
+            who.must_be_trusted("change presets")
+            name = preset_name(name)
+            if reasoner == "local" or _calls_allowed(study, options):
+                with draw.progress() as report:
+                    tuning = study.tune(options, objective, cap, report)
+                engine().lab.apply(tuning, options, collection, name, who)
+                st.session_state["_tuned"] = study, tuning, name
+                st.rerun()
+        tuned_on, *outcome = st.session_state.get("_tuned", [None])
+        if tuned_on is study:
+            _report(*outcome)
+
+
+def _calls_allowed(study: Study, options: Options) -> bool:
+    with draw.progress() as report:
+        estimate = study.estimate("tune", options, report)
+    if not estimate or inputs.confirmed(study, estimate, "The search", "tune"):
+        return True
+    page_state()["awaiting_calls"] = study
+    return False
+
+
+def _report(tuning: Tuning, name: str) -> None:
+    def figure(value: float) -> str:
+        return metric_text(tuning.objective, value)
+
+    def change(value: float) -> str:
+        return f"{value * 100:+.1f}" if tuning.objective == "exact" else f"{value:+.3f}"
+
+    low, high = tuning.interval
+    gain = change(tuning.gain) + (" points" if tuning.objective == "exact" else "")
+    prices = [metric_text("mean_price", price) for price in (tuning.price_before, tuning.price_after)]
+    sliders = zip((TAU, EPSILON, MIN_MATCH, DENSE_WEIGHT), tuning.start, tuning.best, strict=True)
+    draw.html(
+        markup.callout(
+            markup.tag("b", f"Saved as the preset “{name}”. "), tuning.advice, colour=_VERDICTS[tuning.verdict]
+        ),
+        markup.stats(
+            markup.stat("Held-out gain", gain, f"95% interval {change(low)} to {change(high)}"),
+            markup.stat(
+                f"{TITLES[tuning.objective]}, held out", figure(tuning.held_out), f"was {figure(tuning.before)}"
+            ),
+            markup.stat("On the queries tuned on", figure(tuning.tuned), f"best of {tuning.settings:,} settings"),
+            markup.stat("Mean price", prices[1], f"was {prices[0]}"),
+        ),
+        markup.row(
+            *(
+                markup.badge(f"{slider.label} {was:.2f}")
+                if was == best
+                else markup.badge(f"{slider.label} {was:.2f} → {best:.2f}", theme.ACCENT)
+                for slider, was, best in sliders
+            )
+        ),
+        *map(markup.callout, tuning.notices),
+    )

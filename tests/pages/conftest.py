@@ -1,0 +1,12 @@
+import pytest
+
+from tests.pages import scene
+
+
+@pytest.fixture
+def bakery(make_engine, home, claude, tmp_path):
+    """An engine on the scene's catalogue, with the scripted Claude as its reasoner."""
+    claude.script = scene.script
+    engine = make_engine(home=home, **claude.settings)
+    scene.stock(engine, tmp_path)
+    return engine
