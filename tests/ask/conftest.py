@@ -1,8 +1,8 @@
 import pytest
 
 from core.paths import SAMPLE_DATA
-from tests.ask.files import LIBRARY
 from tests.fakes import WordEmbedder
+from tests.readers.graph.files import LIBRARY
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.ask.files import rdb
+from tests.readers.graph.files import rdb
 
 PLAINLY = {
     "the record flow at asheville": "highest flow at asheville",

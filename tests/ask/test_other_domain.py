@@ -3,7 +3,7 @@
 import pytest
 
 from core.errors import InputError
-from tests.ask.files import LIBRARY
+from tests.readers.graph.files import LIBRARY
 
 ANSWERS = {
     "how many books are there?": 6,

@@ -1,5 +1,8 @@
 import pytest
 
+from tests.ask.conftest import graphs  # noqa: F401
+from tests.evaluation.conftest import stocked, with_claude  # noqa: F401
+from tests.find.conftest import tools_home  # noqa: F401
 from tests.pages import scene
 
 

@@ -12,7 +12,7 @@ from core.evaluation.names import Names
 from core.readers.files.source import Source
 from core.readers.labels import kind_of, read_labels, typed_value
 from core.store.base import Collection, Document
-from tests.lab.data import WORKFLOWS
+from tests.evaluation.data import WORKFLOWS
 
 
 class Listed:

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import InputError
-from tests.ask.files import las, read
+from tests.readers.graph.files import las, read
 
 FOUR = ("DEPT.M", "GR.GAPI", "RHOB.G/CC", "NPHI.V/V")
 

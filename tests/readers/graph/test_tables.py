@@ -12,7 +12,7 @@ from core.errors import InputError
 from core.readers.files.source import Source
 from core.readers.graph import formats
 from core.readers.graph.export import export
-from tests.ask.files import LIBRARY, read
+from tests.readers.graph.files import LIBRARY, read
 
 
 def workbook(**sheets):

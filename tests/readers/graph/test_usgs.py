@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import InputError
-from tests.ask.files import rdb, read, waterml
+from tests.readers.graph.files import rdb, read, waterml
 
 NOTES = "#    USGS 03451500 FRENCH BROAD R AT ASHEVILLE, NC\n"
 NOTES += "#    111  00060  00003  Discharge, cubic feet per second (Mean)"

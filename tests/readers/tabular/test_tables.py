@@ -10,7 +10,7 @@ from core.readers.files.source import Source
 from core.readers.structured.documents import read_records
 from core.readers.tabular.cells import match_names, parse_date, parse_number, split_list
 from core.readers.tabular.tables import read_tables
-from tests.catalogue.files import upload, workbook
+from tests.readers.files import upload, workbook
 
 
 def table(text, name="a.csv", known=()):

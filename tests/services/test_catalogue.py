@@ -9,8 +9,8 @@ from core.errors import InputError
 from core.history.visitor import Visitor
 from core.records.workflow import Workflow
 from core.services.editing import edited, free_form_yaml, step_rows
-from tests.catalogue.files import flow, stored, upload, zipped
 from tests.fakes import WordEmbedder
+from tests.readers.files import flow, stored, upload, zipped
 
 TOOL = {"id": "t", "name": "Tool", "description": "Edits code.", "license": "MIT"}
 

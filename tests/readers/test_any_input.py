@@ -20,9 +20,9 @@ from core.readers.draft import read_draft
 from core.readers.tools.records import ALIASES
 from core.readers.workflows.fields import STEP_COLUMNS, WORKFLOW_COLUMNS
 from core.readers.workflows.n8n_graph import in_order, read_nodes
-from tests.catalogue.files import upload, workbook, zipped
-from tests.catalogue.test_n8n import chain, export, node
-from tests.catalogue.test_workflow_files import FILES
+from tests.readers.files import upload, workbook, zipped
+from tests.readers.workflows.test_n8n import chain, export, node
+from tests.readers.workflows.test_records import FILES
 
 ODD = ["", "-1", "1,234", "1e999", "9" * 400, "²", "٣", "01/02/03", "[1, {}]", "{1: 2}", "a; b", "x.stickyNote", "A"]
 TEXT = st.sampled_from(ODD) | st.text(max_size=6)

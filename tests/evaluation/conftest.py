@@ -3,7 +3,7 @@ import json
 import pytest
 
 from core.readers.files.source import Source
-from tests.lab.data import LABELS, WORKFLOWS, json_lines, judge_by_words
+from tests.evaluation.data import LABELS, WORKFLOWS, json_lines, judge_by_words
 
 
 @pytest.fixture

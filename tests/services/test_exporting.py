@@ -12,7 +12,7 @@ from core.readers.draft import read_draft
 from core.readers.files.source import Source
 from core.readers.tabular.tables import read_tables
 from core.services.exporting import FORMATS, write_records
-from tests.catalogue.files import flow, records, stored, upload
+from tests.readers.files import flow, records, stored, upload
 
 FORMULAS = ["=1+1", "+1", "-2+3", "@SUM(A1)", "'=1", "''+1"]
 SAMPLES = {"workflows": "workflows.json", "tools": "tools.jsonl", "graph": "graph.jsonl"}

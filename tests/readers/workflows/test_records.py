@@ -4,7 +4,7 @@ import pytest
 
 from core.errors import InputError
 from core.readers.draft import read_draft
-from tests.catalogue.files import flow, records, upload, workbook
+from tests.readers.files import flow, records, upload, workbook
 
 TRIP = {
     "workflow_id": "trip",

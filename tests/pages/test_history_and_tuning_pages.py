@@ -3,7 +3,7 @@ import pytest
 from core.history.runs import Selection
 from core.readers.files.source import Source
 from tests.app_runner import html_of, opened
-from tests.lab.data import LABELS, json_lines
+from tests.evaluation.data import LABELS, json_lines
 
 HOSTILE = "<img src=x> ![a](http://a/b.png) file my taxes"
 

@@ -3,7 +3,7 @@ from itertools import pairwise
 
 import pytest
 
-from tests.catalogue.files import records, stored, upload, zipped
+from tests.readers.files import records, stored, upload, zipped
 
 
 def node(name, type="set", **fields):

@@ -1,9 +1,15 @@
 import pytest
 
 from tests.app_runner import html_of, opened
-from tests.catalogue.files import flow, stored, upload
+from tests.fakes import WordEmbedder
+from tests.readers.files import flow, stored, upload
 
 HOSTILE = "<img src=x onerror=alert(1)> ![a](http://x.test/a.png) $x$"
+
+
+@pytest.fixture
+def engine(make_engine, home):
+    return make_engine(WordEmbedder(), home=home)
 
 
 @pytest.fixture(autouse=True)

@@ -12,7 +12,7 @@ from core.history.runs import Selection, stage_times
 from core.history.visitor import Visitor
 from core.readers.files.source import Source
 from core.trace import Span
-from tests.lab.data import WORKFLOWS
+from tests.evaluation.data import WORKFLOWS
 
 GUEST = Visitor("guest-1", trusted=False)
 ALL = Selection()

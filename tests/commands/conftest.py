@@ -1,0 +1,1 @@
+from tests.evaluation.conftest import label_file, labels, stocked, with_claude  # noqa: F401

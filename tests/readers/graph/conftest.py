@@ -1,0 +1,1 @@
+from tests.ask.conftest import graphs, load  # noqa: F401
