@@ -15,6 +15,7 @@ from sklearn.model_selection import cross_val_predict
 
 from benchmarks.find import Question, catalogues, quality, questions
 from benchmarks.timing import report
+from core.calibration import calibration_for
 from core.engine import Engine
 from core.find import relevance
 from core.find.inventory import Inventory
@@ -117,10 +118,11 @@ def main() -> None:
                 own += [quality(service, "bench", [question], max_cycles=cycles)["ndcg10"] for question in held]
         for cycles, own in gains.items():
             report(f"ndcg10 with at most {cycles} rounds, cross-validated", statistics.fmean(own))
-        weights = json.dumps(fit(training, space) | subject, indent=2) + "\n"
+        weights = fit(training, space) | subject
+        calibration = calibration_for(engine.workspace.embedder.name)
     if "--write" in sys.argv:
-        Path(relevance.__file__).with_name("weights.json").write_text(weights, encoding="utf-8")
-    print(weights)
+        calibration.model_copy(update={"find": weights}).save()
+    print(json.dumps(weights, indent=2))
 
 
 if __name__ == "__main__":

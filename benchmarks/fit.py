@@ -1,16 +1,13 @@
-"""Fit the local reasoner's four linear models and write core/plan/local/weights.json.
+"""Fit the local reasoner's four linear models and write them to the model's calibration file.
 
     python -m benchmarks.fit
 
 `benchmarks.quality --held-out` uses the same fitting with one catalogue left out at a time.
 """
 
-import json
 import random
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
-from importlib.resources import files
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -19,6 +16,7 @@ from scipy.optimize import minimize
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.labelled import OWN, engine_with_suites, suites
+from core.calibration import calibration_for
 from core.engine import Engine
 from core.plan.local.english import is_verb
 from core.plan.local.features import fit_features
@@ -187,6 +185,4 @@ def _rounded(names: Sequence[str], values: Iterable[float]) -> Linear:
 
 
 if __name__ == "__main__":
-    target = Path(str(files("core.plan.local"))) / "weights.json"
-    target.write_text(json.dumps(asdict(fit_all(examples(engine_with_suites()))), indent=2) + "\n")
-    print(f"Wrote {target.name}")
+    calibration_for().model_copy(update={"plan": asdict(fit_all(examples(engine_with_suites())))}).save()

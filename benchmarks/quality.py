@@ -8,14 +8,15 @@ python -m benchmarks.quality --ablate     node F1 with parts of the algorithm sw
 import argparse
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import asdict
 from typing import Any
 from unittest.mock import patch
 
 from benchmarks.labelled import Suite, engine_with_suites, suites
+from core.calibration import calibration_for
 from core.engine import Engine
 from core.evaluation import scoring
 from core.plan.evidence import Evidence
-from core.plan.local.weights import fitted
 from core.plan.search import Planner, Run
 from core.readers.files.source import Source
 
@@ -66,11 +67,12 @@ def main() -> None:
         data = examples(engine)
     header(list(METRICS))
     for name, suite in suites().items():
-        weights = fitted()
+        calibration = calibration_for()
         if arguments.held_out:
             weights = fit_all([example for example in data if example.suite != name])
+            calibration = calibration.model_copy(update={"plan": asdict(weights)})
         engine.workspace.memo.clear()
-        with patch("core.plan.local.reasoner.fitted", return_value=weights):
+        with patch("core.plan.local.reasoner.calibration_for", return_value=calibration):
             row(name, list(map(score(engine, suite).get, METRICS)))
 
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.ask.cues import Cues as GraphCues
+from core.calibration import Cosines
 from core.find.cues import Cues as ToolCues
 from core.results import Frozen, Pipeline
 
-SAME_TASK = 0.7  # The cosine at which an order is a workflow's title in other words, whatever else it could mean.
 _QUESTION = re.compile(r"\s*(?:how (?:many|much|deep|high)|wh(?:at|ich|en|ere)|list|is|are|does|do (?:we|any))\b", re.I)
 _SHOPPING = re.compile(
     r"\b(?:tools?|apps?|software|librar(?:y|ies)|frameworks?|platforms?|alternatives?|something|anything|recommend)\b",
@@ -37,10 +37,10 @@ class Bid:
     reason: str
 
 
-def plan_bid(collection: str, text: str, orders: bool, cosine: float, title: str) -> Bid:
+def plan_bid(collection: str, text: str, orders: bool, cosine: float, title: str, cosines: Cosines) -> Bid:
     """`orders` says whether the text opens with a verb, as a task does."""
     signs = 0.2 * orders + 0.5 * bool(_TWO_STEPS.search(text)) + 0.2 * bool(_OWN_WORK.search(text))
-    score = cosine * (1 + signs) + 0.5 * (orders and cosine >= SAME_TASK)
+    score = cosine * (1 + signs) + 0.5 * (orders and cosine >= cosines.same_task)
     reads = "It reads as a task, and the" if signs else "The"
     return Bid("plan", collection, score, f"{reads} nearest workflow is {title} (similarity {cosine:.2f}).")
 

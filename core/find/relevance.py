@@ -1,21 +1,19 @@
 """The feature reranker: small logistic models, whose weights `benchmarks.find_fit` fits."""
 
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
+from core.calibration import Weights
 from core.find.inventory import Inventory
-from core.find.ontology import packaged, stems
+from core.find.ontology import stems
 from core.find.parser.wording import ELSEWHERE, EMPTY
 from core.find.signals import SIGNALS, Space
 from core.find.types import Intent
 from core.retrieval.searcher import Searcher
 from core.store.base import Vectors
 
-Weights = Mapping[str, Mapping[str, float]]
 MODELS = {
     "topic": SIGNALS,
     "reference": SIGNALS,
@@ -25,12 +23,6 @@ MODELS = {
 REFERENCE_SHARE = 0.6  # With both, the topic mostly qualifies the reference: "like X, self-hosted".
 PREFERENCE_BONUS = 1.0  # In log-odds, for a preference that is no longer a filter.
 ON_TOPIC = 0.4  # Refusing a real request costs more than a weak answer to an idle one.
-
-
-@cache
-def fitted() -> Weights:
-    weights: Weights = json.loads(packaged("weights.json"))
-    return weights
 
 
 def chance(log_odds: Vectors) -> Vectors:

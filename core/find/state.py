@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from core.calibration import Weights
 from core.context import Context
 from core.find.inventory import Inventory
-from core.find.relevance import Weights
 from core.find.signals import Space
 from core.find.types import FindOptions
 from core.retrieval.rerank import CrossEncoder

@@ -7,6 +7,7 @@ from pathlib import PurePath
 from typing import Any
 
 from core import limits
+from core.calibration import calibration_for
 from core.errors import InputError
 from core.history.visitor import OWNER, Visitor
 from core.readers.draft import KINDS, Draft, Input, read_draft, sheet_columns
@@ -26,7 +27,6 @@ from core.text import fold, keyword
 __all__ = ["Catalogue", "ImportReport"]
 
 SEARCH_HITS = 100
-MIN_COSINE = 0.3  # Below this, a hit with no word in common is only the nearest of the unrelated.
 
 
 class Catalogue:
@@ -204,7 +204,8 @@ class Catalogue:
         spelt = [id for id in ids if wanted in keyword(id)]
         exact = [id for id in spelt if keyword(id) == wanted]
         known = set(ids)  # The search may have met a newer version.
-        near = [hit.id for hit in hits if hit.id in known and (hit.bm25 > 0 or hit.cosine >= MIN_COSINE)]
+        related = calibration_for(self._workspace.embedder.name).cosines.related
+        near = [hit.id for hit in hits if hit.id in known and (hit.bm25 > 0 or hit.cosine >= related)]
         return list(dict.fromkeys([*exact, *near, *spelt]))
 
     def _change(self, held: Collection, ids: Sequence[str], update: Update) -> Collection:

@@ -4,6 +4,7 @@ from statistics import fmean
 
 from core import limits, routing
 from core.ask.cues import cues as graph_cues
+from core.calibration import calibration_for
 from core.errors import InputError
 from core.plan.local.clauses import opens_with_order, stretches
 from core.retrieval.fusion import Fusion
@@ -40,7 +41,8 @@ def _bid(workspace: Workspace, text: str, collection: Collection) -> routing.Bid
         (whole,), *each = searcher.search([text, *parts], 1, Fusion(dense_weight=1))
         cosine = fmean([whole.cosine, *(hit.cosine for (hit,) in each)])
         title = searcher.index.get([whole.id])[whole.id].payload["title"]
-        return routing.plan_bid(name, text, opens_with_order(text), cosine, title)
+        cosines = calibration_for(collection.embedding_model).cosines
+        return routing.plan_bid(name, text, opens_with_order(text), cosine, title, cosines)
     ((nearest,),) = searcher.search([text], 1, Fusion(dense_weight=1))
     tool = searcher.index.get([nearest.id])[nearest.id].payload["name"]
     return routing.find_bid(name, text, ToolService(workspace).cues(text, name), nearest.cosine, tool)

@@ -4,8 +4,9 @@ from pathlib import Path
 from typing import Any
 
 from core import limits
+from core.calibration import Weights, calibration_for
 from core.errors import InputError
-from core.find import ontology, pipeline, relevance
+from core.find import ontology, pipeline
 from core.find.cues import Cues, cues
 from core.find.inventory import Inventory
 from core.find.state import Search
@@ -21,9 +22,9 @@ INVENTORIES_KEPT = 8
 
 
 class ToolService:
-    def __init__(self, workspace: Workspace, weights: relevance.Weights | None = None) -> None:
+    def __init__(self, workspace: Workspace, weights: Weights | None = None) -> None:
         self._workspace = workspace
-        self._weights = weights or relevance.fitted()
+        self._weights = weights or calibration_for(workspace.embedder.name).find
         self._cross_encoder = CrossEncoder()
 
     @property

@@ -17,10 +17,7 @@ from core.plan.local.tables import mean_over, row_max
 from core.text import stem
 
 NO_WORKFLOW = -1
-# A clause this close to a chosen workflow, by cosine or by the share of its words, only adds detail to it.
-RELATED, EXPLAINED = 0.3, 0.45
-ELSEWHERE = 0.15  # Unless another workflow is this much nearer to it.
-VAGUE = 0.25
+EXPLAINED = 0.45  # A clause with this share of its words in the chosen workflows only adds detail to them.
 REPEAT_FIT = 3.0
 _NUMBERS = "two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _COUNTS = {word: count for count, word in enumerate(_NUMBERS, 2)} | {str(count): count for count in range(2, 33)}
@@ -85,17 +82,20 @@ def _subject(stretch: Stretch) -> frozenset[str]:
 def _left_over(picker: Picker, parts: Sequence[Pick]) -> Iterator[int]:
     """Requests that no chosen workflow has to do with, so that the plan can say what it leaves undone."""
     scene, chosen, cosine = picker.scene, [part.workflow for part in parts], picker.alone["cosine"]
+    limits = scene.cosines
     related, vague = row_max(cosine[:, chosen]), scene.vectors @ scene.vague
     explained = mean_over(row_max(scene.explained[:, chosen])[None], scene.holds.T * scene.word_weight[:, None])[0]
     explained += row_max(picker.alone["in_steps"][:, chosen])
     nearest = np.arange(len(cosine)), picker.fit.argmax(axis=1)
-    blocked = (picker.alone["conflict"] + stand_ins(scene, picker.alone))[nearest] * (cosine[nearest] > RELATED)
+    blocked = (picker.alone["conflict"] + stand_ins(scene, picker.alone))[nearest] * (cosine[nearest] > limits.related)
     seen = list(parts)
     for s, stretch in enumerate(scene.stretches):
         if not _is_request(stretch) or stretch.subordinator == "after" or _taken(picker, s, seen):
             continue
-        says_enough = stretch.kind == "clause" and stretch.verbal and len(stretch.words) > 1 and vague[s] < VAGUE
-        new_topic = explained[s] < EXPLAINED and (related[s] < RELATED or cosine[nearest][s] > related[s] + ELSEWHERE)
+        says_enough = stretch.kind == "clause" and stretch.verbal and len(stretch.words) > 1 and vague[s] < limits.vague
+        new_topic = explained[s] < EXPLAINED and (
+            related[s] < limits.related or cosine[nearest][s] > related[s] + limits.much_nearer
+        )
         if blocked[s] or (says_enough and new_topic and not _announces(stretch, picker)):
             seen.append(Pick(NO_WORKFLOW, s, 0))
             yield s

@@ -4,13 +4,12 @@ import numpy as np
 
 from core.plan.local.english import UNDOERS, UNDOING_STEMS, is_verb, word_pairs
 from core.plan.local.roles import roles
-from core.plan.local.scene import UNRELATED_TEXTS, Scene
+from core.plan.local.scene import Scene
 from core.plan.local.setting import agrees, conflict
 from core.plan.local.tables import Array, Features, best_match, floats, lead_over_others, mean_over, membership
 from core.retrieval.embedders import unit
 from core.text import stem
 
-TWIN, NEAR = 0.55, 0.1  # Cosines: between two workflows, and between their distances from a stretch.
 UNNAMED = 0.35  # A word of the title is this far from any in the request.
 
 
@@ -19,7 +18,7 @@ def fit_features(scene: Scene) -> Features:
     cosine = scene.vectors @ scene.workflow_vectors.T
     return {
         "cosine": cosine,
-        "cosine_lead": lead_over_others(cosine, UNRELATED_TEXTS),
+        "cosine_lead": lead_over_others(cosine, scene.cosines.unrelated_texts),
         "near_everything": np.broadcast_to(scene.workflow_vectors @ scene.vague, cosine.shape),
         **_workflow_words(scene),
         **_request_words(scene),
@@ -97,8 +96,10 @@ def stand_ins(scene: Scene, alone: Features) -> Array:
     elsewhere = alone["conflict"] * placed * floats([[bool(asked.places)] for asked in scene.settings])
     if not elsewhere.any():
         return np.zeros_like(cosine)
-    twins = floats(scene.workflow_vectors @ scene.workflow_vectors.T >= TWIN)
-    as_near = best_match(cosine * elsewhere, twins) >= np.maximum(cosine - NEAR, UNRELATED_TEXTS)
+    twins = floats(scene.workflow_vectors @ scene.workflow_vectors.T >= scene.cosines.twin)
+    as_near = best_match(cosine * elsewhere, twins) >= np.maximum(
+        cosine - scene.cosines.as_near, scene.cosines.unrelated_texts
+    )
     return floats(as_near * (1 - placed) * (alone["title_missing"][0] > UNNAMED))
 
 

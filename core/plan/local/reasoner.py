@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean
 
+from core.calibration import calibration_for
 from core.context import Context
 from core.plan.edits import merge_subtasks
 from core.plan.local.picking import LIKELY, UNLIKELY, Picker
@@ -12,18 +13,17 @@ from core.plan.local.profile import Profile
 from core.plan.local.reading import Need, Reading, read
 from core.plan.local.scene import survey
 from core.plan.local.setting import agrees, conflict
-from core.plan.local.weights import fitted
+from core.plan.local.weights import Weights
 from core.plan.reasoner import Judgement, Question
 from core.plan.types import Subtask
 from core.records.workflow import Workflow
 from core.retrieval.fusion import Fusion
-from core.settings import DEFAULT_EMBEDDING_MODEL
 from core.store.filters import Filter
 from core.text import terms
 
 CONFLICT = 0.05  # What is left of a score when the place or the year is another.
-# No labelled set says when a step does a subtask, so these are set by eye: even odds at this cosine, and never sure.
-STEP_COSINE, STEP_SLOPE, STEP_CEILING = 0.52, 14.0, 0.85
+# No labelled set says when a step does a subtask, so these are set by eye: a step is never a sure match.
+STEP_SLOPE, STEP_CEILING = 14.0, 0.85
 STEP_BESIDE_WORKFLOW = 0.8  # Where a workflow is made for the job, one step of another does less of it.
 SURE = 0.7
 
@@ -34,12 +34,13 @@ class LocalReasoner:
         self._context = context
         self._searcher = context.searcher
         self._filters = filters
+        self._calibration = calibration_for(context.searcher.embedder.name)
 
     def shortlist(self, task: str) -> Sequence[str]:
-        if "all-minilm-l6-v2" not in (model := self._searcher.embedder.name).lower():
+        if not self._calibration.is_for(model := self._searcher.embedder.name):
             self._context.notice(
                 f"The local judge's scores are not calibrated for {model}: they were fitted on "
-                f"{DEFAULT_EMBEDDING_MODEL}. Tune τ_good and the minimum match on labelled queries."
+                f"{self._calibration.model}. Tune τ_good and the minimum match on labelled queries."
             )
         reading = self._reading(task)
         for notice in reading.notices:
@@ -87,7 +88,8 @@ class LocalReasoner:
             with self._context.tracer.span("read request", text=task) as span:
                 scene = survey(task, self._searcher, self._filters)
                 span.outputs = {"stretches": len(scene.stretches), "workflows": len(scene.profiles)}
-                return read(Picker(scene, fitted().fit), fitted()) if scene.profiles else Reading({}, (), (), ())
+                weights = Weights(**self._calibration.plan)
+                return read(Picker(scene, weights.fit), weights) if scene.profiles else Reading({}, (), (), ())
 
         return self._searcher.remember(("reading", self._filters), task, make)[0]
 
@@ -123,7 +125,7 @@ class LocalReasoner:
         cosine, step = fmean(hit.cosine for hit, _ in steps), steps[0][1].payload["title"].rstrip(".")
         if self._only_consumes(need, profile, step):
             return None
-        score = STEP_CEILING / (1 + math.exp(STEP_SLOPE * (STEP_COSINE - cosine)))
+        score = STEP_CEILING / (1 + math.exp(STEP_SLOPE * (self._calibration.cosines.step_match - cosine)))
         score *= STEP_BESIDE_WORKFLOW * need.best if in_plan and need.best >= LIKELY else 1
         return Judgement(score, f"Its nearest step is “{step}” (similarity {cosine:.2f}).")
 

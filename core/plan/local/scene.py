@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from core.calibration import Cosines, calibration_for
 from core.plan.local.clauses import Stretch, stretches
 from core.plan.local.literals import plain
 from core.plan.local.profile import Profile
@@ -19,9 +20,7 @@ from core.store.filters import Filter
 from core.text import stem
 
 NEAR_WHOLE, NEAR_PART = 12, 6
-UNRELATED_WORDS = 0.4  # The cosine that two unrelated words reach by chance.
 SAME_ROOT = 0.75  # For words that start alike but stem apart, as "summary" and "summarize" do.
-UNRELATED_TEXTS = 0.1
 CROWD = slice(3, 10)  # The hits that show how near any workflow comes to a text.
 # Requests that ask for nothing in particular. A workflow near their mean is near every request.
 VAGUE = (
@@ -40,6 +39,7 @@ VAGUE = (
 class Scene:
     """Arrays are indexed by stretch (S), workflow (W), the request's words (Q) and the workflows' words (V)."""
 
+    cosines: Cosines
     stretches: list[Stretch]
     profiles: list[Profile]
     vectors: Vectors  # S × dimensions
@@ -66,7 +66,7 @@ class Scene:
 
 def survey(request: str, searcher: Searcher, filters: Sequence[Filter]) -> Scene:
     """The judge's features use the default fusion, so that they don't move with the user's weight."""
-    parts = stretches(request)
+    parts, cosines = stretches(request), calibration_for(searcher.embedder.name).cosines
     texts = [part.searched for part in parts]
     pools = searcher.pools(texts, filters)
     ids = sorted({id for row, pool in enumerate(pools) for id in best_ids(pool, NEAR_PART if row else NEAR_WHOLE)})
@@ -79,19 +79,22 @@ def survey(request: str, searcher: Searcher, filters: Sequence[Filter]) -> Scene
     size = searcher.index.collection.count + 10  # The ten keep rarity meaningful in a tiny catalogue.
     rarity = (idf(np.maximum(frequency, 1), size) / idf(1, size)).astype(np.float32)
     word_vectors = searcher.embed_words([*words, *vocabulary])
-    alike = _alike(words, vocabulary, word_vectors[: len(words)] @ word_vectors[len(words) :].T)
+    alike = _alike(
+        words, vocabulary, word_vectors[: len(words)] @ word_vectors[len(words) :].T, cosines.unrelated_words
+    )
     title = membership(vocabulary, [p.title for p in profiles])
     description = membership(vocabulary, [p.description for p in profiles])
     labels = membership(vocabulary, [p.labels for p in profiles])
     whole = Setting.of(plain(request))
     vectors = np.stack(searcher.embed(texts))
     return Scene(
+        cosines=cosines,
         stretches=parts,
         profiles=profiles,
         vectors=vectors,
         workflow_vectors=np.array([p.vector for p in profiles], np.float32).reshape(len(ids), vectors.shape[1]),
         vague=searcher.embed_words(VAGUE).mean(axis=0),
-        crowd=np.array([_crowd(pool) for pool in pools], np.float32),
+        crowd=np.array([_crowd(pool, cosines.unrelated_texts) for pool in pools], np.float32),
         words=words,
         word_weight=rarity[: len(words)],
         holds=membership(words, own_words).T,
@@ -110,16 +113,16 @@ def survey(request: str, searcher: Searcher, filters: Sequence[Filter]) -> Scene
     )
 
 
-def _crowd(pool: Pool) -> float:
-    padded = np.concatenate([np.sort(pool.cosine)[::-1], np.full(CROWD.stop, UNRELATED_TEXTS)])
+def _crowd(pool: Pool, unrelated: float) -> float:
+    padded = np.concatenate([np.sort(pool.cosine)[::-1], np.full(CROWD.stop, unrelated)])
     return float(padded[CROWD].mean())
 
 
-def _alike(first: Sequence[str], second: Sequence[str], cosine: Array) -> Array:
+def _alike(first: Sequence[str], second: Sequence[str], cosine: Array, unrelated: float) -> Array:
     def same(key: Callable[[str], str]) -> Array:
         codes: dict[str, int] = {}
         rows, columns = (np.array([codes.setdefault(key(w), len(codes)) for w in own]) for own in (first, second))
         return floats(rows[:, None] == columns)
 
-    by_meaning = np.clip((cosine - UNRELATED_WORDS) / (1 - UNRELATED_WORDS), 0, 1)
+    by_meaning = np.clip((cosine - unrelated) / (1 - unrelated), 0, 1)
     return floats(np.maximum(by_meaning, np.maximum(same(stem), SAME_ROOT * same(lambda word: word[:6]))))

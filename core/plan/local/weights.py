@@ -1,10 +1,7 @@
-"""The fitted weights. `python -m benchmarks.fit` makes weights.json."""
+"""The local reasoner's linear models."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
-from importlib.resources import files
 
 import numpy as np
 
@@ -21,11 +18,6 @@ class Weights:
     pick: Linear
     review: Linear
     edge: Linear
-
-
-@cache
-def fitted() -> Weights:
-    return Weights(**json.loads(files("core.plan.local").joinpath("weights.json").read_bytes()))
 
 
 def weigh(weights: Linear, features: Features) -> Array:
