@@ -10,7 +10,7 @@ run: .venv/.has-app
 	$(BIN)/planscope
 
 test: .venv/.has-test
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/.has-test .venv/.has-dev
 	$(BIN)/ruff check .
