@@ -1,11 +1,14 @@
-"""Make sample_data/formats.jsonl again from ../shared/data/energy."""
+"""Make sample_data/graph.jsonl again from ../shared/data/energy."""
 
 from dataclasses import replace
+from pathlib import Path
+from typing import cast
 
 from benchmarks.timing import SHARED
 from core.paths import SAMPLE_DATA
 from core.readers.files.source import Source
-from core.readers.graph import building, export, formats
+from core.readers.graph import building, export
+from core.readers.registry import detect
 from core.records.graph import Entity, GraphPart
 from core.store.graph import Range, Rows
 
@@ -25,12 +28,17 @@ def main() -> None:
     folder = SHARED / "data" / "energy"
     paths = [folder / "las" / f"{well}.las" for well in WELLS] + [folder / "usgs" / name for name in GAUGES]
     paths += [folder / "usgs" / "waterservices_peaks.txt", folder / "eia" / "dpr-data.xlsx"]
-    parts = [_cut(formats.read(Source.from_path(path)), KEPT_ROWS.get(path.stem, Range())) for path in paths]
+    parts = [_cut(_read(path), KEPT_ROWS.get(path.stem, Range())) for path in paths]
     update = building.update(parts, None)
     assert update.graph
     entities = [Entity.from_document(document) for document in update.documents]
     whole = GraphPart(entities, list(update.graph.edges), list(update.graph.series))
     (SAMPLE_DATA / "graph.jsonl").write_bytes(export.write(whole, credit=CREDIT, note=NOTE))
+
+
+def _read(path: Path) -> GraphPart:
+    source = Source.from_path(path)
+    return cast("GraphPart", detect(source).reader.read(source))
 
 
 def _cut(part: GraphPart, kept: Range) -> GraphPart:

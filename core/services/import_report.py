@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from core.charts.words import count
 from core.readers.draft import Draft, Skipped
-from core.readers.kinds import Column
+from core.readers.mapping import Column
 from core.results import Frozen
 from core.services.browsing import Listed, listed
 from core.store.base import Document, Kind
@@ -62,16 +62,16 @@ def understood(draft: Draft, documents: Sequence[Document]) -> dict[str, object]
     """The report's fields that don't depend on what was stored."""
     contents = Counter[str]()
     if draft.kind == "graph":
-        for reading in draft.readings:
-            contents.update(reading.part.summary() if reading.part else {})
+        for file in draft.files:
+            contents.update(file.part.summary() if file.part else {})
     else:
         contents.update({draft.kind: len(documents), "steps": sum(len(document.children) for document in documents)})
     return {
         "kind": draft.kind,
-        "files": len(draft.readings),
+        "files": len(draft.files),
         "contents": +contents,
         "columns": draft.columns,
         "examples": [listed(draft.kind, document) for document in documents[:EXAMPLES]],
-        "notes": [note for reading in draft.readings for note in reading.notes],
+        "notes": draft.notes,
         "skipped": sorted(draft.skipped, key=lambda one: one.file),
     }

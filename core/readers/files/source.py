@@ -49,14 +49,14 @@ class Source:
     def text(self) -> str:
         from charset_normalizer import from_bytes
 
-        # Any reading that decodes will do, however odd its characters look; Unicode comes before the code page.
-        readings = from_bytes(self.data, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False)
-        reading = min(readings, key=lambda match: match.encoding == "cp1252", default=None)
-        if reading is None:
+        # Any encoding that decodes it will do, however odd its characters look; Unicode comes before the code page.
+        matches = from_bytes(self.data, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False)
+        best = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
+        if best is None:
             raise InputError(f"{self.name}: not a text file. If it is one, save it as UTF-8.")
-        if "\0" in str(reading):
+        if "\0" in str(best):
             raise InputError(f"{self.name}: holds NUL bytes, so it is not plain text. If it is, save it as UTF-8.")
-        return str(reading)
+        return str(best)
 
 
 def check_size(name: str, size: int) -> None:

@@ -57,8 +57,8 @@ def _on_disk(path: Path) -> Iterator[tuple[object, Entry]]:
         return
     locked: list[OSError] = []
     for folder, folders, names in os.walk(path, onerror=locked.append):
-        folders[:] = sorted(name for name in folders if not _is_litter(name))
-        for file in (Path(folder, name) for name in sorted(names) if not _is_litter(name)):
+        folders[:] = sorted(name for name in folders if not _is_ignored(name))
+        for file in (Path(folder, name) for name in sorted(names) if not _is_ignored(name)):
             if os.path.isfile(file) or not os.path.exists(file):  # noqa: PTH113, PTH110  Reading a pipe would hang.
                 yield entry(file, False)
     yield from (entry(Path(error.filename), False) for error in locked)
@@ -75,7 +75,7 @@ def _unzipped(entry: Entry, room: int) -> tuple[list[Entry], int]:
     members = []
     for member in sorted(archive.infolist(), key=lambda member: member.filename):
         path = member.filename.replace("\\", "/")
-        if not path.endswith("/") and not any(map(_is_litter, path.split("/"))):
+        if not path.endswith("/") and not any(map(_is_ignored, path.split("/"))):
             name = f"{entry.name}/{path}"
             members.append(Entry(name, False, partial(_member, archive, member, name)))
     return members, sum(member.file_size for member in archive.infolist())
@@ -97,7 +97,7 @@ def _refuse(message: str) -> Source:
     raise InputError(message)
 
 
-def _is_litter(name: str) -> bool:
+def _is_ignored(name: str) -> bool:
     """Hidden files, and what Finder, Explorer and Excel leave beside people's files."""
     hidden = name.startswith((".", "~$")) and name not in (".", "..")
     return hidden or name.lower() in ("__macosx", "thumbs.db", "desktop.ini")

@@ -10,9 +10,10 @@ from pathlib import PurePath
 from core.ask.parser.tokens import singular
 from core.errors import InputError
 from core.readers.files.source import Source
+from core.readers.structured.documents import UNTYPED_SUFFIXES
 from core.readers.tabular.cells import plain_name
 from core.readers.tabular.columns import UNIT, column_reader, column_unit, is_date, is_number
-from core.readers.tabular.tables import Row, Table, all_names, read_tables
+from core.readers.tabular.tables import Row, Table, all_names, is_table, read_tables
 from core.records.graph import UNNAMED, Entity, GraphPart, NamedEdge, Origin, Value
 from core.text import fold, split_identifiers
 
@@ -25,6 +26,15 @@ EDGE_COLUMNS = {
 }
 _PERIOD = "|".join(name.lower() for name in (*calendar.month_name[1:], *calendar.month_abbr[1:], "sept"))
 _NO_TYPE = re.compile(rf"(?:{_PERIOD}|[qhw]|fy|week|year|sheet|tabelle|feuil|hoja|ark|data|copy|[\W\d_])*")
+
+
+def recognises(source: Source) -> bool:
+    if not is_table(source):
+        return False
+    # A file that ends in `.txt`, or in nothing, is prose unless its rows fill two or more columns.
+    return source.suffix not in UNTYPED_SUFFIXES or any(
+        table.rows and all(len(row.cells) > 1 for row in table.rows) for table in read_tables(source)
+    )
 
 
 def read(source: Source) -> GraphPart:

@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from core.errors import InputError, explain
+from core.readers.contents import Contents
 from core.readers.files.source import Source
 from core.readers.structured.documents import is_structured, read_records
 from core.readers.tabular.cells import (
@@ -42,7 +43,7 @@ ALIASES = {
     "source": (),
     "as_of": ("price date", "checked", "last checked", "updated", "last updated", "date"),
 }
-_TELLING = {"license", "platforms", "plans", "price", "vendor", "open_source"}
+_TOOL_ONLY_FIELDS = {"license", "platforms", "plans", "price", "vendor", "open_source"}
 _LISTS = ("aliases", "platforms", "features")
 _YES = {"yes", "y", "true", "1", "x"}
 
@@ -54,7 +55,7 @@ def recognises(source: Source) -> bool:
     return is_table(source) and any(_describes_tools(t.header) for t in read_tables(source, all_names(ALIASES)))
 
 
-def read(source: Source) -> list[Tool]:
+def read(source: Source) -> Contents:
     tools: dict[str, tuple[str, Tool]] = {}
     for where, fields in _records(source):
         try:
@@ -68,17 +69,17 @@ def read(source: Source) -> list[Tool]:
             raise InputError(f"{where}: the id {tool.id!r} is also that of {first}. Give each tool its own id.")
     if not tools:
         raise InputError(f"{source.name}: there are no tools in it.")
-    return [tool for _, tool in tools.values()]
+    return Contents([(source.name, tool) for _, tool in tools.values()])
 
 
 def _describes_tools(names: Iterable[str]) -> bool:
     """A name and a description could be of anything, so most other columns must be a tool's too."""
     columns = list(names)
     matched = match_names(columns, ALIASES)
-    telling = len(_TELLING & matched.keys()) + plain_name(matched.get("name", "")).startswith("tool")
+    signs = len(_TOOL_ONLY_FIELDS & matched.keys()) + plain_name(matched.get("name", "")).startswith("tool")
     if "name" not in matched or "description" not in matched:
-        return telling > 1 and not matched.keys().isdisjoint({"name", "description"})
-    return bool(telling) or len(matched) >= 0.75 * len(columns)
+        return signs > 1 and not matched.keys().isdisjoint({"name", "description"})
+    return bool(signs) or len(matched) >= 0.75 * len(columns)
 
 
 def _records(source: Source) -> Iterator[tuple[str, dict[str, Any]]]:

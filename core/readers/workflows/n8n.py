@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from core.errors import InputError
+from core.readers.contents import Contents
 from core.readers.files.source import Source, once
 from core.readers.structured.documents import Record, is_structured, read_records
 from core.readers.tabular.cells import slug
@@ -32,19 +33,18 @@ def recognises(source: Source) -> bool:
     return is_structured(source) and any(_is_export(record.value) for record in _records(source)[:50])
 
 
-def read(source: Source) -> tuple[list[tuple[str, Workflow]], list[str]]:
-    """Each workflow with its place in the file; and a note for each that was left out for having no steps."""
-    workflows, notes = [], []
+def read(source: Source) -> Contents:
+    contents = Contents(hashed_ids=True)
     for record in _records(source):
         if not _is_export(record.fields):
             raise InputError(f"{record.where}: not an n8n workflow, as it has no list of nodes.")
         if workflow := _workflow(record):
-            workflows.append((record.where, workflow))
+            contents.records.append((record.where, workflow))
         else:
-            notes.append(f"{record.where}: an n8n workflow with no nodes to run.")
-    if not workflows:
-        raise InputError(notes[0])
-    return workflows, notes
+            contents.notes.append(f"{record.where}: an n8n workflow with no nodes to run.")
+    if not contents.records:
+        raise InputError(contents.notes[0])
+    return contents
 
 
 def keep_ids(workflows: Sequence[Workflow], index: Index) -> list[Workflow]:

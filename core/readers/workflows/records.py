@@ -3,18 +3,21 @@
 from collections.abc import Collection
 
 from core.errors import InputError
+from core.readers.contents import Contents
 from core.readers.files.source import Source, once
 from core.readers.structured.documents import Record, is_structured, read_documents, read_records
 from core.readers.tabular.cells import plain_name
 from core.readers.tabular.tables import is_table
 from core.readers.workflows.fields import fields_of, make_workflow
 from core.readers.workflows.sheets import read_sheets, sheet_records
-from core.records.workflow import OLDER_NAMES, Workflow
+from core.records.workflow import OLDER_NAMES
 
 _WRAPPERS = ("workflows", "data", "items", "records")
 _SAMPLE = 50
-_TELLING = frozenset({"download_cost", "execution_cost", "edge_cases", "domain_knowledge", "steps", *OLDER_NAMES})
-_TELLING_NAMES = frozenset(
+_WORKFLOW_ONLY_FIELDS = frozenset(
+    {"download_cost", "execution_cost", "edge_cases", "domain_knowledge", "steps", *OLDER_NAMES}
+)
+_WORKFLOW_ONLY_NAMES = frozenset(
     {"workflow", "workflowid", "workflowname", "workflowtitle", "tasktype", "playbook", "runbook"}
 )
 
@@ -27,9 +30,9 @@ def recognises(source: Source) -> bool:
     ):
         return True
     return any(
-        (_TELLING & set(fields.values()) and {"workflow_id", "title"} & set(fields.values()))
-        or _TELLING_NAMES & set(map(plain_name, fields))
-        for _, fields in _shapes(source)
+        (_WORKFLOW_ONLY_FIELDS & set(fields.values()) and {"workflow_id", "title"} & set(fields.values()))
+        or _WORKFLOW_ONLY_NAMES & set(map(plain_name, fields))
+        for _, fields in _sampled_keys(source)
     )
 
 
@@ -37,28 +40,27 @@ def resembles(source: Source) -> bool:
     """Whether it has a title and a description and mostly fields of workflows, as a list of other things may too."""
     return any(
         {"title", "description"} <= set(fields.values()) and 2 * len(fields) > len(keys)
-        for keys, fields in _shapes(source)
+        for keys, fields in _sampled_keys(source)
     )
 
 
 def has_titles(source: Source) -> bool:
-    return any("title" in fields.values() for _, fields in _shapes(source))
+    return any("title" in fields.values() for _, fields in _sampled_keys(source))
 
 
 def names(source: Source) -> dict[str, bool]:
     """Each key or column, and whether it is a field of a workflow."""
-    return {name: name in fields for keys, fields in _shapes(source) for name in keys}
+    return {name: name in fields for keys, fields in _sampled_keys(source) for name in keys}
 
 
-def read(source: Source) -> tuple[list[tuple[str, Workflow]], list[str]]:
-    """Each workflow with its place in the file; and notes on what was assumed or left out."""
+def read(source: Source) -> Contents:
     if is_structured(source):
         records, notes = _records(source), list[str]()
     else:
         records, notes = sheet_records(source)
     if not records:
         raise InputError(f"{source.name}: holds no workflows.")
-    return [(record.where, make_workflow(record.fields, record.where)) for record in records], notes
+    return Contents([(record.where, make_workflow(record.fields, record.where)) for record in records], notes)
 
 
 @once
@@ -84,7 +86,7 @@ def _with_id(id: str, fields: dict[str, object]) -> dict[str, object]:
 
 
 @once
-def _shapes(source: Source) -> list[tuple[Collection[str], dict[str, str]]]:
+def _sampled_keys(source: Source) -> list[tuple[Collection[str], dict[str, str]]]:
     """For the first records or for each sheet: its keys or columns, and the field of each that is known."""
     if is_structured(source):
         objects = [record.value for record in _records(source)[:_SAMPLE] if isinstance(record.value, dict)]

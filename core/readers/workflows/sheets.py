@@ -27,12 +27,12 @@ class Sheet:
     step_columns: list[str]
 
     @property
-    def row_a_step(self) -> bool:
+    def one_row_per_step(self) -> bool:
         return any(name in self.columns for name in _STEP_KEYS)
 
     @property
     def has_steps(self) -> bool:
-        return self.row_a_step or "steps" in self.columns or bool(self.step_columns)
+        return self.one_row_per_step or "steps" in self.columns or bool(self.step_columns)
 
     @property
     def lists_workflows(self) -> bool:
@@ -46,7 +46,7 @@ class Sheet:
 
 
 @dataclass
-class _Gathered:
+class _WorkflowRows:
     """The rows of one workflow. Each step is kept with its number, if it has one, and its row's other cells."""
 
     where: str
@@ -57,7 +57,7 @@ class _Gathered:
 
 @once
 def read_sheets(source: Source) -> list[Sheet]:
-    return [_lay_out(table) for table in read_tables(source, all_names(WORKFLOW_COLUMNS | STEP_COLUMNS))]
+    return [_find_layout(table) for table in read_tables(source, all_names(WORKFLOW_COLUMNS | STEP_COLUMNS))]
 
 
 def sheet_records(source: Source) -> tuple[list[Record], list[str]]:
@@ -68,17 +68,17 @@ def sheet_records(source: Source) -> tuple[list[Record], list[str]]:
     if not any("title" in sheet.columns for sheet in used):
         raise InputError(_no_columns(source, sheets))
     notes = [f"{sheet.table.name}: left out, as it lists no workflows." for sheet in sheets if sheet not in used]
-    gathered: dict[str, _Gathered] = {}
+    gathered: dict[str, _WorkflowRows] = {}
     for sheet in used:
         _gather(sheet, gathered)
         if "workflow_id" not in sheet.columns:
             notes.append(f"{sheet.table.name}: no id column, so ids are made from the titles.")
     if undescribed := [one for one in gathered.values() if "description" not in one.sheet.columns]:
         notes.append(f"{undescribed[0].sheet.table.name}: no description column, so the steps serve as one.")
-    return [Record(one.where, _finished(one)) for one in gathered.values()], notes
+    return [Record(one.where, _to_record(one)) for one in gathered.values()], notes
 
 
-def _lay_out(table: Table) -> Sheet:
+def _find_layout(table: Table) -> Sheet:
     columns = table.match(WORKFLOW_COLUMNS | STEP_COLUMNS)
     # "Step" and "Steps" hold the text in some sheets, and a number in others.
     for name in ("step", "steps"):
@@ -86,10 +86,10 @@ def _lay_out(table: Table) -> Sheet:
             columns.setdefault("step_number", columns.pop(name))
     if "step" in columns:
         columns.setdefault("step_title" if "step_text" in columns else "step_text", columns.pop("step"))
-    said_outright = any(
+    names_steps = any(
         plain_name(columns[name]).startswith(("step", "thought")) for name in columns.keys() & STEP_COLUMNS
     )
-    if not said_outright or "steps" in columns:  # "Action" or "Order" alone is a column of the user's own.
+    if not names_steps or "steps" in columns:  # "Action" or "Order" alone is a column of the user's own.
         columns = {name: column for name, column in columns.items() if name not in STEP_COLUMNS}
     elif "description" in columns and "step_text" not in columns and _differs_by_step(table, columns):
         columns["step_text"] = columns.pop("description")
@@ -112,7 +112,7 @@ def _differs_by_step(table: Table, columns: dict[str, str]) -> bool:
     return False
 
 
-def _gather(sheet: Sheet, gathered: dict[str, _Gathered]) -> None:
+def _gather(sheet: Sheet, gathered: dict[str, _WorkflowRows]) -> None:
     by_title = {one.fields.get("title"): one for one in gathered.values()}
     current = None
     for row in sheet.table.rows:
@@ -130,10 +130,10 @@ def _gather(sheet: Sheet, gathered: dict[str, _Gathered]) -> None:
         elif id is None:
             raise InputError(f"{row.where}: no {'workflow_id' if 'workflow_id' in sheet.columns else 'title'}.")
         else:
-            current = gathered[id] = _Gathered(row.where, sheet, fields | {"workflow_id": id})
+            current = gathered[id] = _WorkflowRows(row.where, sheet, fields | {"workflow_id": id})
         number = tuple(map(int, re.findall(r"\d{1,9}", row.text(sheet.columns.get("step_number")))))
-        current.steps += [(number, step, own if sheet.row_a_step else {}) for step in steps]
-        if not (sheet.row_a_step and steps):
+        current.steps += [(number, step, own if sheet.one_row_per_step else {}) for step in steps]
+        if not (sheet.one_row_per_step and steps):
             current.fields = own | current.fields
 
 
@@ -154,23 +154,25 @@ def _read_row(sheet: Sheet, row: Row) -> tuple[dict[str, Any], dict[str, Any], l
     return {name: value for name, value in fields.items() if value is not None}, own, listed + steps
 
 
-def _join(earlier: _Gathered, sheet: Sheet, row: Row, fields: dict[str, Any], steps: list[Any]) -> None:
+def _join(earlier: _WorkflowRows, sheet: Sheet, row: Row, fields: dict[str, Any], steps: list[Any]) -> None:
     """A second row for an id is a further step only if it brings one and agrees on all else."""
     id = earlier.fields["workflow_id"]
-    clash = next((name for name, value in fields.items() if not _alike(earlier.fields.get(name, value), value)), None)
-    new_step = len(steps) == 1 and (sheet.row_a_step or all(step != steps[0] for _, step, _ in earlier.steps))
+    clash = next(
+        (name for name, value in fields.items() if not _same_value(earlier.fields.get(name, value), value)), None
+    )
+    new_step = len(steps) == 1 and (sheet.one_row_per_step or all(step != steps[0] for _, step, _ in earlier.steps))
     if clash or not new_step:
         differs = f", with another {clash}" if clash else ""
         raise InputError(f"{row.where}: duplicate id {id!r}{differs}. It is first used at {earlier.where}.")
     earlier.fields = fields | earlier.fields
 
 
-def _alike(one: object, other: object) -> bool:
+def _same_value(one: object, other: object) -> bool:
     """A cell that is typed again on each row may differ in case or spacing."""
     return one == other or keyword(one) == keyword(other)
 
 
-def _finished(one: _Gathered) -> dict[str, Any]:
+def _to_record(one: _WorkflowRows) -> dict[str, Any]:
     fields, steps = one.fields, one.steps
     if all(number for number, _, _ in steps):
         steps = sorted(steps, key=lambda step: step[0])

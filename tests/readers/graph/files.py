@@ -3,13 +3,14 @@
 import json
 
 from core.readers.files.source import Source
-from core.readers.graph import formats
+from core.readers.registry import format_of
 
 
 def read(name, content):
     source = Source(name, content if isinstance(content, bytes) else content.encode())
-    assert formats.recognises(source)
-    return formats.read(source)
+    reader = format_of(source, "graph").reader
+    assert reader.recognises(source)
+    return reader.read(source)
 
 
 def las(

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from core.errors import InputError
 from core.readers.files.source import Source
-from core.readers.graph import formats
+from core.readers.graph import entities
 from core.readers.graph.export import export
 from tests.readers.graph.files import LIBRARY, read
 
@@ -61,7 +61,7 @@ def test_a_bad_table_says_where(text, message):
 
 
 def test_prose_is_not_a_table():
-    assert not formats.recognises(
+    assert not entities.recognises(
         Source("LICENSE", b"The licence\n\nAnyone may use it, copy it, or sell it.\nThanks.\n")
     )
 
@@ -188,7 +188,7 @@ CELLS = st.sampled_from(
 @given(st.lists(st.lists(CELLS, min_size=1, max_size=4), max_size=5))
 def test_any_table_gives_a_part_or_our_error(rows):
     try:
-        part = formats.read(Source("t.tsv", "\n".join(map("\t".join, rows)).encode()))
+        part = entities.read(Source("t.tsv", "\n".join(map("\t".join, rows)).encode()))
     except InputError as error:
         assert "t.tsv" in str(error)
     else:

@@ -32,7 +32,7 @@ FULL = {
 def read(text, name="tools.csv"):
     source = Source(name, text if isinstance(text, bytes) else text.encode())
     assert records.recognises(source)
-    return records.read(source)
+    return [tool for _, tool in records.read(source).records]
 
 
 def test_every_format_gives_the_same_tool():
@@ -122,7 +122,7 @@ def test_decimal_commas():
         ("name,description,price\nA,One,CA$20\n", r"line 2: the price is in CA\$"),
         ("name,description,price\nA,One,-5\n", "line 2: the price is below 0"),
         ("name,description,price\nA,One,#DIV/0!\n", "line 2: '#DIV/0!' is not a price"),
-        ("name,description\nA,One\na,Two\n", "line 3: the id 'a' is also that of records.csv, line 2"),
+        ("name,description\nA,One\na,Two\n", "line 3: the id 'a' is also that of tools.csv, line 2"),
         ("name,price,licence\nA,5,MIT\n", "no description column"),
     ],
 )
@@ -145,5 +145,6 @@ VALUES = st.recursive(
 @given(st.dictionaries(st.sampled_from(list(records.ALIASES)), VALUES, max_size=3))
 def test_any_record_gives_a_tool_or_our_error(fields):
     with suppress(InputError):
-        (tool,) = records.read(Source("a.json", json.dumps({"name": "A", "description": "B"} | fields).encode()))
+        source = Source("a.json", json.dumps({"name": "A", "description": "B"} | fields).encode())
+        ((_, tool),) = records.read(source).records
         assert Tool.from_document(tool.document()) == tool

@@ -85,7 +85,7 @@ def test_a_description_that_differs_by_row_describes_the_steps():
     (document,) = draft.update(None).documents
     assert [child.text for child in document.children] == ["Export", "Match"]
     assert document.payload["description"] == "Export. Match."
-    assert any("no description column" in note for note in draft.readings[0].notes)
+    assert any("no description column" in note for note in draft.notes)
 
 
 def test_steps_on_a_sheet_of_their_own():
