@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from core.ask.cues import Cues as GraphCues
 from core.calibration import Cosines
 from core.find.cues import Cues as ToolCues
+from core.language.lists import listed
 from core.results import Frozen, Pipeline
 
 _QUESTION = re.compile(r"\s*(?:how (?:many|much|deep|high)|wh(?:at|ich|en|ere)|list|is|are|does|do (?:we|any))\b", re.I)
@@ -56,11 +57,11 @@ def find_bid(collection: str, text: str, cues: ToolCues, cosine: float, name: st
     )
     score += 0.1 * bool(cues.features)
     signs = [
-        *([f"names {_listed(cues.tools)}"] if cues.tools else ["asks for a tool"] if shopping else []),
+        *([f"names {listed(cues.tools[:4])}"] if cues.tools else ["asks for a tool"] if shopping else []),
         *(["compares tools"] if cues.comparison else []),
-        *([f"sets a constraint ({_listed(cues.constraints)})"] if cues.constraints else []),
+        *([f"sets a constraint ({listed(cues.constraints[:4])})"] if cues.constraints else []),
     ]
-    reason = f"It {_listed(signs)}." if signs else f"The nearest match is a tool, {name} (similarity {cosine:.2f})."
+    reason = f"It {listed(signs[:4])}." if signs else f"The nearest match is a tool, {name} (similarity {cosine:.2f})."
     return Bid("find", collection, score, reason)
 
 
@@ -71,7 +72,7 @@ def ask_bid(collection: str, text: str, cues: GraphCues) -> Bid:
     elif cues.missing:
         reason = "It asks about an entity, though the graph has none of that name."
     else:
-        reason = f"It names {_listed(cues.named)} from the graph." if cues.named else "It reads as a question."
+        reason = f"It names {listed(cues.named[:4])} from the graph." if cues.named else "It reads as a question."
     return Bid("ask", collection, score, reason)
 
 
@@ -82,8 +83,3 @@ def choose(bids: Sequence[Bid]) -> Route:
     alternatives = {bid.pipeline: bid.collection for bid in reversed(ranked)}
     reason = best.reason if len(bids) > 1 else f"The collection {best.collection} is the only one to look in."
     return Route(pipeline=best.pipeline, collection=best.collection, reason=reason, alternatives=alternatives)
-
-
-def _listed(items: Sequence[str]) -> str:
-    *first, last = items[:4]
-    return f"{', '.join(first)} and {last}" if first else last

@@ -10,7 +10,7 @@ from core.ask.answer import metadata
 from core.ask.answer.evidence import Evidence, entity_row
 from core.ask.answer.open_questions import describe
 from core.ask.answer.sentence import say
-from core.ask.answer.wording import Wording, listed
+from core.ask.answer.wording import Wording
 from core.ask.executor import traversal
 from core.ask.executor.execute import Outcome, execute
 from core.ask.executor.selection import Selector
@@ -23,6 +23,7 @@ from core.ask.query import Query
 from core.ask.retrieval import Retrieval, expand, retrieve
 from core.ask.types import Answer, AskOptions
 from core.context import Context
+from core.language.lists import listed
 from core.llm.client import Unavailable
 
 SOURCE_ROWS = 100

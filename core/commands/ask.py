@@ -46,7 +46,8 @@ def ask(
 
 
 def show(answer: "Answer") -> None:
-    from core.ask.answer.wording import listed, number
+    from core.ask.answer.wording import number
+    from core.language.lists import listed
 
     say(answer.answer, "bold")
     if answer.understood:

@@ -4,13 +4,10 @@ from collections.abc import Sequence
 
 from core.find.constraints import verdict
 from core.find.types import Intent, Match, Offer
+from core.language.lists import listed
 from core.records.tool import Tool, dollars
 
 NAMED_IN_ANSWER = 3
-
-
-def listed(items: Sequence[str], joint: str = "and") -> str:
-    return f"{', '.join(items[:-1])} {joint} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
 def quoted(labels: Sequence[str]) -> str:

@@ -9,8 +9,9 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Literal
 
 from core.find.constraints import LICENCE_FAMILIES, constraint, verdict
-from core.find.parser.prices import BOUND, NUMBER, bounded, number
+from core.find.parser.prices import BOUND, bounded
 from core.find.types import Claim, Condition
+from core.language.money import NUMBER, number
 from core.records.tool import OPEN_SOURCE, Tool, dollars
 from core.text import STOP_WORDS
 

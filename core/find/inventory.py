@@ -10,12 +10,13 @@ from numpy.typing import NDArray
 
 from core.find.constraints import verdict
 from core.find.names import Names, squash, tokens
-from core.find.ontology import Ontology, Phrases, singular, stems
+from core.find.ontology import Ontology, Phrases, search_term, stems
 from core.find.types import Constraint
+from core.language.words import is_plural_initialism
 from core.memo import Memo
 from core.records.tool import Tool
 from core.store.base import Index, Vectors
-from core.text import keyword, stem
+from core.text import keyword
 
 MET, UNMET, UNKNOWN = 1, 0, -1
 _LOWER_CASE_WORD = re.compile(r"(?<![\w./-])[a-z]+\b(?![./]\w)")
@@ -29,7 +30,10 @@ class Inventory:
         self.ontology = ontology
         self.tools = [self._with_known_platforms(Tool.from_document(document)) for document in documents]
         self.rows = {tool.id: row for row, tool in enumerate(self.tools)}
-        self.terms = [frozenset(map(singular, document.terms)) for document in documents]
+        self.terms = [
+            frozenset(term[:-1] if is_plural_initialism(term) else term for term in document.terms)
+            for document in documents
+        ]
         self.frequency = Counter(term for terms in self.terms for term in terms)
         self.vectors: Vectors = np.array([document.vector for document in documents], np.float32)
         self.names = Names(self.tools, ontology.aliases)
@@ -149,7 +153,7 @@ class Inventory:
 
     def knows(self, word: str) -> bool:
         """Whether the catalogue or the ontology uses the word at all."""
-        return stem(singular(word)) in self.frequency or self.is_common(word) or self.names.exact(word) is not None
+        return search_term(word) in self.frequency or self.is_common(word) or self.names.exact(word) is not None
 
     @cached_property
     def ontology_words(self) -> list[str]:

@@ -1,6 +1,5 @@
 """The words for platforms, licences, categories and features: the built-in file, with the user's laid over it."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from importlib.resources import files
@@ -11,10 +10,10 @@ import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from core.errors import InputError, explain
+from core.language.words import is_plural_initialism
 from core.text import STOP_WORDS, stem, words
 
 FILE_NAME = "ontology.yaml"
-_INITIALS = re.compile(r"[b-df-hj-np-rtv-xz]{2,4}[ui]?s|apis")
 
 
 class _Section(BaseModel):
@@ -70,12 +69,12 @@ def load_ontology(path: Path | None = None) -> Ontology:
 
 
 def stems(text: str) -> tuple[str, ...]:
-    return tuple(stem(singular(word)) for word in words(text) if word not in STOP_WORDS)
+    return tuple(search_term(word) for word in words(text) if word not in STOP_WORDS)
 
 
-def singular(word: str) -> str:
-    """The stemmer leaves the plural of an initialism alone: LLMs, PDFs, GPUs."""
-    return word[:-1] if _INITIALS.fullmatch(word) else word
+def search_term(word: str) -> str:
+    """The stem, which for the plural of an initialism (LLMs, GPUs) the stemmer doesn't find."""
+    return stem(word[:-1] if is_plural_initialism(word) else word)
 
 
 class Phrases:

@@ -3,13 +3,11 @@
 
 # Words that say nothing of the tool that is wanted.
 filler: >
-  actually anybody anyone already anything app apps available best better bit choice choices currently decent either else find
-  get give good got great help hey hi id ideas im instead ive kind kinda know let list looking looks lot make maybe more
-  most much must need needs nice now ok okay one ones only option options other others pick pls plz popular quite rather
-  really recommend recommendation recommendations recommended right see show similar solution solutions something
-  somthing sort still stuff suggest suggestion suggestions tell thanks thats thing things tho though tool tools top try u folks guys people
-  anymore somewhere compatible friendly yes willing thoughts thinking
-  use used using wanna want wanted wants way well whats work works yet
+  actually already app apps available best better bit choice choices currently decent either else find get give good got
+  great id ideas instead kind kinda list looks lot make more most much nice now ones only option options other others
+  pick popular quite rather recommend recommendation recommendations recommended right see show similar solution
+  solutions somthing sort still stuff suggest suggestion suggestions tho though tool tools top try folks guys people
+  anymore somewhere compatible friendly yes willing thoughts thinking use used using way well whats work works yet
 
 # Words of constraints and comparisons. They are never taken for a name, and typos of them are mended.
 cues: >

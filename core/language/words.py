@@ -27,7 +27,7 @@ _IRREGULAR = {
     "movies": "movie",
     "feet": "feet",
 }
-_INITIALISMS = re.compile(r"(?:[^aeiouy]{2,}|[cgt]pu|api|cli|gui|ide)s")
+_INITIALISMS = re.compile(r"(?:[b-df-hj-np-rtv-xz]{2,4}|[cgnt]pu|api|cli|[gt]ui)s")
 
 
 @lru_cache(maxsize=100_000)
@@ -44,7 +44,7 @@ def singular(word: str) -> str:
 
 def is_plural_initialism(word: str) -> bool:
     """Such as "llms" and "gpus", which the stemmer leaves alone."""
-    return len(word) > 3 and bool(_INITIALISMS.fullmatch(word))
+    return bool(_INITIALISMS.fullmatch(word))
 
 
 def plural(word: str) -> str:

@@ -7,6 +7,7 @@ from core.charts import theme
 from core.charts.ask import BARS, funnel, group_bars, series_plot
 from core.charts.ask_graph import subgraph_figure
 from core.charts.words import count, duration
+from core.language.lists import listed
 from core.report import markup as m
 from core.report.markup import Html
 from core.report.sections import Chart, Section, timings, with_blocks
@@ -135,5 +136,5 @@ def _in_words(value: object) -> str:
     if isinstance(value, dict):
         return "; ".join(f"{name}: {_in_words(part)}" for name, part in value.items()) or "none"
     if isinstance(value, list):
-        return ", ".join(map(str, value[:12])) + (f" and {len(value) - 12} more" if value[12:] else "") or "none"
+        return listed(value, limit=12) or "none"
     return "none" if value is None else ("yes" if value else "no") if isinstance(value, bool) else str(value)

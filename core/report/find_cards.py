@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from core.charts import theme
 from core.find.answer import quoted
 from core.find.types import Found, Match
+from core.language.lists import listed
 from core.records.tool import Tool, dollars
 from core.report import markup
 from core.report.markup import Html, tag
@@ -88,7 +89,7 @@ class Cards:
             markup.note(" · ".join(filter(None, [tool.category, tool.license_label, ", ".join(tool.platforms)]))),
             markup.paragraph(match.snippet if match else tool.description),
             markup.row(price, tool.as_of and tag("small.ps-soft", f"as of {tool.as_of}")),
-            *(markup.note(tag("b", f"{name} "), _few(items)) for name, items in lists if items),
+            *(markup.note(tag("b", f"{name} "), listed(items, limit=TAGS_SHOWN)) for name, items in lists if items),
             colour=theme.ACCENT if ranked and match and match.rank == 1 else None,
         )
 
@@ -146,8 +147,3 @@ def _facts(tool: Tool) -> list[tuple[str, object]]:
 
 def _price(tool: Tool) -> str:
     return tool.price_label + (f" (as of {tool.as_of})" if tool.as_of else "")
-
-
-def _few(items: Sequence[str]) -> str:
-    more = len(items) - TAGS_SHOWN
-    return ", ".join(items[:TAGS_SHOWN]) + (f" and {more} more" if more > 0 else "")

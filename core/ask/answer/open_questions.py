@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from core.ask import claude
-from core.ask.answer.wording import Wording, facts, listed, sentence_case
+from core.ask.answer.wording import LISTED, Wording, facts, sentence_case
 from core.ask.parser.lexicon import Lexicon
 from core.context import Context
+from core.language.lists import listed
 from core.llm.client import Unavailable
 
 QUOTED = 3
@@ -42,9 +43,13 @@ def _record(id: str, lexicon: Lexicon) -> str:
     entity = schema.entities[id]
     joined = []
     for type, count in Counter(schema.entities[other.id].type for other in schema.neighbours(id)).items():
-        labels = listed(dict.fromkeys(schema.entities[other.id].label for other in schema.neighbours(id, type)))
+        labels = listed(
+            dict.fromkeys(schema.entities[other.id].label for other in schema.neighbours(id, type)), limit=LISTED
+        )
         joined.append(f"{words.nouns(type, count)} {labels}" if count <= 3 else f"{count:,} {words.nouns(type, count)}")
-    details = "; ".join(filter(None, [facts(entity)[:1000], f"joined to {listed(joined)}" if joined else ""]))
+    details = "; ".join(
+        filter(None, [facts(entity)[:1000], f"joined to {listed(joined, limit=LISTED)}" if joined else ""])
+    )
     return (
         f"{sentence_case(lexicon.noun(entity.type))} {words.glossed(entity.label)}{f': {details}' if details else ''}."
     )

@@ -1,8 +1,9 @@
 """A query's outcome as a short sentence."""
 
-from core.ask.answer.wording import AGGREGATES, Wording, listed, number, sentence_case
+from core.ask.answer.wording import AGGREGATES, LISTED, Wording, number, sentence_case
 from core.ask.executor.execute import Outcome
 from core.ask.query import Measure, Query
+from core.language.lists import listed
 
 NAMED = 8
 
@@ -16,7 +17,7 @@ def say(query: Query, outcome: Outcome, words: Wording) -> str:
     if query.measure and outcome.kept and query.output != "value":
         return f"{_groups(query, query.measure, outcome, words)}."
     values = [value] if isinstance(value, str) else value or []
-    said = listed(_named(query, outcome, values, words)) or "None"
+    said = listed(_named(query, outcome, values, words), limit=LISTED) or "None"
     return f"{len(values):,} {words.key(query)}: {said}." if len(values) > 3 else f"{said}."
 
 
@@ -61,9 +62,11 @@ def _groups(query: Query, measure: Measure, outcome: Outcome, words: Wording) ->
     keys = _named(query, outcome, [group.key for group in outcome.kept], words)
     ranked = query.order in ("highest", "lowest") or query.having or query.output == "table"
     if not ranked or (attribute and attribute.kind == "date"):
-        return listed(keys)
+        return listed(keys, limit=LISTED)
     if query.limit == 1 and len(outcome.kept) == 1:
         others = [] if query.group_by == "position" else outcome.groups[query.skip + 1 :][:1]
         runner_up = "".join(f"; next is {other.key}, with {amount(other.value)}" for other in others)
         return f"{keys[0]}, with {amount(outcome.kept[0].value)}{runner_up}"
-    return "A tie: " * (query.limit == 1) + listed(f"{group.key} ({amount(group.value)})" for group in outcome.kept)
+    return "A tie: " * (query.limit == 1) + listed(
+        (f"{group.key} ({amount(group.value)})" for group in outcome.kept), limit=LISTED
+    )

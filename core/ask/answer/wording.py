@@ -1,11 +1,12 @@
 """A typed query in plain words, and the spelling of numbers, lists and names that all texts share."""
 
 import calendar
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from core.ask.parser.lexicon import Lexicon
-from core.ask.parser.tokens import plural
 from core.ask.query import Bound, Condition, Link, Measure, Period, Query, Step
+from core.language.lists import listed
+from core.language.words import plural
 from core.records.graph import Entity
 
 LISTED = 40
@@ -23,13 +24,6 @@ def number(value: float, unit: str | None = None) -> str:
     else:
         digits = f"{value:,.{max(1, 6 - len(str(int(abs(value)))))}f}".rstrip("0").rstrip(".")
     return digits if not unit else f"{unit}{digits}" if unit in "$€£" else f"{digits} {unit}"
-
-
-def listed(items: Iterable[str], joint: str = "and", limit: int = LISTED) -> str:
-    some = list(items)
-    if len(some) > limit:
-        return f"{', '.join(some[:limit])} and {len(some) - limit:,} more"
-    return f" {joint} ".join(filter(None, [", ".join(some[:-1]), *some[-1:]]))
 
 
 def sentence_case(text: str) -> str:
@@ -66,7 +60,7 @@ class Wording:
         if not (measure := query.measure):
             return ""
         labels = (value for c in measure.conditions if c.attribute == "label" for value in c.values)
-        name = listed(map(self.lexicon.noun, labels), "or") if measure.series else measure.attribute
+        name = listed(map(self.lexicon.noun, labels), "or", LISTED) if measure.series else measure.attribute
         return sentence_case(_spaced(name or "value"))
 
     def key(self, step: Step, count: int = 2) -> str:
@@ -155,7 +149,7 @@ class Wording:
     def _condition(self, type: str, condition: Condition) -> str:
         name = _spaced(condition.attribute)
         if condition.contains:
-            parts = listed((f"“{part}”" for part in condition.contains), "or")
+            parts = listed((f"“{part}”" for part in condition.contains), "or", LISTED)
             return f"{name} {'lacks' if condition.negated else 'holds'} {parts}"
         unit = self._types[type].attributes[condition.attribute].unit
         said = listed(condition.values, "or", 8) or _periods(condition.periods) or _bounds(condition.bounds, unit)
@@ -166,7 +160,7 @@ class Wording:
         if measure.series:
             kinds = [c for c in conditions if c.attribute == "statistic" and not c.negated]
             labels = [c for c in conditions if c.attribute in ("label", "description") and c.values and not c.negated]
-            name = listed((self.glossed(value) for c in labels for value in c.values), "or") or "series"
+            name = listed((self.glossed(value) for c in labels for value in c.values), "or", LISTED) or "series"
             name = " ".join([*(c.values[0] if len(c.values) == 1 else "daily" for c in kinds), name])
             name += " gaps" if measure.gaps else " values" * (step.aggregate == "count")
             conditions = [c for c in conditions if c not in kinds + labels]

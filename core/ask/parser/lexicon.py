@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from core.ask import units
-from core.ask.parser.tokens import phrase, plural, singular, spelt_out
+from core.ask.parser.tokens import phrase, spelt_out
 from core.ask.query import Period
 from core.ask.schema import Schema
 from core.errors import InputError
+from core.language.words import COURTESY_WORDS, REQUEST_WORDS, plural, singular
 from core.text import STOP_WORDS, split_identifiers, stem
 
 MAX_PHRASE = 12
@@ -65,6 +66,8 @@ def language() -> dict[Phrase, list[str]]:
     for role, phrases in parse_synonyms(units.vocabulary("language.txt"), "language.txt"):
         for text in phrases:
             roles[phrase(text)].append(role)
+    for word in COURTESY_WORDS | REQUEST_WORDS:
+        roles.setdefault((word,), ["filler"])
     return dict(roles)
 
 

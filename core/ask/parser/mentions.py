@@ -3,9 +3,6 @@
 import re
 from dataclasses import dataclass, replace
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
-
 from core.ask.parser import literals
 from core.ask.parser.lexicon import (
     LIKELY,
@@ -19,7 +16,11 @@ from core.ask.parser.lexicon import (
     is_plain,
     language,
 )
-from core.ask.parser.tokens import Token, phrase, singular, spelt_out, tokenise
+from core.ask.parser.tokens import Token, phrase, spelt_out, tokenise
+from core.ask.query import Period
+from core.language import dates
+from core.language.typos import corrected
+from core.language.words import singular
 from core.text import STOP_WORDS, stem
 
 _Match = tuple[int, list[Sense]]
@@ -64,7 +65,7 @@ class _Scanner:
             matches = [self._known(at), self._part_of_name(at), self._quantity(at), self._prefixed(at)]
             try:
                 matches.append(self._date(at))
-            except literals.Unclear as unclear:
+            except dates.Unclear as unclear:
                 fault = str(unclear) if not matches[0][1] or matches[0][0] == at + 1 else ""
             end = max(end for end, _ in matches)
             senses = [] if fault else [sense for stop, some in matches if stop == end for sense in some]
@@ -206,14 +207,14 @@ class _Scanner:
         return sum(holders), meaning.attribute in ("name", "label")
 
     def _date(self, at: int) -> _Match:
-        if found := literals.period_at(self._spelt(at), 0):
-            return self._after(at, found[1]), [Sense((Meaning("period", period=found[0]),), LIKELY)]
+        if found := dates.period_at(self._spelt(at), 0):
+            return self._after(at, found[1]), [Sense((Meaning("period", period=Period(**found[0]._asdict())),), LIKELY)]
         return at, []
 
     def _spelt(self, at: int) -> str:
         """The rest of the question, with a misspelt month put right. Its length may differ from the typed text's."""
         token = self._tokens[at]
-        if token.word in literals.MONTHS:
+        if token.word in dates.MONTHS:
             return token.word + self._lower[token.end :]
         return self._lower[token.start :]
 
@@ -245,16 +246,11 @@ class _Scanner:
     def _corrected(self, token: Token) -> str:
         """The one known word that is a slip of the finger away. Short words, codes and real words stay as typed."""
         word, lexicon = token.word, self._lexicon
-        if len(word) < 4 or not word.isalpha() or token.glued or word in literals.MONTHS or word == "sept":
+        if token.glued or word in dates.MONTHS or word == "sept":
             return word
         if lexicon.knows(word) or lexicon.knows(singular(word)) or stem(word) in lexicon.stems:
             return word
-        near = process.extract(word, lexicon.words, scorer=OSA.distance, score_cutoff=1 + (len(word) > 8), limit=None)
-        near += process.extract(word, literals.MONTHS, scorer=OSA.distance, score_cutoff=1, limit=None)
-        # Swapped or doubled letters are likelier than any other slip.
-        found = {known: (far, set(known) != set(word)) for known, far, _ in near if _is_slip(word, known)}
-        closest = {singular(known): known for known, far in found.items() if far == min(found.values())}
-        return closest.popitem()[1] if len(closest) == 1 else word
+        return corrected(word, [*lexicon.words, *dates.MONTHS])
 
 
 def _named(type: str, attribute: str, values: list[str], words: Phrase) -> Meaning:
@@ -271,12 +267,3 @@ def _can_name(words: Phrase) -> bool:
     """A name may end in a plain word, as Kanawha Falls does, but not in one that only leads on."""
     leads_on = words[-1] in STOP_WORDS or spelt_out(words[-1:]) in ("near", "above", "below")
     return not leads_on and words not in language() and len("".join(words)) > 2
-
-
-def _is_slip(typed: str, known: str) -> bool:
-    """In a short word, a changed or added letter makes another word ("wall"); a lost or swapped one doesn't."""
-    swapped = len(typed) == 5 and sorted(typed) == sorted(known)
-    if typed[0] != known[0] or (typed[-1] != known[-1] and len(typed) < 6 and not swapped):
-        return False
-    vowel = len(typed) == 6 and re.sub("[aeiou]", "a", typed) == re.sub("[aeiou]", "a", known)
-    return vowel or len(typed) > 6 or len(known) > len(typed) or set(typed) == set(known)

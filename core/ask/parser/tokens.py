@@ -1,21 +1,13 @@
 """A question's words and numbers, with their places, in the one spelling that names are looked up in."""
 
 import re
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
 from core.ask.units import vocabulary
 from core.text import fold
 
 _TOKEN = re.compile(r"(?i:(?<=\w)['’](?:s|ve|re|d|ll|m)\b)|(\d+|[^\W\d_]+(?:['’][tT]\b)?|[<>]=?|!=|[≥≤=#&%$€£])")
-_IRREGULAR = {
-    "people": "person",
-    "children": "child",
-    "men": "man",
-    "women": "woman",
-    "movies": "movie",
-    "feet": "feet",
-}
 
 
 class Token(NamedTuple):
@@ -53,20 +45,3 @@ def spelt_out(words: tuple[str, ...]) -> str:
 def _short_forms() -> dict[str, str]:
     lines = (line.split(" = ") for line in vocabulary("short_forms.txt").splitlines() if not line.startswith("#"))
     return {short: full for full, some in lines for short in some.split(", ")}
-
-
-@lru_cache(maxsize=10_000)
-def singular(word: str) -> str:
-    if word in _IRREGULAR or len(word) < 4 or not word.endswith("s") or word.endswith(("ss", "us", "is", "series")):
-        return _IRREGULAR.get(word, word)
-    if word.endswith("ies"):
-        return word[:-3] + "y"
-    return word[:-2] if word.endswith(("sses", "shes", "ches", "xes")) else word[:-1]
-
-
-def plural(word: str) -> str:
-    if irregular := next((many for many, one in _IRREGULAR.items() if one == word), None):
-        return irregular
-    if re.search(r"[^aeiou]y$", word):
-        return word[:-1] + "ies"
-    return word + ("" if word.endswith("series") else "es" if word.endswith(("s", "sh", "ch", "x")) else "s")

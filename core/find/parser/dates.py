@@ -1,58 +1,65 @@
-"""Filters on a date: "checked since June", "updated in the last 6 months"."""
+"""Filters on a date: "checked since June", "on or after 1 March", "updated in the last 6 months"."""
 
 import re
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 
-from dateutil import parser
 from dateutil.relativedelta import relativedelta
 
 from core.find.inventory import Inventory
 from core.find.parser.sheet import Sheet
 from core.find.types import Condition
+from core.language.dates import Unclear, period_at
 
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-_DAY = r"\d{1,2}(?:st|nd|rd|th)?"
-_DATE = rf"20\d\d(?:[-/]\d\d?){{0,2}}|(?:{_DAY} )?{_MONTH}(?: {_DAY},?)? 20\d\d|(?:{_DAY} )?{_MONTH}(?: {_DAY})?"
+Days = tuple[date | None, date | None]
 _CHECKED = r"updated|checked|verified|priced|prices?|pricing|dated|data|current"
 _OTHER_EVENT = r"released|launched|founded|created|published|added|started|built|made"
+_RANGE = re.compile(r" (?:and|to|until) ")
 
 
 def read_dates(sheet: Sheet, inventory: Inventory, today: date) -> None:
-    """The one date that a tool has is when its price was checked."""
+    """The one date that every tool has is when its price was checked."""
     for found in sheet.find(
         rf"(?:(?:(?P<other>{_OTHER_EVENT})|(?P<own>{_CHECKED})) (?:(?:{_CHECKED}|was|were|is|are) )*)?"
-        rf"(?:(?P<way>since|after|before|until|in|during|from|as of|between|newer than|older than) (?P<first>{_DATE})"
-        rf"(?: (?:and|to|until) (?P<last>{_DATE})| or later)?"
-        r"|(?:(?:in|within|from) )?(?:the )?(?P<which>last|past|this) "
+        r"(?:(?:(?:in|within|from) )?(?:the )?(?P<which>last|past|this) "
         r"(?:(?P<count>\d{1,3}) )?(?P<unit>day|week|month|year)s?"
+        r"|(?P<way>since|after|before|until|in|during|from|as of|between|newer than|older than)"
         r"|(?P<recent>recently))|(?P<lately>recently) (?:updated|checked|verified)"
     ):
-        said = found["own"] or found["other"] or found["lately"]
-        if not said and not (found["way"] in ("since", "after", "before", "as of") and "20" in found["first"]):
-            continue
         try:
-            since, until = _period(found, today)
-        except (ValueError, OverflowError):
-            sheet.cannot_apply(found, "that is not a date")
+            days, end = _stated(found, today) if found["way"] else (_recent(found, today), found.end())
+        except Unclear as unclear:
+            sheet.unapplied.append(f"The date after “{found[0]}” was not applied: it {unclear}.")
+            sheet.take(*found.span())
             continue
-        if not found["other"]:
-            sheet.mark(found, Condition(field="as_of", since=since, until=until))
-        elif field := inventory.field_named(found["other"]):
-            sheet.mark(found, Condition(field=field, since=since, until=until))
+        whole = re.compile(".+").match(sheet.rest, found.start(), end)
+        said = found["own"] or found["other"] or found["lately"]
+        if not (
+            days and whole and (said or (found["way"] in ("since", "after", "before", "as of") and "20" in whole[0]))
+        ):
+            continue
+        if field := inventory.field_named(found["other"]) if found["other"] else "as_of":
+            sheet.mark(whole, Condition(field=field, since=days[0], until=days[1]))
         else:
-            sheet.cannot_apply(found, "the catalogue has no such date, only the day on which each price was checked")
+            sheet.cannot_apply(whole, "the catalogue has no such date, only the day on which each price was checked")
 
 
-def _period(found: re.Match[str], today: date) -> tuple[date | None, date | None]:
+def _recent(found: re.Match[str], today: date) -> Days:
     if found["which"] == "this" and found["unit"] in ("year", "month"):
         return today.replace(day=1, month=1 if found["unit"] == "year" else today.month), None
-    if not found["way"]:
-        count, unit = int(found["count"] or (1 if found["unit"] else 6)), found["unit"] or "month"
-        days = {"day": count, "week": 7 * count}.get(unit, 0)
-        return today - relativedelta(days=days, months={"month": count, "year": 12 * count}.get(unit, 0)), None
-    (start, end), day = _days(found["first"], today), timedelta(days=1)
-    if found["last"]:
-        return start, _days(found["last"], today)[1]
+    count, unit = int(found["count"] or (1 if found["unit"] else 6)), found["unit"] or "month"
+    days = {"day": count, "week": 7 * count}.get(unit, 0)
+    return today - relativedelta(days=days, months={"month": count, "year": 12 * count}.get(unit, 0)), None
+
+
+def _stated(found: re.Match[str], today: date) -> tuple[Days | None, int]:
+    text, day = found.string, timedelta(days=1)
+    if not (first := period_at(text, found.end() + 1, today)):
+        return None, 0
+    start, end = first[0].days
+    if (joint := _RANGE.match(text, first[1])) and (last := period_at(text, joint.end(), today)):
+        return (start, last[0].days[1]), last[1]
+    if text.startswith(" or later", first[1]):
+        return (start, None), first[1] + len(" or later")
     return {
         "after": (end + day, None),
         "newer than": (end + day, None),
@@ -61,11 +68,4 @@ def _period(found: re.Match[str], today: date) -> tuple[date | None, date | None
         "until": (None, end),
         "in": (start, end),
         "during": (start, end),
-    }.get(found["way"], (start, None))
-
-
-def _days(text: str, today: date) -> tuple[date, date]:
-    """The first and last day of a year, a month or a day. With no year, it is the latest one."""
-    start, end = (parser.parse(text, default=datetime(today.year, *day)).date() for day in ((1, 1), (12, 31)))
-    back = relativedelta(years=int(start > today and not re.search(r"20\d\d", text)))
-    return start - back, end - back
+    }.get(found["way"], (start, None)), first[1]

@@ -7,10 +7,11 @@ from itertools import product
 from core.find.constraints import LICENCE_FAMILIES, licence_parts
 from core.find.inventory import Inventory
 from core.find.names import tokens
-from core.find.parser.prices import AFTERWARD, BOUND, NUMBER, bounded, number
+from core.find.parser.prices import AFTERWARD, BOUND, bounded
 from core.find.parser.sheet import Mark, Sheet
 from core.find.parser.wording import CUES, EMPTY, GLUE, pattern, word_set
 from core.find.types import Condition
+from core.language.money import NUMBER, number
 from core.records.tool import OPEN_SOURCE
 
 _LICENSED = r"licen[sc](?:ed?|es|ing)"

@@ -10,9 +10,9 @@ from core.find.inventory import Inventory
 from core.find.parser.sheet import Sheet
 from core.find.parser.wording import CUES, EMPTY, GLUE, pattern
 from core.find.types import Condition
+from core.language.money import BILLING_PERIOD, CURRENCY, NUMBER, OTHER_CURRENCY, PER, billing_months, number
 from core.records.tool import Tool
 
-NUMBER = r"(?:\d{1,3}(?:,\d{3})+|\d{1,12})(?:[.,]\d{1,2})?(?:k\b)?"
 BOUNDS = {
     "at most": r"<=|=<|at (?:the )?most|up ?to|max(?:imum)?(?: of)?|within|budget(?: is| of)?|cap(?:ped)?(?: at| of)?"
     r"|(?:limit|ceiling)(?: is| of)?|(?:less than|under) or equal to|at or (?:under|below)",
@@ -33,21 +33,10 @@ AFTERWARDS = {
 AFTERWARD = "(?:" + "|".join(AFTERWARDS.values()) + ")"
 AROUND = 0.25
 
-_FOREIGN = r"[€£¥₹]|euros?|eur|pounds?|gbp|quid|yen|rupees?|inr|cad|aud|chf|cny|yuan"
-_CURRENCY = rf"(?:us ?\$|\$|usd|(?:us )?dollars?|bucks?|cents|{_FOREIGN})"
-_EACH = r"(?: ?/ ?| (?:per|an?|each|every) )"
-_SEAT = rf"(?:{_EACH}(?:user|seat|dev|developer|person|head))?"
-_PERIOD = (
-    rf"(?:(?:{_EACH}| )(?:months?|mon?|mth|years?|yr|annum|week|day)\b| ?/ ?[my]\b| ?(?:monthly|yearly|annually|pm)\b)"
-)
-_AMOUNT = rf"(?:{_CURRENCY} ?)?(?:{NUMBER})(?: ?{_CURRENCY})?{_SEAT}{_PERIOD}?{_SEAT}"
+_CURRENCY = rf"(?:{CURRENCY}|cents)"
+_SEAT = rf"(?:{PER}(?:user|seat|dev|developer|person|head))?"
+_AMOUNT = rf"(?:{_CURRENCY} ?)?(?:{NUMBER})(?: ?{_CURRENCY})?{_SEAT}(?:{BILLING_PERIOD})?{_SEAT}"
 _SHARES = {"half": 1 / 2, "third": 1 / 3, "quarter": 1 / 4, "tenth": 1 / 10}
-_MONTHS = {r"year|yr|annu|/ ?y\b": 12, "week": 12 / 52, "day": 12 / 365}
-
-
-def number(text: str) -> float:
-    digits = re.sub(r",(?=\d{3})", "", text).replace(",", ".")
-    return float(digits.rstrip("k")) * (1000 if digits.endswith("k") else 1)
 
 
 def bounded(field: str, before: str | None, after: str | None, value: float, default: str) -> Condition:
@@ -89,9 +78,9 @@ def read_amounts(sheet: Sheet) -> None:
             low, high = sorted(_monthly(sheet, found, amount) for amount in (found[1], found[3]))
             sheet.mark(found, Condition(field="plan_price", low=low, high=high))
     lead = rf"(?:({BOUND}):? ?(?:(?:price|cost|is|of|about|around) )*)?"
-    for found in sheet.find(rf"{lead}{_AMOUNT}{_EACH}(?:\w+ )?(?:tokens?|hour|hr|minute|request|call|image|gb)"):
+    for found in sheet.find(rf"{lead}{_AMOUNT}{PER}(?:\w+ )?(?:tokens?|hour|hr|minute|request|call|image|gb)"):
         sheet.cannot_apply(found, "the catalogue holds monthly prices, not prices by use")
-    for found in sheet.find(rf"{lead}({_AMOUNT})(?: ?({AFTERWARD})(?! ?\$?\d){_PERIOD}?)?"):
+    for found in sheet.find(rf"{lead}({_AMOUNT})(?: ?({AFTERWARD})(?! ?\$?\d)(?:{BILLING_PERIOD})?)?"):
         if _is_money(sheet, found, bool(found[1] or found[3])):
             amount = _monthly(sheet, found, found[2])
             condition = bounded("cost", found[1], found[3], amount, "at most")
@@ -160,9 +149,7 @@ def read_grumbles(sheet: Sheet, references: Sequence[Tool]) -> None:
 
 def _is_money(sheet: Sheet, found: re.Match[str], has_bound: bool) -> bool:
     """A bare number is a price only after a word such as "under", and only if no unit follows it."""
-    if re.search(
-        rf"(?<![a-z]){_CURRENCY}(?![a-z])|\d(?:{_EACH}| ?)(?:monthly|yearly|annually|pm)|\d{_EACH}[my]", found[0]
-    ):
+    if re.search(rf"(?<![a-z]){_CURRENCY}(?![a-z])|\d(?:{PER}| ?)(?:monthly|yearly|annually|pm)|\d{PER}[my]", found[0]):
         return True
     unit = re.match(rf" ?%| (?!windows|macos)(?:{pattern('units')}|[a-z]{{3,}}s)\b", sheet.rest[found.end() :])
     priced = re.search(rf"\b(?:price[ds]?|costs?|costing|pay|spend)(?: {GLUE})*:? $", sheet.rest[: found.start()])
@@ -173,11 +160,9 @@ def _is_money(sheet: Sheet, found: re.Match[str], has_bound: bool) -> bool:
 def _monthly(sheet: Sheet, found: re.Match[str], amount: str) -> float:
     """In a range, one end may take its period from the other."""
     digits = re.search(NUMBER, amount)
-    dated = amount if re.search(_PERIOD, amount) else found[0]
-    before = re.search(r"(?:annual|yearly) (?:\w+ ){0,2}$", sheet.text[: found.start()])
-    dated = dated if re.search(_PERIOD, dated) or not before else "year"
-    months = next((months for period, months in _MONTHS.items() if re.search(period, dated)), 1)
+    yearly = re.search(r"(?:annual|yearly) (?:\w+ ){0,2}$", sheet.text[: found.start()])
+    months = billing_months(amount) or billing_months(found[0]) or (12 if yearly else 1)
     note = f"“{found[0]}” was read as US dollars: prices are held in dollars, and no currency is converted."
-    if re.search(rf"(?<![a-z])(?:{_FOREIGN})(?![a-z])", amount) and note not in sheet.unapplied:
+    if re.search(OTHER_CURRENCY, amount) and note not in sheet.unapplied:
         sheet.unapplied.append(note)
     return round(number(digits[0]) / months / (100 if "cents" in amount else 1), 4) if digits else 0.0

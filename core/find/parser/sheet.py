@@ -4,12 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA, Indel
-
 from core.find.inventory import Inventory
 from core.find.parser.wording import CUES, EMPTY, NUMBER_WORDS, RESPELLINGS, UNTOPICAL, pattern
 from core.find.types import Condition
+from core.language.typos import corrected
 from core.text import fold, stem
 
 TAKEN = "\0"
@@ -105,17 +103,7 @@ def _mended(word: str, inventory: Inventory) -> str:
     """A word that the catalogue never uses may be a slip for a cue or for a word of the ontology."""
     if word in EMPTY or word in CUES or word in NUMBER_WORDS or inventory.knows(word):
         return word
-    slips = 1 if len(word) < 11 else 2
-    for known in (sorted(CUES), inventory.ontology_words):
-        for target, _, _ in process.extract(word, known, scorer=OSA.distance, score_cutoff=slips):
-            # In a short word, one letter for another more often spells another word: shelf, shell.
-            swapped = len(word) == len(target) and sorted(word) != sorted(target)
-            grown = Indel.distance(word, target) == 1 and len(word) > len(target) and not re.search(r"(.)\1", word)
-            if (
-                target[0] == word[0]
-                and stem(target) != stem(word)
-                and not (swapped and len(word) < 7)
-                and not (grown and len(word) < 9)
-            ):
-                return target
+    for vocabulary in (sorted(CUES), inventory.ontology_words):
+        if stem(meant := corrected(word, vocabulary, long=11)) != stem(word):
+            return meant
     return word

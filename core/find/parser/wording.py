@@ -3,7 +3,7 @@
 import re
 
 from core.find.ontology import packaged_yaml
-from core.text import STOP_WORDS
+from core.language.words import FILLER_WORDS
 
 _DATA = packaged_yaml("wording.yaml")
 
@@ -18,7 +18,7 @@ def pattern(name: str) -> str:
 
 FILLER = word_set("filler")
 CUES = word_set("cues")
-EMPTY = FILLER | STOP_WORDS
+EMPTY = FILLER | FILLER_WORDS
 UNTOPICAL = (EMPTY | CUES) - word_set("topical")
 NEGATOR = pattern("negators")
 GLUE = "(?:" + "|".join(sorted(word_set("glue"))) + ")"

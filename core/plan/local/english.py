@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from importlib.resources import files
 from itertools import pairwise
 
-from core.text import STOP_WORDS, stem, words
+from core.language.words import FILLER_WORDS
+from core.text import stem, words
 
 _DATA = tomllib.loads(files("core.plan.local").joinpath("english.toml").read_text(encoding="utf-8"))
 VERBS = frozenset(_DATA["verbs"].split())
@@ -14,7 +15,7 @@ VERB_STEMS = frozenset(map(stem, VERBS))
 MAKER_STEMS = frozenset(map(stem, _DATA["makers"].split()))
 UNDOERS = frozenset(_DATA["undoers"].split())
 UNDOING_STEMS = frozenset(map(stem, [*UNDOERS, *_DATA["changers"].split()]))
-IGNORED = STOP_WORDS | frozenset(_DATA["fillers"].split())
+IGNORED = FILLER_WORDS | frozenset(_DATA["fillers"].split())
 ASKER = re.compile(rf"(?:{'|'.join(_DATA['askers'])})(?![\w'-])[ ,:]*", re.I)
 OPENER = re.compile(rf"(?:{'|'.join(sorted(_DATA['openers'], key=len, reverse=True))})(?![\w'-])[ ,:!]*", re.I)
 _PREFIXED = re.compile(r"(?:re|un)-?(?!source)([a-z]{3,})")

@@ -5,6 +5,7 @@ import tomllib
 from dataclasses import dataclass
 from importlib.resources import files
 
+from core.language.lists import listed
 from core.text import STOP_WORDS, fold, stem
 
 _PLACES = tomllib.loads(files("core.plan.local").joinpath("places.toml").read_text(encoding="utf-8"))
@@ -61,9 +62,9 @@ def agrees(workflow: Setting, request: Setting) -> bool:
 def conflict(workflow: Setting, request: Setting) -> str | None:
     """A sentence that names the conflict, if there is one."""
     if workflow.places and request.places and not agrees(workflow, request):
-        return f"It is for {_listed(workflow.places)}, and the request is for {_listed(request.places)}."
+        return f"It is for {_named(workflow.places)}, and the request is for {_named(request.places)}."
     if workflow.years and request.years and not workflow.years & request.years:
-        return f"It is for {_listed(workflow.years)}, and the request is for {_listed(request.years)}."
+        return f"It is for {_named(workflow.years)}, and the request is for {_named(request.years)}."
     for name, thing in sorted(workflow.names):
         others = sorted(other for other, same in request.names if same == thing)
         if others and not any(fold(other) == fold(name) for other, _ in request.names):
@@ -71,5 +72,5 @@ def conflict(workflow: Setting, request: Setting) -> str | None:
     return None
 
 
-def _listed(names: frozenset[str]) -> str:
-    return " and ".join(_NAMES.get(name, name) for name in sorted(names))
+def _named(names: frozenset[str]) -> str:
+    return listed(_NAMES.get(name, name) for name in sorted(names))

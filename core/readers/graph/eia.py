@@ -4,9 +4,10 @@ import re
 from pathlib import PurePath
 
 from core.errors import InputError
+from core.language.dates import date_readings
 from core.readers.files.archives import is_zip
 from core.readers.files.source import Source
-from core.readers.tabular.cells import date_readings, parse_number, plain_name
+from core.readers.tabular.cells import parse_number, plain_name
 from core.readers.tabular.grids import Cell, Grid, read_grids
 from core.records.graph import Entity, GraphPart, Origin, Value
 from core.store.graph import Edge

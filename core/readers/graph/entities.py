@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Mapping
 from pathlib import PurePath
 
-from core.ask.parser.tokens import singular
 from core.errors import InputError
+from core.language.words import singular
 from core.readers.files.source import Source
 from core.readers.structured.documents import UNTYPED_SUFFIXES
 from core.readers.tabular.cells import plain_name

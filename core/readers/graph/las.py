@@ -14,8 +14,8 @@ import numpy as np
 
 from core.ask.units import convert
 from core.errors import InputError
+from core.language.dates import date_readings
 from core.readers.files.source import Source
-from core.readers.tabular.cells import date_readings
 from core.records.graph import Entity, GraphPart, Origin, Value
 from core.store.graph import Edge, Numbers, Series
 

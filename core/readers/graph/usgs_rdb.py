@@ -13,10 +13,11 @@ from dateutil import parser
 
 from core.ask.units import unit_in
 from core.errors import InputError
+from core.language.dates import day_comes_first
 from core.readers.files.source import Source
 from core.readers.graph import usgs_records
 from core.readers.graph.usgs_records import Readings, reading
-from core.readers.tabular.cells import day_comes_first, parse_date
+from core.readers.tabular.cells import parse_date
 from core.records.graph import Entity, GraphPart, Origin, Value, moment
 
 _TEXT_COLUMNS = {

@@ -5,11 +5,12 @@ import json
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
-from datetime import date, datetime, timedelta
+from datetime import date
 from functools import lru_cache
 from typing import Any
 
+from core.language.dates import date_readings
+from core.language.money import CURRENCY
 from core.readers.structured.values import checked_value
 from core.text import fold
 
@@ -17,7 +18,7 @@ NO_VALUE = frozenset({"", "-", "--", "–", "—", "?", "n/a", "#n/a", "na", "na
 _LITERAL_CHARS = 100_000  # Python's parser needs hundreds of bytes for each character.
 _AS_ASCII = str.maketrans("０１２３４５６７８９．，－−", "0123456789.,--")
 _UNIT = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
-_CURRENCY = re.compile(r"us\$|[$€£¥₹]|\b(?:usd|eur|gbp|chf)|(?:usd|eur|gbp|chf|tokens?)\b")
+_CURRENCY = re.compile(rf"{CURRENCY}|tokens?\b")
 _GROUP_SPACE = re.compile(r"(?<=\d)[\s'’](?=\d{3}(?!\d))")
 _NUMBER = {
     ".": re.compile(r"[+-]?(?:(?:\d+|[1-9]\d{0,2}(?:,\d{2,3})*,\d{3})(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?"),
@@ -85,35 +86,6 @@ def parse_number(text: str, mark: str | None = None) -> int | float | None:
     return readings[mark]
 
 
-def date_readings(text: str) -> dict[bool, date]:
-    """The date with the day first (True) and the month first (False), where each is possible."""
-    if len(text) > 60:
-        return {}
-    if re.fullmatch(r"[2-5]\d{4}", text):  # A spreadsheet's day number, from 1954 to 2064.
-        return dict.fromkeys((True, False), date(1899, 12, 30) + timedelta(int(text)))
-    with suppress(ValueError):
-        return dict.fromkeys((True, False), date.fromisoformat(text))
-    if numeric := re.fullmatch(r"(\d{1,2})([./-])(\d{1,2})\2(\d{4}|\d{2})(?:[ T,].*)?", text):
-        first, second, year = int(numeric[1]), int(numeric[3]), int(numeric[4])
-        year += 0 if len(numeric[4]) == 4 else 2000 if year < 69 else 1900
-        orders = {True: (second, first)} | ({} if numeric[2] == "." else {False: (first, second)})
-        return {day_first: found for day_first, order in orders.items() if (found := _date(year, *order))}
-    from dateutil import parser
-
-    try:
-        # Two defaults show whether the year came from the text.
-        one, other = (parser.parse(text, default=datetime(y, 1, 1), ignoretz=True).date() for y in (2000, 2004))
-    except (ValueError, ArithmeticError):
-        return {}
-    return {True: one, False: one} if one == other else {}
-
-
-def day_comes_first(texts: Iterable[str]) -> bool | None:
-    """What the dates that can be read only one way say. None if there are none, or they disagree."""
-    orders = {order for reading in map(date_readings, set(texts)) if len(reading) == 1 for order in reading}
-    return orders.pop() if len(orders) == 1 else None
-
-
 def parse_date(text: str, day_first: bool | None = None) -> date | None:
     """None for a blank or "n/a". `day_first` is the order to assume where the text allows both."""
     if text.strip().lower() in NO_VALUE:
@@ -148,10 +120,3 @@ def split_list(text: str, *, commas: bool = True) -> list[str]:
         if len(items) == 1:
             items = mark.split(text)
     return [item for item in (_BULLET.sub("", item.strip()) for item in items) if item]
-
-
-def _date(year: int, month: int, day: int) -> date | None:
-    try:
-        return date(year, month, day)
-    except ValueError:
-        return None

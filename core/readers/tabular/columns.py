@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable
 
 from core.errors import InputError
-from core.readers.tabular.cells import NO_VALUE, date_readings, number_readings, split_list
+from core.language.dates import date_readings
+from core.readers.tabular.cells import NO_VALUE, number_readings, split_list
 from core.readers.tabular.number_formats import Marked
 from core.readers.tabular.tables import Row, Table
 from core.records.graph import Value, moment

@@ -6,11 +6,11 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Self
 
+from core.language.money import CURRENCY
+
 _PADDING = re.compile(r'("[^"]*"|\\.|\[[^\]]*\])|[_*].')
 _LITERAL = re.compile(r'"([^"]*)"|((?:\\.)+)|\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]')
-_CURRENCY_WORD = re.compile(
-    r"USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR|kr\.?|Fr\.|zł|Kč|Ft|lei|Rs\.?|R"
-)
+_CURRENCY_WORD = re.compile(rf"(?i:{CURRENCY})\.?|Fr\.|Ft|lei|R")  # The last four are money only in a number format.
 
 
 class Marked(str):

@@ -10,16 +10,10 @@ from math import inf
 from statistics import multimode
 
 from core.errors import InputError
+from core.language.dates import day_comes_first
 from core.readers.files.source import Source
 from core.readers.structured.documents import UNTYPED_SUFFIXES, is_structured
-from core.readers.tabular.cells import (
-    day_comes_first,
-    match_names,
-    number_readings,
-    parse_date,
-    parse_number,
-    plain_name,
-)
+from core.readers.tabular.cells import match_names, number_readings, parse_date, parse_number, plain_name
 from core.readers.tabular.grids import WORKBOOK_SUFFIXES, Cell, Grid, read_grids
 from core.readers.tabular.number_formats import Marked
 from core.readers.tabular.summaries import Summaries, find_summaries

@@ -4,13 +4,14 @@ import re
 import unicodedata
 from typing import Any
 
+from core.language import money
 from core.readers.tabular.cells import NO_VALUE, embedded_value, match_names, parse_number
 
 _PLAN_KEYS = {"name": ("plan", "tier"), "usd_per_month": ("price", "monthly", "monthly price", "cost")}
 _BETWEEN_PLANS = re.compile(r"[;|\n]|,\s+|\s+/\s+(?=\D*\d|free)|(?<=free)\s*[/+]|\s+(?:or|then)\s+", re.IGNORECASE)
 _AMOUNT = r"\d(?:[\d.,]*\d)?(?:e[+-]?\d+)?(?:k\b)?"
 _MARKED = re.compile(
-    rf"(?:(?:us)?\$|usd)\s*({_AMOUNT})(?:\s*(?:-|–|to)\s*\$?({_AMOUNT}))?|(?<![\w.,])({_AMOUNT})\s*(?:\$|usd|dollars?)",
+    rf"{money.DOLLARS}\s*({_AMOUNT})(?:\s*(?:-|–|to)\s*\$?({_AMOUNT}))?|(?<![\w.,])({_AMOUNT})\s*{money.DOLLARS}",
     re.IGNORECASE,
 )
 # With no dollar sign, a number is a price only at the end or before "per" or a period: not in "10+ seats" or "2.9%".
@@ -19,24 +20,7 @@ _BARE = re.compile(
     re.IGNORECASE,
 )
 _QUOTA = re.compile(r"\b(?:min|minimum|maximum|up to|seats|users)\W*$", re.IGNORECASE)
-OTHER_CURRENCY = re.compile(
-    r"[¢-¥₠-₿]|(?<![a-z])(?:(?:ca?|au?|nz|hk|sg?|r|mx|nt)\$|(?:euros?|eur|gbp|pounds?|chf|cny|rmb|inr|rs|jpy|yen|cad|aud|nzd"
-    r"|sek|nok|dkk|kr|pln|zł|czk|kč|huf|brl|mxn|zar|sgd|hkd|krw|rub)(?![a-z]))",
-    re.IGNORECASE,
-)
-_MONTHS = {
-    re.compile(words, re.IGNORECASE): months
-    for words, months in {
-        r"\bmo\b|month": 1,
-        r"year|annual|annum|\byr\b": 12,
-        r"quarter|\bqtr\b": 3,
-        r"week|\bwk\b": 12 / 52,
-        r"(?:/|per |a )day|daily": 12 / 365,
-    }.items()
-}
-_SPAN = re.compile(
-    r"\b(?:per|every|for)\s+(\d{1,2})\s+(?=months|years|weeks)|/\s*(\d{1,2})\s*(?=mo|y|w)", re.IGNORECASE
-)
+OTHER_CURRENCY = re.compile(money.OTHER_CURRENCY, re.IGNORECASE)
 _NOT_A_SUBSCRIPTION = re.compile(
     r"one[- ]?(?:time|off)|lifetime|once|token|hour|\bhr\b|minute|request|call|credit|trial|\bgb\b|transaction"
     r"|set-?up|\boff\b|discount",
@@ -81,7 +65,7 @@ def _in_words(text: str, column: str) -> list[dict[str, Any]]:
     if re.search(r"\d", text):
         _check_dollars(text)
     price = _MARKED.search(text) or _last_bare_price(text)
-    if _NOT_A_SUBSCRIPTION.search(text) and not (price and _months(text)):
+    if _NOT_A_SUBSCRIPTION.search(text) and not (price and money.billing_months(text)):
         return [{"name": text, "usd_per_month": None}]
     if price is None:
         if re.search(r"\bfreemium\b", text, re.IGNORECASE):
@@ -103,13 +87,6 @@ def _amount(text: str) -> float:
     return (parse_number(digits, ".") or 0) * (1 if digits == text else 1000)
 
 
-def _months(text: str) -> float | None:
-    """How long the first period that the text names lasts."""
-    found = [(match.start(), months) for words, months in _MONTHS.items() if (match := words.search(text))]
-    span = _SPAN.search(text)
-    return min(found)[1] * max(int(span[1] or span[2]) if span else 1, 1) if found else None
-
-
 def _check_dollars(text: str) -> None:
     if currency := OTHER_CURRENCY.search(text):
         raise ValueError(f"the price is in {currency[0]}, and prices are compared in US dollars; convert it first")
@@ -119,6 +96,6 @@ def _plan(name: str, amount: float, text: str, column: str) -> dict[str, Any]:
     _check_dollars(column)
     if amount < 0:
         raise ValueError("the price is below 0")
-    months = _months(text) or _months(column) or 1
+    months = money.billing_months(text) or money.billing_months(column) or 1
     monthly = amount if months == 1 else round(amount / months, 2)
     return {"name": name or ("Paid" if amount else "Free"), "usd_per_month": monthly}

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from core.errors import InputError
+from core.language.lists import listed
 from core.readers.contents import Contents
 from core.readers.files.source import Source, once
 from core.readers.structured.documents import Record, is_structured, read_records
@@ -156,17 +157,13 @@ def _services(nodes: Sequence[Node]) -> list[str]:
 
 def _made_title(nodes: Sequence[Node]) -> str:
     first, *others = _services([node for node in nodes if not node.serves]) or [node.name for node in nodes]
-    return f"{first} to {_listed(others[-3:])}" if others else f"{first}: {nodes[-1].name}".removesuffix(f": {first}")
+    return f"{first} to {listed(others[-3:])}" if others else f"{first}: {nodes[-1].name}".removesuffix(f": {first}")
 
 
 def _made_description(nodes: Sequence[Node]) -> str:
     steps = ", then ".join(dict.fromkeys(node.name for node in nodes if not node.serves and not node.disabled))
     services = _services(nodes)
-    return (f"Uses {_listed(services)}. " if services else "") + f"{steps or nodes[0].name}."
-
-
-def _listed(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+    return (f"Uses {listed(services)}. " if services else "") + f"{steps or nodes[0].name}."
 
 
 def _tags(tags: Any) -> Iterator[str]:
