@@ -5,31 +5,38 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from core.llm.client import Conversation, Unavailable
+from core.llm.base import Unavailable
+from core.llm.conversation import Conversation
 from core.results import Provenance, Usage
 from core.retrieval.searcher import Searcher
 from core.trace import Span, Tracer
 
+_NO_USAGE = Usage()
+
 
 @dataclass
 class Context:
-    """`claude` is None when the reasoner is local."""
+    """`model` is None when the reasoner is local."""
 
     searcher: Searcher
     tracer: Tracer
-    claude: Conversation | None
+    model: Conversation | None
     store: str
     notices: list[str] = field(default_factory=list)
 
+    @property
+    def usage(self) -> Usage:
+        return self.model.usage if self.model else _NO_USAGE
+
     @contextmanager
     def stage(self, name: str, **inputs: Any) -> Iterator[Span]:
-        """A span that also counts the Claude tokens spent within it."""
-        before = self.claude.usage.tokens if self.claude else 0
+        """A span that also counts the model's tokens spent within it."""
+        before = self.usage.tokens
         with self.tracer.span(name, **inputs) as span:
             try:
                 yield span
             finally:
-                span.tokens = self.claude.usage.tokens - before if self.claude else 0
+                span.tokens = self.usage.tokens - before
 
     def notice(self, message: str) -> None:
         if message not in self.notices:
@@ -48,10 +55,10 @@ class Context:
                 collection_revision=collection.revision,
                 store=self.store,
                 embedding_model=collection.embedding_model,
-                reasoner="claude" if self.claude else "local",
+                reasoner=self.model.provider if self.model else "local",
             ),
             "notices": tuple(self.notices),
-            "usage": self.claude.usage if self.claude else Usage(),
+            "usage": self.usage,
             "trace": tuple(self.tracer.spans),
             "elapsed_ms": self.tracer.elapsed_ms,
         }

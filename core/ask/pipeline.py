@@ -5,26 +5,26 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from core.ask import claude
 from core.ask.answer import metadata
 from core.ask.answer.evidence import Evidence, entity_row
-from core.ask.answer.open_questions import describe
 from core.ask.answer.sentence import say
 from core.ask.answer.wording import Wording
 from core.ask.executor import traversal
 from core.ask.executor.execute import Outcome, execute
 from core.ask.executor.selection import Selector
 from core.ask.executor.traversal import Walk
+from core.ask.local_reasoner import LocalReasoner
+from core.ask.model_reasoner import ModelReasoner
 from core.ask.parser.lexicon import Lexicon
 from core.ask.parser.mentions import Mention, find_mentions
-from core.ask.parser.parse import Reading, read
+from core.ask.parser.parse import Reading
 from core.ask.parser.validation import shared_names
 from core.ask.query import Query
+from core.ask.reasoner import Reasoner
 from core.ask.retrieval import Retrieval, expand, retrieve
 from core.ask.types import Answer, AskOptions
 from core.context import Context
 from core.language.lists import listed
-from core.llm.client import Unavailable
 
 SOURCE_ROWS = 100
 GROUPS = 40
@@ -34,15 +34,16 @@ def ask(
     question: str, context: Context, lexicon: Lexicon, options: AskOptions, on_text: Callable[[str], None] | None = None
 ) -> Answer:
     selector, words = Selector(context.searcher.index, lexicon.schema), Wording(lexicon)
+    reasoner = _reasoner(context, lexicon)
     with context.stage("expand", question=question) as span:
         mentions = find_mentions(question, lexicon)
         span.outputs = {"expanded": (expanded := expand(question, mentions))}
-    reading = _read(question, mentions, context, lexicon, options)
+    reading = _read(question, mentions, reasoner, context, lexicon, options)
     outcome = _compute(reading, context, selector)
     walk = _traverse(reading, outcome, context, selector, options)
     retrieval = retrieve(context, lexicon.schema, question, expanded, reading.query, walk.hops, options)
     if reading.status == "described" and outcome.status == "answered":
-        said = _described(question, walk, retrieval, context, lexicon, on_text)
+        said = _described(question, walk, retrieval, reasoner, lexicon, on_text)
     elif reading.query:
         said = _exact(reading.query, outcome, context, selector, words)
     else:
@@ -61,22 +62,22 @@ def ask(
     )
 
 
+def _reasoner(context: Context, lexicon: Lexicon) -> Reasoner:
+    local = LocalReasoner(context, lexicon)
+    return ModelReasoner(context.model, local, context, lexicon) if context.model else local
+
+
 def _read(
-    question: str, mentions: tuple[Mention, ...], context: Context, lexicon: Lexicon, options: AskOptions
+    question: str,
+    mentions: tuple[Mention, ...],
+    reasoner: Reasoner,
+    context: Context,
+    lexicon: Lexicon,
+    options: AskOptions,
 ) -> Reading:
     with context.stage("read", phrases=[mention.text for mention in mentions]) as span:
-        reading = None
-        if context.claude:
-            try:
-                reading = claude.read(question, mentions, lexicon, context.claude)
-                span.cached = not context.claude.usage.calls
-            except Unavailable as cause:
-                context.fell_back("the reading of the question", cause)
-        if reading is None:
-            reading = read(mentions, lexicon)
-            for mention in mentions if reading.query else ():
-                if mention.corrected:
-                    context.notice(f"I read “{mention.text}” as “{mention.corrected}”.")
+        reading = reasoner.read(question, mentions)
+        span.cached = context.usage.cached_calls > 0
         if reading.query and not _is_allowed(reading.query, lexicon, options):
             problem = f"That is outside the filter ({listed([*options.entity_types, *options.domains])})."
             reading = replace(reading, status="out_of_scope", query=None, problem=problem)
@@ -143,14 +144,14 @@ def _described(
     question: str,
     walk: Walk,
     retrieval: Retrieval,
-    context: Context,
+    reasoner: Reasoner,
     lexicon: Lexicon,
     on_text: Callable[[str], None] | None,
 ) -> dict[str, Any]:
     hits = [hit.id for hit in retrieval.hits]
     narrow = (walk.seeds or hits)[: len(hits) or 1]
     wide = list(dict.fromkeys([*narrow, *hits, *walk.hops, *retrieval.others]))[: 4 * len(hits) or 1]
-    text, cited = describe(question, narrow, wide, context, lexicon, on_text)
+    text, cited = reasoner.describe(question, narrow, wide, on_text)
     rows = tuple({"cited as": n} | entity_row(lexicon.schema.entities[id]) for n, id in enumerate(cited, 1))
     return {
         "status": "described" if text else "not_found",

@@ -3,16 +3,14 @@
 import re
 from datetime import date
 
-from core.find import claude, quality, relevance, rounds
+from core.find import quality, relevance, rounds
 from core.find.answer import caveats
 from core.find.editing import edited
-from core.find.parser.intent import read_intent
 from core.find.quality import Change
 from core.find.retrieval import plan_retrieval
 from core.find.rounds import Draft
 from core.find.state import Search
 from core.find.types import Citation, Found, Intent, Outcome, RetrievalPlan, Round, UnknownName
-from core.llm.client import Unavailable
 
 
 def find(search: Search) -> Found:
@@ -57,15 +55,10 @@ def _choose_stages(intent: Intent, search: Search) -> RetrievalPlan:
 def _understand(search: Search) -> Intent:
     context, inventory, today = search.context, search.inventory, date.today()
     with context.stage("intent", request=search.request) as span:
-        intent, by_claude = read_intent(search.request, inventory, today), False
-        if context.claude:
-            try:
-                intent, by_claude = claude.read(context.claude, search.request, intent, inventory, today), True
-            except Unavailable as cause:
-                context.fell_back("the reading of the request", cause)
-        intent = edited(intent, search.options, inventory, today)
+        understood = search.reasoner.read(search.request, today)
+        intent = edited(understood.intent, search.options, inventory, today)
         span.decision, span.outputs = intent.goal, {"topic": intent.topic, "chips": [c.label for c in intent.chips]}
-    if by_claude or intent.tools or not intent.topic:
+    if understood.subject_checked or intent.tools or not intent.topic:
         return intent
     with context.tracer.span("check the subject", topic=intent.topic) as span:
         context.searcher.embed([intent.topic, *intent.paraphrases])  # One batch serves every later stage.
@@ -104,8 +97,8 @@ def _declined(intent: Intent, search: Search) -> Found:
 
 def _answered(kept: Draft, history: list[Round], intent: Intent, search: Search) -> Found:
     retrieved = kept.retrieved
-    if kept.faults and search.context.claude:
-        search.context.notice("The local reasoner wrote the answer, because Claude's failed the fact check.")
+    if kept.faults and kept.model:
+        search.context.notice(f"The local reasoner wrote the answer, because {kept.model}'s failed the fact check.")
         kept = rounds.draft(retrieved, intent, search, local=True)
     cited = {int(number) for number in re.findall(r"\[(\d+)\]", kept.answer)}
     return Found(

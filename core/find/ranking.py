@@ -1,18 +1,16 @@
-"""Candidates become ranked matches: by the features, a cross-encoder or Claude, with differences and snippets."""
+"""Candidates become ranked matches: by the features, a cross-encoder or a model, with differences and snippets."""
 
 import re
 from collections.abc import Sequence
 
 import numpy as np
 
-from core.find import claude
 from core.find.ontology import stems
 from core.find.relevance import Relevance, chance
 from core.find.retrieval import Candidate
 from core.find.signals import standard
 from core.find.state import Search
 from core.find.types import Difference, Intent, Match
-from core.llm.client import Unavailable
 from core.records.tool import Tool
 
 SHORTLIST = 20
@@ -37,7 +35,7 @@ def rerank(candidates: Sequence[Candidate], relevance: Relevance, intent: Intent
     if search.options.reranker == "cross-encoder":
         scores = chance(log_odds + CROSS_ENCODER_WEIGHT * standard(np.array(_cross(tools, intent, search)))).tolist()
     elif search.options.reranker == "claude":
-        scores = _judged(tools, intent, search) or scores
+        scores = search.reasoner.judge(search.request, intent, tools) or scores
     scored = sorted(zip(shortlist, scores, strict=True), key=lambda pair: -pair[1])
     scored = [(candidate, score) for candidate, score in scored if score > FAR_BELOW * scored[0][1]]
     if intent.cheapest_first and scored:
@@ -81,18 +79,6 @@ def _cross(tools: Sequence[Tool], intent: Intent, search: Search) -> list[float]
     return search.context.searcher.remember_many((encoder.name, query), texts, lambda new: encoder.scores(query, new))[
         0
     ]
-
-
-def _judged(tools: Sequence[Tool], intent: Intent, search: Search) -> list[float] | None:
-    context = search.context
-    if context.claude is None:
-        context.notice("The features did the reranking, because the Claude reranker needs the Claude reasoner.")
-        return None
-    try:
-        return claude.judge(context.claude, search.request, [search.inventory[tool.id] for tool in intent.tools], tools)
-    except Unavailable as cause:
-        context.fell_back("the reranking", cause)
-        return None
 
 
 def _difference(tool: Tool, reference: Tool, search: Search) -> Difference:

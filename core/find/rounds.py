@@ -5,16 +5,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.find import claude, ranking, relevance, retrieval
-from core.find.answer import Writer
+from core.find import ranking, relevance, retrieval
 from core.find.checking import check
 from core.find.offers import offers
 from core.find.quality import Change, assess
+from core.find.reasoner import Material
 from core.find.relevance import Relevance
 from core.find.signals import FEEDBACK_TOOLS
 from core.find.state import Search
 from core.find.types import Claim, FilterCount, Intent, Match, Offer, Quality, RetrievalPlan, Round, Source
-from core.llm.client import Unavailable
 from core.records.tool import Tool
 
 
@@ -35,6 +34,7 @@ class Draft:
     answer: str
     claims: list[Claim]
     quality: Quality
+    model: str | None  # The one that wrote the answer, if any did.
 
     @property
     def faults(self) -> list[Claim]:
@@ -94,19 +94,13 @@ def draft(
 ) -> Draft:
     context, results, sources = search.context, retrieved.results, retrieved.sources
     with context.stage("answer") as span:
-        text = ""
-        if context.claude and results and not local:
-            try:
-                text = claude.write(context.claude, search.request, intent, sources, len(results), faults)
-            except Unavailable as cause:
-                context.fell_back("the answer", cause)
-        span.decision = "Claude" if text else "local"
-        writer = Writer(intent, sources)
-        text = text or (writer.found(results, retrieved.offers) if results else writer.blocked(retrieved.offers))
+        reasoner = search.local_reasoner if local else search.reasoner
+        written = reasoner.write(search.request, intent, Material(results, retrieved.offers, sources), faults)
+        span.decision = written.model or "local"
     with context.tracer.span("check claims") as span:
-        claims = check(text, sources, search.request, search.inventory.knows)
+        claims = check(written.text, sources, search.request, search.inventory.knows)
         span.outputs = {"claims": len(claims), "failed": sum(not claim.supported for claim in claims)}
-    return Draft(retrieved, text, claims, assess(results, claims, intent))
+    return Draft(retrieved, written.text, claims, assess(results, claims, intent), written.model)
 
 
 def open_changes(last: Draft, tried: Sequence[str], ranked: bool) -> list[Change]:

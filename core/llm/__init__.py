@@ -1,1 +1,1 @@
-"""The Claude client."""
+"""Language models: one small protocol, a module for each provider, and the cache and cap that they share."""

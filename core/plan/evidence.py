@@ -7,7 +7,7 @@ from typing import TypeVar
 import numpy as np
 
 from core.context import Context
-from core.llm.client import OverCap, Unavailable
+from core.llm.base import OverCap, Unavailable
 from core.plan.reasoner import Question, Reasoner
 from core.plan.types import Candidate, PlanOptions, StepHit, Subtask
 from core.records.workflow import Workflow
@@ -37,7 +37,7 @@ def search_filters(options: PlanOptions) -> tuple[Filter, ...]:
 
 @dataclass
 class Guesses:
-    """While calls are only being counted: the ones that Claude was spared, with the local reasoner standing in."""
+    """While calls are only being counted: the ones that the model was spared, with the local reasoner standing in."""
 
     calls: set[Hashable] = field(default_factory=set)
     used: bool = False

@@ -2,11 +2,11 @@
 
 from core.context import Context
 from core.errors import InputError
-from core.llm.client import Unavailable
+from core.llm.base import Unavailable
 from core.plan.alternatives import alternative
-from core.plan.claude import ClaudeReasoner
 from core.plan.evidence import BROAD_HITS, JUDGED_HITS, Evidence, Guesses, search_filters
 from core.plan.local.reasoner import LocalReasoner
+from core.plan.model_reasoner import ModelReasoner
 from core.plan.reasoner import Reasoner
 from core.plan.scoring import TOLERANCE, Gate, composite_score, reaches, score_of
 from core.plan.search import Planner, Run
@@ -19,7 +19,7 @@ def gather(
     context: Context, options: PlanOptions, guesses: Guesses | None = None, *, judge_locally: bool = False
 ) -> Evidence:
     local = LocalReasoner(context, search_filters(options))
-    chosen: Reasoner = ClaudeReasoner(context.claude, context.searcher) if context.claude else local
+    chosen: Reasoner = ModelReasoner(context.model, context.searcher) if context.model else local
     judge = local if judge_locally else chosen
     return Evidence(context, options, judge=judge, decomposer=chosen, local=local, guesses=guesses)
 

@@ -9,12 +9,12 @@ from importlib.util import find_spec
 from core.errors import InputError, ModelError, PlanscopeError, StoreError
 from core.history.database import history_database
 from core.limits import MB
-from core.llm.client import Claude, Unavailable
+from core.llm.base import Unavailable
+from core.llm.claude import Claude
 from core.retrieval.indexing import check_fit
 from core.services.backends import make_store, make_uncached_embedder
 from core.settings import Settings
 from core.store.cache import MIGRATIONS as CACHE_MIGRATIONS
-from core.store.cache import DiskCache
 from core.store.database import Database
 
 LOW_SPACE = 200 * MB
@@ -104,12 +104,11 @@ def _claude(settings: Settings) -> str:
     if settings.anthropic_api_key is None and "claude" not in (settings.reasoner, settings.reranker):
         return "no key is set, so the local reasoner is used (set ANTHROPIC_API_KEY to use Claude)"
     try:
-        Claude(settings, DiskCache(settings.home)).check()
+        return Claude(settings).check()
     except Unavailable as cause:
         raise ModelError(
             f"{cause}, so the local reasoner stands in. Check the network and PLANSCOPE_CLAUDE_URL, or try again later."
         ) from None
-    return f"the key is accepted for {settings.claude_model}"
 
 
 def _reranker(settings: Settings) -> str:

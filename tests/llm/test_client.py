@@ -7,7 +7,9 @@ import pytest
 from pydantic import BaseModel, Field
 
 from core.errors import InputError, ModelError
-from core.llm.client import Claude, Conversation, OverCap, Unavailable
+from core.llm.base import OverCap, Unavailable
+from core.llm.claude import Claude
+from core.llm.conversation import Conversation
 from core.settings import load_settings
 from core.store.cache import DiskCache
 from tests.claude_server import KEY, Scripted
@@ -22,7 +24,7 @@ class Verdict(BaseModel):
 
 def talk(settings, max_calls=5, **more):
     settings = load_settings(**settings | more)
-    return Conversation(Claude(settings, DiskCache(settings.home)), max_calls)
+    return Conversation(Claude(settings), DiskCache(settings.home), max_calls)
 
 
 def ask(conversation, data=None):

@@ -1,16 +1,20 @@
-"""Claude as the reasoner. It writes the same typed query, and is held to the question's ids, dates and numbers."""
+"""A model as the reasoner. It writes the same typed query, and is held to the question's ids, dates and numbers."""
 
 import re
 from collections.abc import Callable, Sequence
 from typing import Any, Literal
 
+from core.ask.answer.records import record_text
 from core.ask.parser import validation
 from core.ask.parser.grammar.sentence import quoted
 from core.ask.parser.lexicon import Lexicon
 from core.ask.parser.mentions import Mention
 from core.ask.parser.parse import Reading, not_found
 from core.ask.query import Query, Step
-from core.llm.client import Conversation, Unavailable, prompt
+from core.ask.reasoner import Reasoner
+from core.context import Context
+from core.llm.base import Unavailable
+from core.llm.conversation import Conversation, prompt
 from core.results import Frozen
 
 SHOWN_VALUES = 30
@@ -29,9 +33,39 @@ class Reply(Frozen):
         return Query(**dict(last), among=first[0] if first else None) if last else None
 
 
-def read(question: str, mentions: tuple[Mention, ...], lexicon: Lexicon, claude: Conversation) -> Reading:
+class ModelReasoner:
+    def __init__(self, model: Conversation, local: Reasoner, context: Context, lexicon: Lexicon) -> None:
+        self._model = model
+        self._local = local
+        self._context = context
+        self._lexicon = lexicon
+
+    def read(self, question: str, mentions: tuple[Mention, ...]) -> Reading:
+        try:
+            return _read(question, mentions, self._lexicon, self._model)
+        except Unavailable as cause:
+            self._context.fell_back("the reading of the question", cause)
+            return self._local.read(question, mentions)
+
+    def describe(
+        self, question: str, narrow: Sequence[str], wide: Sequence[str], on_text: Callable[[str], None] | None
+    ) -> tuple[str, Sequence[str]]:
+        try:
+            for ids in dict.fromkeys([tuple(narrow), tuple(wide)]):
+                with self._context.stage("write", records=len(ids)) as span:
+                    text = _write(question, [record_text(id, self._lexicon) for id in ids], self._model, on_text)
+                    span.decision = "written" if text else "too little context"
+                if text:
+                    return text, ids
+            return "", wide
+        except Unavailable as cause:
+            self._context.fell_back("the writing", cause)
+            return self._local.describe(question, narrow, wide, on_text)
+
+
+def _read(question: str, mentions: tuple[Mention, ...], lexicon: Lexicon, model: Conversation) -> Reading:
     data = {"question": question, "types": _types(lexicon), "phrases": _phrases(mentions)}
-    reply = claude.ask(prompt("core.ask", "read"), data, Reply, lambda reply: _check(reply, mentions, lexicon))
+    reply = model.ask(prompt("core.ask", "read"), data, Reply, lambda reply: _check(reply, mentions, lexicon))
     unread = tuple(word for word in reply.unread if word.lower() in question.lower())
     if reply.verdict == "out_of_scope":
         return Reading(mentions, "out_of_scope")
@@ -51,19 +85,19 @@ def read(question: str, mentions: tuple[Mention, ...], lexicon: Lexicon, claude:
     return Reading(mentions, "answered" if reply.verdict == "query" else "described", reply.query)
 
 
-def write(
-    question: str, records: Sequence[str], claude: Conversation, on_text: Callable[[str], None] | None
+def _write(
+    question: str, records: Sequence[str], model: Conversation, on_text: Callable[[str], None] | None
 ) -> str | None:
     """None if the records hold too little."""
     numbered = [f"[{n}] {record}" for n, record in enumerate(records, 1)]
-    text = claude.write(prompt("core.ask", "answer"), {"question": question, "records": numbered}, on_text).strip()
+    text = model.write(prompt("core.ask", "answer"), {"question": question, "records": numbered}, on_text).strip()
     if text.startswith(TOO_LITTLE):
         return None
     cited = [int(n) for n in re.findall(r"\[(\d{1,4})\]", text)]
     if not cited or not all(1 <= n <= len(records) for n in cited):
-        raise Unavailable("Claude's answer did not cite the records")
+        raise Unavailable(f"{model.label}'s answer did not cite the records")
     if set(_NUMBER.findall(re.sub(r"\[\d+\]", "", text))) - set(_NUMBER.findall(" ".join(records))):
-        raise Unavailable("Claude's answer had a number that is not in the records")
+        raise Unavailable(f"{model.label}'s answer had a number that is not in the records")
     return text
 
 

@@ -1,4 +1,4 @@
-"""Claude's three jobs: read the request, judge a shortlist, and write the answer. It filters nothing itself."""
+"""A model's three jobs: read the request, judge a shortlist, and write the answer. It filters nothing itself."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -6,12 +6,15 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
+from core.context import Context
 from core.find.constraints import FIELDS, PRICING, constraint
 from core.find.inventory import Inventory
 from core.find.parser.intent import describe_topic, ruled_out
 from core.find.parser.prices import relative
+from core.find.reasoner import Material, Reasoner, Understood, Written
 from core.find.types import Claim, Condition, Constraint, Goal, Intent, Named, UnknownName
-from core.llm.client import Conversation, prompt
+from core.llm.base import Unavailable
+from core.llm.conversation import Conversation, prompt
 from core.records.tool import Tool
 
 MAX_PARAPHRASES = 3
@@ -57,8 +60,40 @@ class Scores(BaseModel):
     scores: list[_Score]
 
 
-def read(claude: Conversation, request: str, local: Intent, inventory: Inventory, today: date) -> Intent:
-    """Names and prices are looked up here. What `local` found of a field that Claude passed over still holds."""
+class ModelReasoner:
+    def __init__(self, model: Conversation, local: Reasoner, context: Context, inventory: Inventory) -> None:
+        self._model = model
+        self._local = local
+        self._context = context
+        self._inventory = inventory
+
+    def read(self, request: str, today: date) -> Understood:
+        local = self._local.read(request, today)
+        try:
+            return Understood(_read(self._model, request, local.intent, self._inventory, today), subject_checked=True)
+        except Unavailable as cause:
+            self._context.fell_back("the reading of the request", cause)
+            return local
+
+    def judge(self, request: str, intent: Intent, tools: Sequence[Tool]) -> list[float] | None:
+        try:
+            return _judge(self._model, request, [self._inventory[tool.id] for tool in intent.tools], tools)
+        except Unavailable as cause:
+            self._context.fell_back("the reranking", cause)
+            return None
+
+    def write(self, request: str, intent: Intent, material: Material, faults: Sequence[Claim]) -> Written:
+        if material.results:
+            try:
+                text = _write(self._model, request, intent, material.sources, len(material.results), faults)
+                return Written(text, self._model.label)
+            except Unavailable as cause:
+                self._context.fell_back("the answer", cause)
+        return self._local.write(request, intent, material, faults)
+
+
+def _read(model: Conversation, request: str, local: Intent, inventory: Inventory, today: date) -> Intent:
+    """Names and prices are looked up here. What `local` found of a field that the model passed over still holds."""
     data = {
         "request": request,
         "today": today.isoformat(),
@@ -66,7 +101,7 @@ def read(claude: Conversation, request: str, local: Intent, inventory: Inventory
         "features": [name for name, _ in inventory.feature_frequency.most_common(120)],
         "other_fields": list(inventory.extra_fields.values())[:50],
     }
-    reading = claude.ask(prompt(__package__, "intent"), data, Reading, _check_reading)
+    reading = model.ask(prompt(__package__, "intent"), data, Reading, _check_reading)
     unknown: list[UnknownName] = []
 
     def resolve(names: Sequence[str]) -> list[Named]:
@@ -99,7 +134,7 @@ def read(claude: Conversation, request: str, local: Intent, inventory: Inventory
     return describe_topic(intent, inventory)
 
 
-def judge(claude: Conversation, request: str, references: Sequence[Tool], tools: Sequence[Tool]) -> list[float]:
+def _judge(model: Conversation, request: str, references: Sequence[Tool], tools: Sequence[Tool]) -> list[float]:
     def check(reply: Scores) -> None:
         if sorted(s.id for s in reply.scores) != sorted(t.id for t in tools) or not all(
             0 <= s.score <= 1 for s in reply.scores
@@ -108,12 +143,12 @@ def judge(claude: Conversation, request: str, references: Sequence[Tool], tools:
 
     by_id = sorted(tools, key=lambda tool: tool.id)  # The same shortlist in another order is then a cache hit.
     data = {"request": request, "references": list(map(_record, references)), "tools": list(map(_record, by_id))}
-    scores = {s.id: s.score for s in claude.ask(prompt(__package__, "rerank"), data, Scores, check).scores}
+    scores = {s.id: s.score for s in model.ask(prompt(__package__, "rerank"), data, Scores, check).scores}
     return [scores[tool.id] for tool in tools]
 
 
-def write(
-    claude: Conversation, request: str, intent: Intent, sources: Sequence[Tool], results: int, faults: Sequence[Claim]
+def _write(
+    model: Conversation, request: str, intent: Intent, sources: Sequence[Tool], results: int, faults: Sequence[Claim]
 ) -> str:
     """The first `results` of the sources are the ranked results. `faults` are those of an earlier draft."""
     data = {
@@ -123,7 +158,7 @@ def write(
         "sources": [{"number": n, "is_result": n <= results} | _record(tool) for n, tool in enumerate(sources, 1)],
         "faults_of_the_last_draft": [fault.model_dump(exclude={"supported"}) for fault in faults],
     }
-    return " ".join(claude.write(prompt(__package__, "answer"), data).split())
+    return " ".join(model.write(prompt(__package__, "answer"), data).split())
 
 
 def _record(tool: Tool) -> dict[str, Any]:

@@ -1,11 +1,11 @@
-"""Claude as judge and decomposer. A batch of judgements is one call, and so is a decomposition."""
+"""A model as judge and decomposer. A batch of judgements is one call, and so is a decomposition."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from pydantic import BaseModel, Field
 
-from core.llm.client import Conversation, prompt
+from core.llm.conversation import Conversation, prompt
 from core.plan.precedence import Precedence
 from core.plan.reasoner import Judgement, Question
 from core.plan.types import Subtask
@@ -40,10 +40,10 @@ class _Decomposition(BaseModel):
     subtasks: list[_Subtask] = Field(min_length=1)
 
 
-class ClaudeReasoner:
-    def __init__(self, claude: Conversation, searcher: Searcher) -> None:
-        self.identity = claude.model
-        self._claude = claude
+class ModelReasoner:
+    def __init__(self, model: Conversation, searcher: Searcher) -> None:
+        self.identity = model.identity
+        self._model = model
         self._searcher = searcher
 
     def shortlist(self, task: str) -> Sequence[str]:
@@ -60,7 +60,7 @@ class ClaudeReasoner:
         workflows = self._searcher.records(sorted({q.workflow_id for q in questions}), Workflow.from_document)
         pairs = [{"pair": n, "text": q.text, "workflow_id": q.workflow_id} for n, q in enumerate(questions)]
         data = {"task": task, "workflows": list(map(_card, workflows)), "pairs": pairs}
-        reply = self._claude.ask(prompt("core.plan", "judge"), data, _Judgements, check)
+        reply = self._model.ask(prompt("core.plan", "judge"), data, _Judgements, check)
         in_order = sorted(reply.judgements, key=lambda said: said.pair)
         return [Judgement(said.score, " ".join(said.reason.split())) for said in in_order]
 
@@ -71,7 +71,7 @@ class ClaudeReasoner:
                 raise ValueError("too many subtasks, or an edge to one that is not there")
 
         data = {"task": task, "max_subtasks": limit, "workflows": list(map(_card, hits))}
-        parts = self._claude.ask(prompt("core.plan", "decompose"), data, _Decomposition, check).subtasks
+        parts = self._model.ask(prompt("core.plan", "decompose"), data, _Decomposition, check).subtasks
         order, shown = Precedence(len(parts)), {workflow.workflow_id for workflow in hits}
         for index, part in enumerate(parts):
             for number in part.depends_on:
