@@ -97,7 +97,7 @@ class Inventory:
     @cached_property
     def prominence(self) -> Vectors:
         """How often other tools name each one, and how full its record is."""
-        counts = [(self.names.fame[tool.id], len(tool.features) + len(tool.plans)) for tool in self.tools]
+        counts = [(self.names.mention_counts[tool.id], len(tool.features) + len(tool.plans)) for tool in self.tools]
         scores: Vectors = np.log1p(np.array(counts, np.float32)).sum(axis=1)
         return scores
 
@@ -105,7 +105,7 @@ class Inventory:
         fields = ["price", "licence", "platform", "category", "vendor", "features", *self.extra_fields.values()]
         return f"the catalogue has no field “{field}”. Its fields are {', '.join(fields)}"
 
-    def is_telling(self, tag: str) -> bool:
+    def is_reliable_tag(self, tag: str) -> bool:
         """Whether most of the tools that use the tag's word have the tag."""
         return self.feature_frequency[tag] * 2 >= min((self.frequency[term] for term in stems(tag)), default=0)
 

@@ -13,7 +13,7 @@ from core.text import fold
 
 TOKEN = re.compile(r"[^\W_]+(?:\+\+|#)?")
 MAX_WORDS = 6
-TYPO_SIMILARITY = 0.8  # One slip in five letters.
+TYPO_SIMILARITY = 0.8  # One typo in five letters.
 CLOSE_SIMILARITY = 0.65
 SUGGESTION_SIMILARITY = 0.4
 _BRACKETS = re.compile(r"\s*\(.*?\)")
@@ -28,7 +28,7 @@ def squash(text: str) -> str:
 
 
 class Names:
-    """`fame` counts the other tools whose text names a tool. It settles which tool a shared name means."""
+    """`mention_counts` counts the other tools whose text names a tool. It settles which tool a shared name means."""
 
     def __init__(self, tools: Sequence[Tool], aliases: Mapping[str, Sequence[str]]) -> None:
         self._tools = {tool.id: tool for tool in tools}
@@ -45,9 +45,9 @@ class Names:
         self._starts = {name.partition(" ")[0] for name in self._spaced}
         self._keys = list(self._ids)
         self.mentions = {tool.id: self._mentioned(tool) for tool in tools}
-        self.fame = Counter(id for ids in self.mentions.values() for id in ids)
+        self.mention_counts = Counter(id for ids in self.mentions.values() for id in ids)
         self._parts: dict[str, str] = {}
-        for tool in sorted(tools, key=lambda t: (-self.fame[t.id], -len(t.features), len(t.name))):
+        for tool in sorted(tools, key=lambda t: (-self.mention_counts[t.id], -len(t.features), len(t.name))):
             for name in (tool.name, *tool.aliases):
                 own = tokens(_BRACKETS.sub("", name).rpartition("/")[2])  # Without the owner: "owner/x", "X (Owner)".
                 for size in range(1, len(own)):
@@ -84,7 +84,7 @@ class Names:
     def _closest(self, typed: str, least: float, limit: int) -> list[tuple[str, float]]:
         found = process.extract(squash(typed), self._keys, scorer=OSA.normalized_similarity, limit=limit + 4)
         close = [(self._ids[key], score) for key, score, _ in found if score >= least - 1e-9]
-        return sorted(close, key=lambda pair: (-pair[1], -self.fame[pair[0]]))[:limit]
+        return sorted(close, key=lambda pair: (-pair[1], -self.mention_counts[pair[0]]))[:limit]
 
     def _named(self, id: str | None, typed: str, certainty: float) -> Named | None:
         return Named(id=id, name=self._tools[id].name, typed=typed, certainty=certainty) if id else None

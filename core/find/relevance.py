@@ -8,7 +8,7 @@ import numpy as np
 from core.calibration import Weights
 from core.find.inventory import Inventory
 from core.find.ontology import stems
-from core.find.parser.wording import ELSEWHERE, EMPTY
+from core.find.parser.wording import ELSEWHERE, IGNORED
 from core.find.signals import SIGNALS, Space
 from core.find.types import Intent
 from core.retrieval.searcher import Searcher
@@ -72,7 +72,7 @@ def gather(intent: Intent, inventory: Inventory, space: Space, searcher: Searche
 
 def subject_signals(topic: str, inventory: Inventory, searcher: Searcher) -> Vectors:
     vector = searcher.embed([topic])[0]
-    known = [inventory.knows(word) for word in topic.split() if word not in EMPTY]
+    known = [inventory.knows(word) for word in topic.split() if word not in IGNORED]
     commonest = max((inventory.frequency[term] for term in stems(topic)), default=0) / len(inventory.tools)
     nearest = ((vectors @ vector).max() for vectors in (inventory.vectors, searcher.embed_words(ELSEWHERE)))
     return np.array([*nearest, np.mean(known or [False]), commonest**0.5], np.float32)

@@ -85,7 +85,7 @@ paid: >
   paid(?: (?:only|plans?|tiers?))?|(?<=without )paying|(?<=not )paying|(?<=no )paying
   |(?:to )?pay(?= ?(?:$|[,.;]|for it|for ?(?:$|[,.;])|anything))
 # Beside a reference, a complaint about money asks for something cheaper: "without the hefty bill".
-grumbles: >
+price_complaints: >
   (?:without|minus|hate|(?:cant|cannot|dont|wont|not)(?: want to| willing to)?|hefty|steep|high|huge|crazy|insane|ridiculous|lower|less
   |extra)(?: (?!track|monitor|see|know|care|mind|about|need|have|to\b)\w+){0,2} (?:bills?|pric(?:e|es|ing)(?: tag)?|fees?|(?:spend|pay|justify)(?:ing)? (?:that|so|as)(?: much)?)
   |(?:bills?|pric(?:e|es|ing)|costs?|fees?|(?<=\$)\d+)(?: \w+){0,3} (?:high|steep|nuts|absurd|outrageous|brutal|a lot
@@ -149,7 +149,7 @@ idioms: >
   |(?:no |without |avoid )?(?:vendor )?lock in
   |(?:proprietary|commercial) (?:data|code|codebase|documents|models|use)|api keys?|rest api|remote desktop
   |(?:for|on) web (?:apps?|scraping|search|pages?|dev\w*|browsing|automation|agents?)
-pleasantries: >
+asides: >
   (?:would|id|wed|d) like|feel free|drop in|(?:(?:the|its|whose) )?(?:cheapest|entry|lowest|first) paid (?:plan|tier)|any (?:os|platform)|(?:no|without(?: a)?) credit card(?: required| needed)?|(?:i|we) (?:dont|do not) (?:have|own) an? (?:mac|windows|linux)\w*
 
 negators: >

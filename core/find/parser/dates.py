@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from dateutil.relativedelta import relativedelta
 
 from core.find.inventory import Inventory
-from core.find.parser.sheet import Sheet
+from core.find.parser.request import MarkedRequest
 from core.find.types import Condition
 from core.language.dates import Unclear, period_at
 
@@ -16,9 +16,9 @@ _OTHER_EVENT = r"released|launched|founded|created|published|added|started|built
 _RANGE = re.compile(r" (?:and|to|until) ")
 
 
-def read_dates(sheet: Sheet, inventory: Inventory, today: date) -> None:
+def read_dates(request: MarkedRequest, inventory: Inventory, today: date) -> None:
     """The one date that every tool has is when its price was checked."""
-    for found in sheet.find(
+    for found in request.find(
         rf"(?:(?:(?P<other>{_OTHER_EVENT})|(?P<own>{_CHECKED})) (?:(?:{_CHECKED}|was|were|is|are) )*)?"
         r"(?:(?:(?:in|within|from) )?(?:the )?(?P<which>last|past|this) "
         r"(?:(?P<count>\d{1,3}) )?(?P<unit>day|week|month|year)s?"
@@ -28,19 +28,19 @@ def read_dates(sheet: Sheet, inventory: Inventory, today: date) -> None:
         try:
             days, end = _stated(found, today) if found["way"] else (_recent(found, today), found.end())
         except Unclear as unclear:
-            sheet.unapplied.append(f"The date after “{found[0]}” was not applied: it {unclear}.")
-            sheet.take(*found.span())
+            request.unapplied.append(f"The date after “{found[0]}” was not applied: it {unclear}.")
+            request.take(*found.span())
             continue
-        whole = re.compile(".+").match(sheet.rest, found.start(), end)
+        whole = re.compile(".+").match(request.rest, found.start(), end)
         said = found["own"] or found["other"] or found["lately"]
         if not (
             days and whole and (said or (found["way"] in ("since", "after", "before", "as of") and "20" in whole[0]))
         ):
             continue
         if field := inventory.field_named(found["other"]) if found["other"] else "as_of":
-            sheet.mark(whole, Condition(field=field, since=days[0], until=days[1]))
+            request.mark(whole, Condition(field=field, since=days[0], until=days[1]))
         else:
-            sheet.cannot_apply(whole, "the catalogue has no such date, only the day on which each price was checked")
+            request.cannot_apply(whole, "the catalogue has no such date, only the day on which each price was checked")
 
 
 def _recent(found: re.Match[str], today: date) -> Days:

@@ -8,8 +8,8 @@ from core.find.constraints import LICENCE_FAMILIES, licence_parts
 from core.find.inventory import Inventory
 from core.find.names import tokens
 from core.find.parser.prices import AFTERWARD, BOUND, bounded
-from core.find.parser.sheet import Mark, Sheet
-from core.find.parser.wording import CUES, EMPTY, GLUE, pattern, word_set
+from core.find.parser.request import Mark, MarkedRequest
+from core.find.parser.wording import CUES, GLUE, IGNORED, pattern, word_set
 from core.find.types import Condition
 from core.language.money import NUMBER, number
 from core.records.tool import OPEN_SOURCE
@@ -26,63 +26,63 @@ def one_of(phrases: Iterable[str]) -> str:
     return f"(?:{'|'.join(spelt) or '(?!)'})"
 
 
-def read_licences(sheet: Sheet, inventory: Inventory) -> None:
+def read_licences(request: MarkedRequest, inventory: Inventory) -> None:
     def mark(found: re.Match[str], *values: str, negated: bool = False, label: str = "") -> None:
-        sheet.mark(found, Condition(field="license", values=values, negated=negated), label=label)
+        request.mark(found, Condition(field="license", values=values, negated=negated), label=label)
 
     for group, families in inventory.ontology.licences.items():
-        for found in sheet.find(rf"{one_of([group])}(?:ly)?(?: {_LICENSED})?"):
+        for found in request.find(rf"{one_of([group])}(?:ly)?(?: {_LICENSED})?"):
             mark(found, *families, label=f"{group} licence")
     version = r"(?:[ -]?v?(\d)(?:\.\d)?(?![\d$])(?:[ -](?:clause|only|or later))?\+?)?"
-    for found in sheet.find(rf"(?:gnu )?({'|'.join(_FAMILIES)})(?: {_LICENSED})?{version}(?: {_LICENSED})?"):
+    for found in request.find(rf"(?:gnu )?({'|'.join(_FAMILIES)})(?: {_LICENSED})?{version}(?: {_LICENSED})?"):
         mark(found, f"{_FAMILIES[found[1]]} {found[2] or ''}".strip())
-    for found in sheet.find(rf"(?:open source|oss|open (?={_LICENSED}))(?: ?{_LICENSED})?|source code available"):
+    for found in request.find(rf"(?:open source|oss|open (?={_LICENSED}))(?: ?{_LICENSED})?|source code available"):
         mark(found, OPEN_SOURCE)
-    for found in sheet.find(rf"(?:proprietary|closed source|closed(?! loop)|commercial)(?: {_LICENSED})?"):
+    for found in request.find(rf"(?:proprietary|closed source|closed(?! loop)|commercial)(?: {_LICENSED})?"):
         mark(found, OPEN_SOURCE, negated=True)
     listed = {family for tool in inventory.tools for family, _ in licence_parts(tool.license or "")}
-    for found in sheet.find(rf"([a-z]+){version} {_LICENSED}|{_LICENSED} ?[:=] ?([a-z]+)"):
+    for found in request.find(rf"([a-z]+){version} {_LICENSED}|{_LICENSED} ?[:=] ?([a-z]+)"):
         name = found[1] or found[3]
         if name in listed or not (
-            name in EMPTY or name in CUES or re.fullmatch(GLUE, name) or inventory.is_common(name)
+            name in IGNORED or name in CUES or re.fullmatch(GLUE, name) or inventory.is_common(name)
         ):
             mark(found, name)
 
 
-def read_platforms(sheet: Sheet, inventory: Inventory) -> None:
+def read_platforms(request: MarkedRequest, inventory: Inventory) -> None:
     """A platform that the ontology doesn't list counts after a word such as "on", as its name may be any word."""
     known = inventory.ontology.platforms
     for name, platform in known.items():
         for hard, phrases in ((True, one_of(platform.says)), (False, one_of(platform.hints))):
             said = rf"(?:on|platforms? ?[:=]) ?{one_of([name])}|{phrases}" if hard else phrases
-            for found in sheet.find(rf"(?:(?:runs?|works?) (?=on ))?(?:{said})(?: 1[01])?(?: support)?"):
-                sheet.mark(found, Condition(field="platforms", values=(name,)), hard=hard)
+            for found in request.find(rf"(?:(?:runs?|works?) (?=on ))?(?:{said})(?: 1[01])?(?: support)?"):
+                request.mark(found, Condition(field="platforms", values=(name,)), hard=hard)
                 # A terminal or a browser is also a kind of tool, where an operating system is not.
-                sheet.keep(*found.span(), wanted=bool(platform.categories or platform.hints))
+                request.keep(*found.span(), wanted=bool(platform.categories or platform.hints))
     for name in sorted(inventory.platforms - known.keys()):
         own = one_of([name])
-        for found in sheet.find(rf"(?:(?<=on )|(?<=or )|(?<=and )|(?<=not )){own}|{own} (?:app|support)"):
-            sheet.mark(found, Condition(field="platforms", values=(name,)))
-    for found in sheet.find(r"(?:platforms?|os) ?[:=] ?(\w+)"):
-        sheet.mark(found, Condition(field="platforms", values=(found[1],)))
+        for found in request.find(rf"(?:(?<=on )|(?<=or )|(?<=and )|(?<=not )){own}|{own} (?:app|support)"):
+            request.mark(found, Condition(field="platforms", values=(name,)))
+    for found in request.find(r"(?:platforms?|os) ?[:=] ?(\w+)"):
+        request.mark(found, Condition(field="platforms", values=(found[1],)))
 
 
-def read_vendors(sheet: Sheet, inventory: Inventory) -> None:
+def read_vendors(request: MarkedRequest, inventory: Inventory) -> None:
     """By a vendor's whole name or its first word."""
     names = {" ".join(tokens(vendor)[:size]): vendor.split()[:size] for vendor in inventory.vendors for size in (1, 9)}
-    vendor = one_of(name for name in names.keys() - EMPTY - CUES if not inventory.is_common(name))
+    vendor = one_of(name for name in names.keys() - IGNORED - CUES if not inventory.is_common(name))
     made_by = r"(?:made|built|developed|owned) by"
-    for found in sheet.find(rf"(?:{made_by}|by|from) ({vendor}(?:(?:,| or| nor) (?:by |from )?{vendor})*)"):
-        if not re.search(rf"(?:{pattern('instead')}|{pattern('versus')}) $", sheet.text[: found.start(1)]):
+    for found in request.find(rf"(?:{made_by}|by|from) ({vendor}(?:(?:,| or| nor) (?:by |from )?{vendor})*)"):
+        if not re.search(rf"(?:{pattern('instead')}|{pattern('versus')}) $", request.text[: found.start(1)]):
             said = [" ".join(tokens(name)) for name in re.findall(vendor, found[1])]
-            sheet.mark(found, Condition(field="vendor", values=tuple(" ".join(names.get(n, [n])) for n in said)))
+            request.mark(found, Condition(field="vendor", values=tuple(" ".join(names.get(n, [n])) for n in said)))
     listed = one_of(inventory.vendors)
-    for found in sheet.find(rf"(?:{made_by}|by(?= {listed}\b)) ([a-z]\w+)"):
-        if found[1] not in EMPTY and (found[1] in names or not inventory.is_common(found[1])):
-            sheet.mark(found, Condition(field="vendor", values=(" ".join(names.get(found[1], [found[1]])),)))
+    for found in request.find(rf"(?:{made_by}|by(?= {listed}\b)) ([a-z]\w+)"):
+        if found[1] not in IGNORED and (found[1] in names or not inventory.is_common(found[1])):
+            request.mark(found, Condition(field="vendor", values=(" ".join(names.get(found[1], [found[1]])),)))
 
 
-def read_measures(sheet: Sheet, inventory: Inventory) -> None:
+def read_measures(request: MarkedRequest, inventory: Inventory) -> None:
     """A bound such as "rating above 4" or "10k+ stars" filters on that field, or is reported if there is none."""
     field = one_of([*word_set("measures"), *inventory.extra_fields.values()])
     before, after = rf"(?:(?P<before>{BOUND}) ?)?", rf"(?: ?(?P<after>{AFTERWARD}))?"
@@ -92,55 +92,55 @@ def read_measures(sheet: Sheet, inventory: Inventory) -> None:
         rf"(?P<field>{field}|[a-z]+_\w+) ?(?:of |is |: ?)?{before}{amount}{unit}{after}",
         rf"{before}{amount}{unit}{after} (?:of )?(?:github )?(?P<field>{field}s?)",
     ):
-        for found in sheet.find(expression):
+        for found in request.find(expression):
             if name := inventory.field_named(found["field"]):
-                sheet.mark(found, bounded(name, found["before"], found["after"], number(found["n"]), "at least"))
+                request.mark(found, bounded(name, found["before"], found["after"], number(found["n"]), "at least"))
             else:
-                sheet.cannot_apply(found, inventory.lacks(found["field"]))
+                request.cannot_apply(found, inventory.lacks(found["field"]))
 
 
-def read_values(sheet: Sheet, inventory: Inventory) -> None:
+def read_values(request: MarkedRequest, inventory: Inventory) -> None:
     """A field with its value, as in "language: rust", or a yes-or-no field by its name alone."""
     for name in inventory.extra_fields.values():
         values = inventory.extra_values(name)
-        for found in sheet.find(rf"{one_of([name])}(?: ?[:=] ?| is | of | )({one_of(values)})"):
+        for found in request.find(rf"{one_of([name])}(?: ?[:=] ?| is | of | )({one_of(values)})"):
             value = next(value for value in values if re.fullmatch(one_of([value]), found[1]))
-            sheet.mark(found, Condition(field=name, values=(value,)))
+            request.mark(found, Condition(field=name, values=(value,)))
         if values <= {"yes", "no", "true", "false"} and values:
-            for found in sheet.find(rf"{one_of([name])}(?: compliant| certified)?"):
-                sheet.mark(found, Condition(field=name, values=("yes",)))
-    for found in sheet.find(r"([a-z]\w+)(:(?=\w)| ?= ?|: (?=[\w.+#-]+ ?(?:$|[,;])))([\w.+#-]+)"):
+            for found in request.find(rf"{one_of([name])}(?: compliant| certified)?"):
+                request.mark(found, Condition(field=name, values=("yes",)))
+    for found in request.find(r"([a-z]\w+)(:(?=\w)| ?= ?|: (?=[\w.+#-]+ ?(?:$|[,;])))([\w.+#-]+)"):
         key = found[1].removesuffix("s") if len(found[1]) > 2 else found[1]
-        if key in _READ_LATER or found[1] in EMPTY | CUES or (found[2] == ": " and found[3] in CUES):
+        if key in _READ_LATER or found[1] in IGNORED | CUES or (found[2] == ": " and found[3] in CUES):
             continue
         if field := _BY_KEY.get(key) or inventory.field_named(found[1]):
-            sheet.mark(found, Condition(field=field, values=(found[3],)))
+            request.mark(found, Condition(field=field, values=(found[3],)))
         else:
-            sheet.cannot_apply(found, inventory.lacks(found[1]))
-            sheet.keep(*found.span(3))  # The value may still help the search.
-    for found in sheet.find(pattern("attributes")):
-        sheet.cannot_apply(found, "the catalogue has no field for it")
-        sheet.keep(*found.span())
+            request.cannot_apply(found, inventory.lacks(found[1]))
+            request.keep(*found.span(3))  # The value may still help the search.
+    for found in request.find(pattern("attributes")):
+        request.cannot_apply(found, "the catalogue has no field for it")
+        request.keep(*found.span())
 
 
-def read_leftovers(sheet: Sheet, inventory: Inventory) -> None:
+def read_leftovers(request: MarkedRequest, inventory: Inventory) -> None:
     """What is ruled out or bounded, but is no field, must not pass in silence."""
-    for found in sheet.find(rf"{BOUND} ?{NUMBER} ?[a-z%]*"):
+    for found in request.find(rf"{BOUND} ?{NUMBER} ?[a-z%]*"):
         if not re.match(r"about|around|past|within|over \d+ [a-z]+s$", found[0]):
-            sheet.cannot_apply(found, "the catalogue has no field for it")
+            request.cannot_apply(found, "the catalogue has no field for it")
     ruled_out = r"(?<!do )(?<!does )(?<!will )(?:no|non|without|not|except|excluding) (?:an? |any |the |in |for |on )*"
-    for found in sheet.find(rf"{ruled_out}([a-z][\w+#]*)(?: ([a-z]+))?"):
-        if found[1] in EMPTY or found[1] in CUES or found[1].endswith("ing"):  # "without uploading" is a purpose.
+    for found in request.find(rf"{ruled_out}([a-z][\w+#]*)(?: ([a-z]+))?"):
+        if found[1] in IGNORED or found[1] in CUES or found[1].endswith("ing"):  # "without uploading" is a purpose.
             continue
-        if _VERDICT.match(sheet.rest, found.start()):
+        if _VERDICT.match(request.rest, found.start()):
             continue
         kinds = (("category", inventory.category_phrases), ("features", inventory.feature_phrases))
         for end, (field, phrases) in product((found.end(), found.end(1)), kinds):
-            if name := phrases.whole(sheet.text[found.start(1) : end]):
-                sheet.take(found.start(1), end)
-                sheet.marks.append(Mark(found.start(1), end, Condition(field=field, values=(name,))))
+            if name := phrases.whole(request.text[found.start(1) : end]):
+                request.take(found.start(1), end)
+                request.marks.append(Mark(found.start(1), end, Condition(field=field, values=(name,))))
                 break
         else:
-            said = sheet.text[found.start() : found.end(1)]
-            sheet.unapplied.append(f"“{said}” was not applied: the catalogue has no field for it.")
-            sheet.take(found.start(), found.end(1))
+            said = request.text[found.start() : found.end(1)]
+            request.unapplied.append(f"“{said}” was not applied: the catalogue has no field for it.")
+            request.take(found.start(), found.end(1))

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from core.find.constraints import constraint, describe
-from core.find.parser.sheet import Mark, Sheet
+from core.find.parser.request import Mark, MarkedRequest
 from core.find.parser.wording import GLUE, NEGATOR, pattern
 from core.find.types import Condition, Constraint
 from core.records.tool import OPEN_SOURCE
@@ -33,9 +33,9 @@ class _Term:
     hard: bool
 
 
-def constraints(sheet: Sheet) -> list[Constraint]:
+def constraints(request: MarkedRequest) -> list[Constraint]:
     groups: list[list[_Term]] = []
-    terms = _terms(sheet)
+    terms = _terms(request)
     for at, term in enumerate(terms):
         if groups and _is_alternative(groups[-1][-1], term, terms[at:]):
             groups[-1].append(term)
@@ -45,20 +45,20 @@ def constraints(sheet: Sheet) -> list[Constraint]:
     return list({wanted.label: wanted for wanted in made}.values())
 
 
-def _terms(sheet: Sheet) -> list[_Term]:
-    marks = sorted(sheet.marks, key=lambda mark: mark.start)
+def _terms(request: MarkedRequest) -> list[_Term]:
+    marks = sorted(request.marks, key=lambda mark: mark.start)
     starts = [0, *(mark.end for mark in marks)]
-    gaps = [sheet.text[start : mark.start] for start, mark in zip(starts, marks, strict=False)]
+    gaps = [request.text[start : mark.start] for start, mark in zip(starts, marks, strict=False)]
     joints = [found[1].strip(", ") or found[1] if (found := _JOINT.fullmatch(gap)) else None for gap in gaps]
     terms: list[_Term] = []
     for at, (mark, before) in enumerate(zip(marks, gaps, strict=True)):
-        after = {name: said.match(sheet.text, mark.end) for name, said in _AFTER.items()}
+        after = {name: said.match(request.text, mark.end) for name, said in _AFTER.items()}
         indifferent, negator, preferred = (said.search(before) for said in (_INDIFFERENT, _NEGATED, _PREFERRED))
         negator = negator or (_DENIED.search(before) if _is_often_avoided(mark.condition) else None)
         for found in filter(None, (indifferent, negator, preferred)):
-            sheet.take(starts[at] + found.start(), mark.start)
+            request.take(starts[at] + found.start(), mark.start)
         for found in filter(None, after.values()):
-            sheet.take(*found.span())
+            request.take(*found.span())
         unwelcome = _is_often_avoided(mark.condition)
         if indifferent or after["indifferent"] or (after["allows"] and unwelcome and not negator):
             continue
@@ -70,7 +70,7 @@ def _terms(sheet: Sheet) -> list[_Term]:
             _spread(terms[-1], term, before, joints[at + 1 : at + 3])
             terms[-1].negated |= bool(after["refuses"]) and terms[-1].mark.condition.field == mark.condition.field
         if term.negated:
-            sheet.keep(mark.start, mark.end, wanted=False)
+            request.keep(mark.start, mark.end, wanted=False)
         terms.append(term)
     return terms
 

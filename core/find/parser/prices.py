@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from core.find.constraints import PRICE_FIELDS, describe
 from core.find.inventory import Inventory
-from core.find.parser.sheet import Sheet
-from core.find.parser.wording import CUES, EMPTY, GLUE, pattern
+from core.find.parser.request import MarkedRequest
+from core.find.parser.wording import CUES, GLUE, IGNORED, pattern
 from core.find.types import Condition
 from core.language.money import BILLING_PERIOD, CURRENCY, NUMBER, OTHER_CURRENCY, PER, billing_months, number
 from core.records.tool import Tool
@@ -65,104 +65,106 @@ def relative(rival: Tool, *, cheaper: bool, share: float = 1.0) -> tuple[Conditi
     return condition, f"cheaper than {name}: {describe(condition)}"
 
 
-def read_amounts(sheet: Sheet) -> None:
-    for found in sheet.find(
+def read_amounts(request: MarkedRequest) -> None:
+    for found in request.find(
         rf"(?:between |from )?({_AMOUNT}|free)( ?- ?| (?:up )?to | through | and | ?\.\. ?)({_AMOUNT})(?: range)?"
     ):
         between = found[0].startswith("between")
         closes = bool(
-            re.fullmatch(r"\d{1,3} ?- ?\d{1,3}", found[0]) and re.match(r"$|[,.;]", sheet.rest[found.end() :])
+            re.fullmatch(r"\d{1,3} ?- ?\d{1,3}", found[0]) and re.match(r"$|[,.;]", request.rest[found.end() :])
         )
         bound = between or closes or found[0].startswith("from")
-        if (between or found[2] != " and ") and _is_money(sheet, found, bound):
-            low, high = sorted(_monthly(sheet, found, amount) for amount in (found[1], found[3]))
-            sheet.mark(found, Condition(field="plan_price", low=low, high=high))
+        if (between or found[2] != " and ") and _is_money(request, found, bound):
+            low, high = sorted(_monthly(request, found, amount) for amount in (found[1], found[3]))
+            request.mark(found, Condition(field="plan_price", low=low, high=high))
     lead = rf"(?:({BOUND}):? ?(?:(?:price|cost|is|of|about|around) )*)?"
-    for found in sheet.find(rf"{lead}{_AMOUNT}{PER}(?:\w+ )?(?:tokens?|hour|hr|minute|request|call|image|gb)"):
-        sheet.cannot_apply(found, "the catalogue holds monthly prices, not prices by use")
-    for found in sheet.find(rf"{lead}({_AMOUNT})(?: ?({AFTERWARD})(?! ?\$?\d)(?:{BILLING_PERIOD})?)?"):
-        if _is_money(sheet, found, bool(found[1] or found[3])):
-            amount = _monthly(sheet, found, found[2])
+    for found in request.find(rf"{lead}{_AMOUNT}{PER}(?:\w+ )?(?:tokens?|hour|hr|minute|request|call|image|gb)"):
+        request.cannot_apply(found, "the catalogue holds monthly prices, not prices by use")
+    for found in request.find(rf"{lead}({_AMOUNT})(?: ?({AFTERWARD})(?! ?\$?\d)(?:{BILLING_PERIOD})?)?"):
+        if _is_money(request, found, bool(found[1] or found[3])):
+            amount = _monthly(request, found, found[2])
             condition = bounded("cost", found[1], found[3], amount, "at most")
-            if sheet.rest[: found.start()].endswith("a plan "):
+            if request.rest[: found.start()].endswith("a plan "):
                 condition = condition.model_copy(update={"field": "plan_price"})
-            elif amount and not (found[1] or found[3]) and re.match(r" (?:plan|tier)\b", sheet.rest[found.end() :]):
+            elif amount and not (found[1] or found[3]) and re.match(r" (?:plan|tier)\b", request.rest[found.end() :]):
                 condition = bounded("cost", None, None, amount, "exactly")
             elif amount == 0 and condition.low is None:
                 condition = Condition(field="pricing", values=("wholly free" if found[1] else "free",))
-            sheet.mark(found, condition)
+            request.mark(found, condition)
 
 
-def read_price_words(sheet: Sheet, inventory: Inventory, references: Sequence[Tool], than: Sequence[Tool]) -> None:
+def read_price_words(
+    request: MarkedRequest, inventory: Inventory, references: Sequence[Tool], than: Sequence[Tool]
+) -> None:
     """`than` are the tools that follow "than". Otherwise "cheaper" is measured against every reference."""
-    for found in sheet.find(
+    for found in request.find(
         r"(?:free )?trials?|pay as you go|usage based|enterprise(?: (?:plan|tier|pricing|edition)s?)?"
     ):
         names = {"t": ("trial",), "f": ("trial",), "e": ("enterprise",)}.get(found[0][0])
-        sheet.mark(
+        request.mark(
             found, Condition(field="plan_name", values=names or ("pay-as-you-go", "pay as you go", "usage-based"))
         )
     rivals = than or references
     cheapest = min(rivals, key=lambda tool: tool.entry_price or 0, default=None)
     dearer = r"more (?:expensive|costly)|pricier|dearer" + (r"|costs? more|more(?= than)" if than else "")
-    for found in sheet.find(
+    for found in request.find(
         rf"(?:at most |less than |under )?(?P<share>{'|'.join(_SHARES)}) (?:the |of the )?(?:price|cost)"
         rf"|(?P<dearer>{dearer})"
         rf"|(?P<same>same (?:price|cost)(?: or less)?)|{pattern('cheaper')}|{pattern('cheap')}"
         + (r"|less(?= than)" if than else "")
     ):
         if cheapest and found["same"]:
-            sheet.mark(found, Condition(field="cost", high=cheapest.cost or 0))
+            request.mark(found, Condition(field="cost", high=cheapest.cost or 0))
         elif cheapest:
             rival = max(rivals, key=lambda tool: tool.entry_price or 0) if found["dearer"] else cheapest
             condition, label = relative(rival, cheaper=not found["dearer"], share=_SHARES.get(found["share"], 1))
-            sheet.mark(found, condition, label=label)
-        elif found["share"] or found["dearer"] or found["same"] or sheet.text[found.end() :].startswith(" than"):
-            sheet.cannot_apply(found, "there is no known tool to compare the price with")
-        elif any(mark.condition.field in ("cost", "plan_price") for mark in sheet.marks):
-            sheet.take(*found.span())
+            request.mark(found, condition, label=label)
+        elif found["share"] or found["dearer"] or found["same"] or request.text[found.end() :].startswith(" than"):
+            request.cannot_apply(found, "there is no known tool to compare the price with")
+        elif any(mark.condition.field in ("cost", "plan_price") for mark in request.marks):
+            request.take(*found.span())
         else:
             usual = statistics.median_low([tool.entry_price for tool in inventory.tools if tool.entry_price] or [0])
-            sheet.mark(found, Condition(field="cost", high=usual), hard=False)
+            request.mark(found, Condition(field="cost", high=usual), hard=False)
     for model in ("wholly free", "freemium", "free", "paid"):  # Each may hold the words of a later one.
-        for found in sheet.find(pattern(model.replace(" ", "_"))):
-            sheet.mark(found, Condition(field="pricing", values=(model,)))
+        for found in request.find(pattern(model.replace(" ", "_"))):
+            request.mark(found, Condition(field="pricing", values=(model,)))
 
 
-def read_grumbles(sheet: Sheet, references: Sequence[Tool]) -> None:
+def read_complaints(request: MarkedRequest, references: Sequence[Tool]) -> None:
     """A complaint about a reference's price means "cheaper", unless the request sets a price of its own."""
     if not references:
         return
     rival = min(references, key=lambda tool: tool.entry_price or 0)
     condition, label = relative(rival, cheaper=True)
     quoted = Condition(field="cost", high=rival.entry_price)  # "X is great, but $20 stings"
-    for at, mark in enumerate(sheet.marks):
-        bare = re.fullmatch(_AMOUNT, sheet.text[mark.start : mark.end])
-        if bare and mark.condition == quoted and not re.search(r"\b(?:for|at) $", sheet.text[: mark.start]):
-            sheet.marks[at] = replace(mark, condition=condition, label=label)
-    for found in sheet.find(pattern("grumbles")):
-        if any(mark.condition.field in PRICE_FIELDS for mark in sheet.marks):
-            sheet.take(*found.span())
+    for at, mark in enumerate(request.marks):
+        bare = re.fullmatch(_AMOUNT, request.text[mark.start : mark.end])
+        if bare and mark.condition == quoted and not re.search(r"\b(?:for|at) $", request.text[: mark.start]):
+            request.marks[at] = replace(mark, condition=condition, label=label)
+    for found in request.find(pattern("price_complaints")):
+        if any(mark.condition.field in PRICE_FIELDS for mark in request.marks):
+            request.take(*found.span())
         else:
-            sheet.mark(found, condition, label=label)
+            request.mark(found, condition, label=label)
 
 
-def _is_money(sheet: Sheet, found: re.Match[str], has_bound: bool) -> bool:
+def _is_money(request: MarkedRequest, found: re.Match[str], has_bound: bool) -> bool:
     """A bare number is a price only after a word such as "under", and only if no unit follows it."""
     if re.search(rf"(?<![a-z]){_CURRENCY}(?![a-z])|\d(?:{PER}| ?)(?:monthly|yearly|annually|pm)|\d{PER}[my]", found[0]):
         return True
-    unit = re.match(rf" ?%| (?!windows|macos)(?:{pattern('units')}|[a-z]{{3,}}s)\b", sheet.rest[found.end() :])
-    priced = re.search(rf"\b(?:price[ds]?|costs?|costing|pay|spend)(?: {GLUE})*:? $", sheet.rest[: found.start()])
+    unit = re.match(rf" ?%| (?!windows|macos)(?:{pattern('units')}|[a-z]{{3,}}s)\b", request.rest[found.end() :])
+    priced = re.search(rf"\b(?:price[ds]?|costs?|costing|pay|spend)(?: {GLUE})*:? $", request.rest[: found.start()])
     timed = re.search(r"\d (?:month|year|week|day)", found[0])
-    return (has_bound or bool(priced)) and not timed and (not unit or unit[0].strip() in EMPTY | CUES)
+    return (has_bound or bool(priced)) and not timed and (not unit or unit[0].strip() in IGNORED | CUES)
 
 
-def _monthly(sheet: Sheet, found: re.Match[str], amount: str) -> float:
+def _monthly(request: MarkedRequest, found: re.Match[str], amount: str) -> float:
     """In a range, one end may take its period from the other."""
     digits = re.search(NUMBER, amount)
-    yearly = re.search(r"(?:annual|yearly) (?:\w+ ){0,2}$", sheet.text[: found.start()])
+    yearly = re.search(r"(?:annual|yearly) (?:\w+ ){0,2}$", request.text[: found.start()])
     months = billing_months(amount) or billing_months(found[0]) or (12 if yearly else 1)
     note = f"“{found[0]}” was read as US dollars: prices are held in dollars, and no currency is converted."
-    if re.search(OTHER_CURRENCY, amount) and note not in sheet.unapplied:
-        sheet.unapplied.append(note)
+    if re.search(OTHER_CURRENCY, amount) and note not in request.unapplied:
+        request.unapplied.append(note)
     return round(number(digits[0]) / months / (100 if "cents" in amount else 1), 4) if digits else 0.0

@@ -18,8 +18,8 @@ def pattern(name: str) -> str:
 
 FILLER = word_set("filler")
 CUES = word_set("cues")
-EMPTY = FILLER | FILLER_WORDS
-UNTOPICAL = (EMPTY | CUES) - word_set("topical")
+IGNORED = FILLER | FILLER_WORDS
+UNTOPICAL = (IGNORED | CUES) - word_set("topical")
 NEGATOR = pattern("negators")
 GLUE = "(?:" + "|".join(sorted(word_set("glue"))) + ")"
 NUMBER_WORDS: dict[str, int] = _DATA["numbers"]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from core.find.inventory import Inventory
-from core.find.parser.wording import CUES, EMPTY, NUMBER_WORDS, RESPELLINGS, UNTOPICAL, pattern
+from core.find.parser.wording import CUES, IGNORED, NUMBER_WORDS, RESPELLINGS, UNTOPICAL, pattern
 from core.find.types import Condition
 from core.language.typos import corrected
 from core.text import fold, stem
@@ -28,7 +28,7 @@ class Mark:
 
 
 @dataclass
-class Sheet:
+class MarkedRequest:
     """`rest` is `text` with what has been read blanked out, so that no word is read twice."""
 
     text: str
@@ -38,7 +38,7 @@ class Sheet:
     def __post_init__(self) -> None:
         self.rest = self.text
         self._kept: list[tuple[int, int]] = []
-        for found in self.find(pattern("pleasantries")):
+        for found in self.find(pattern("asides")):
             self.take(*found.span())
 
     def find(self, expression: str) -> Iterator[re.Match[str]]:
@@ -73,18 +73,18 @@ class Sheet:
                 pieces.append([])
         words: list[str] = []
         for piece in pieces:
-            if telling := [at for at, (_, tells) in enumerate(piece) if tells]:
-                words += [word for word, _ in piece[telling[0] : telling[-1] + 1]]
-        return "" if set(words) <= EMPTY | CUES else " ".join(words)
+            if content := [at for at, (_, is_content) in enumerate(piece) if is_content]:
+                words += [word for word, _ in piece[content[0] : content[-1] + 1]]
+        return "" if set(words) <= IGNORED | CUES else " ".join(words)
 
 
-def normalise(request: str, inventory: Inventory) -> str:
-    text = fold(request.translate(_SYMBOLS))
+def normalise(text: str, inventory: Inventory) -> str:
+    text = fold(text.translate(_SYMBOLS))
     text = re.sub(r"(?<!that)(?<!what)(?<!it)'s\b|['\"“”`]", "", text)
     text = re.sub(r"\b(a?gpl|copyleft|subscription)-free\b", r"no \1", text)
     text = re.sub(r"(?<=[a-z])(?=[<>]=? ?\$?\d)", " ", text)
     text = re.sub(r"(?<=[a-z])-(?=[a-z$])", " ", text)
-    text = re.sub(r"\b[a-z]{4,}\b", lambda word: _mended(word[0], inventory), text)
+    text = re.sub(r"\b[a-z]{4,}\b", lambda word: _corrected(word[0], inventory), text)
     for old, new in RESPELLINGS:
         text = old.sub(new, text)
     return " ".join(_SPELT_NUMBER.sub(_digits, text).split())
@@ -99,9 +99,9 @@ def _digits(found: re.Match[str]) -> str:
     return str(total)
 
 
-def _mended(word: str, inventory: Inventory) -> str:
-    """A word that the catalogue never uses may be a slip for a cue or for a word of the ontology."""
-    if word in EMPTY or word in CUES or word in NUMBER_WORDS or inventory.knows(word):
+def _corrected(word: str, inventory: Inventory) -> str:
+    """A word that the catalogue never uses may be a typo of a cue or for a word of the ontology."""
+    if word in IGNORED or word in CUES or word in NUMBER_WORDS or inventory.knows(word):
         return word
     for vocabulary in (sorted(CUES), inventory.ontology_words):
         if stem(meant := corrected(word, vocabulary, long=11)) != stem(word):
