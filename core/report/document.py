@@ -29,7 +29,7 @@ def document(result: Result, sections: Sequence[Section], settings: str = "") ->
     scripts = (m.tag("script", Html(code)) for code in (get_plotlyjs(), own.joinpath("document.js").read_text("utf-8")))
     colours = {"data-ink": theme.INK, "data-muted": theme.MUTED, "data-paper": theme.PAPER}
     body = m.tag("body", m.tag("main", header, *map(_section, sections)), *scripts, colour=None, **colours)
-    return "<!doctype html>" + m.tag("html", head, body, lang="en")
+    return f"<!doctype html>{m.tag('html', head, body, lang='en')}"
 
 
 def _section(section: Section) -> Html:

@@ -1,32 +1,29 @@
 """Small HTML building blocks. Whatever is not already `Html` is escaped, so anyone's text stays text."""
 
 from collections.abc import Iterable, Sequence
-from html import escape
 from importlib.resources import files
+
+from markupsafe import Markup, escape
 
 from core.charts import theme
 from core.charts.words import count, duration
 from core.results import Result
 
 STYLE = files("core.report").joinpath("style.css").read_text(encoding="utf-8")
-
-
-class Html(str):
-    """Markup that is safe to show."""
+Html = Markup  # Safe to show as it is. Text that is added to it, or joined with it, is escaped.
 
 
 def join(*children: object) -> Html:
     """The children one after another. None and False are left out."""
-    shown = (child for child in children if child is not None and child is not False)
-    return Html("".join(child if isinstance(child, Html) else escape(str(child)) for child in shown))
+    return Markup().join(child for child in children if child is not None and child is not False)
 
 
 def tag(name: str, *children: object, colour: str | None = None, **attributes: object) -> Html:
     """An element. `name` may carry classes, as in `div.ps-card`; `colour` is the tone that those classes use."""
     element, *classes = name.split(".")
     attributes = {"class": " ".join(classes), "style": colour and f"--tone:{colour}"} | attributes
-    written = "".join(f' {key}="{escape(str(value))}"' for key, value in attributes.items() if value)
-    return Html(f"<{element}{written}>{join(*children)}</{element}>")
+    written = "".join(f' {key}="{escape(value)}"' for key, value in attributes.items() if value)
+    return Markup(f"<{element}{written}>{join(*children)}</{element}>")
 
 
 def headline(text: object) -> Html:
