@@ -1,10 +1,11 @@
 """The one door for pages, the command line and library users."""
 
 from collections.abc import Callable
-from functools import cached_property
+from copy import copy
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
+from core.history.visitor import OWNER, Visitor
 from core.services.workspace import Workspace
 from core.settings import ReasonerName, Settings, load_settings
 from core.store.base import Collection
@@ -26,13 +27,34 @@ if TYPE_CHECKING:
 class Engine:
     """Plans tasks, finds tools and answers questions. One engine serves many threads.
 
-    Keyword arguments are settings, such as `home` or `reasoner`, and win over the environment. The methods are
-    public. The properties serve the dashboard and the command line, and import their code when first used, so that
-    start-up stays quick.
+    Keyword arguments are settings, such as `home` or `reasoner`, and win over the environment. A new engine acts
+    as the owner and writes no history; a surface uses `for_visitor` instead. The methods that docs/api.md names are
+    public. The services import their code when first used, so that start-up stays quick.
     """
 
     def __init__(self, **settings: Any) -> None:
-        self.workspace = Workspace(load_settings(**settings))
+        self.workspace = Workspace(load_settings(**settings), OWNER)
+
+    def for_visitor(self, visitor: Visitor, origin: str | None) -> "Engine":
+        """A cheap view of this engine that does only what the visitor may, and stores each request in their history.
+
+        `origin` names the surface, such as "dashboard". With None, nothing is stored.
+        """
+        view = copy(self)
+        view.workspace = self.workspace.for_visitor(visitor, origin)
+        return view
+
+    def without_history(self) -> "Engine":
+        """The same visitor's view, for batches and slider moves."""
+        return self.for_visitor(self.visitor, origin=None)
+
+    @property
+    def visitor(self) -> Visitor:
+        return self.workspace.visitor
+
+    def uses_claude(self, reasoner: str | None = None) -> bool:
+        """Whether this visitor's requests would go to the model, with this reasoner or the default one."""
+        return self.workspace.uses_claude(reasoner)
 
     def import_files(
         self,
@@ -45,6 +67,10 @@ class Engine:
 
     def collections(self) -> list[Collection]:
         return self.workspace.store.collections()
+
+    def collection(self, name: str) -> Collection:
+        """Raises an error that lists the collections if none has this name."""
+        return self.workspace.index(name).collection
 
     def plan(
         self,
@@ -101,38 +127,38 @@ class Engine:
     def settings(self) -> Settings:
         return self.workspace.settings
 
-    @cached_property
+    @property
     def catalogue(self) -> "Catalogue":
         from core.services.catalogue import Catalogue
 
         return Catalogue(self.workspace)
 
-    @cached_property
+    @property
     def plans(self) -> "PlanService":
         from core.services.plans import PlanService
 
         return PlanService(self.workspace)
 
-    @cached_property
+    @property
     def tools(self) -> "ToolService":
         from core.services.tools import ToolService
 
         return ToolService(self.workspace)
 
-    @cached_property
+    @property
     def graph(self) -> "GraphService":
         from core.services.graph import GraphService
 
         return GraphService(self.workspace)
 
-    @cached_property
+    @property
     def history(self) -> "History":
         from core.services.history import History
 
-        return History(self.settings)
+        return History(self.workspace)
 
-    @cached_property
+    @property
     def lab(self) -> "Lab":
         from core.services.lab import Lab
 
-        return Lab(self.workspace, self.plans, self.history)
+        return Lab(self.workspace)

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from core.trace import Span
 
@@ -41,7 +41,8 @@ class Provenance(Frozen):
 class Result(Frozen):
     """Subclasses fix `pipeline` and add `options`, the settings that they ran with.
 
-    History stores results as JSON, so a field added after a release needs a default.
+    History stores results as JSON, so a field added after a release needs a default. `run_id` is the result's
+    number in history, or None if it was not stored; it is left out of the JSON.
     """
 
     pipeline: Pipeline
@@ -53,3 +54,4 @@ class Result(Frozen):
     usage: Usage = Usage()
     elapsed_ms: float
     trace: tuple[Span, ...]
+    run_id: int | None = Field(default=None, exclude=True)

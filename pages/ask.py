@@ -5,15 +5,15 @@ from functools import partial
 import streamlit as st
 
 from core.ask.types import Answer
+from core.engine import Engine
 from core.examples import examples
 from core.report import ask_sections, markup
-from core.trace import SpanListener
 from pages.widgets.ask import tools, view
 from pages.widgets.common import controls, draw, presentation
 from pages.widgets.common.controls import Slider
 from pages.widgets.common.feedback import feedback_box
 from pages.widgets.common.frame import page
-from pages.widgets.common.request import query_box, record, run
+from pages.widgets.common.request import query_box, run
 from pages.widgets.common.session import engine, visitor
 
 SLIDERS = (
@@ -28,7 +28,7 @@ def answer(result: Answer, collection: str) -> None:
     tools.suggestions(result)
     rows = partial(engine().graph.rows, result)
     view.details(result, "ask", lambda: tools.explorer(result, "ask"), rows, presentable=True)
-    feedback_box(result, record(result))
+    feedback_box(result)
     if result.status in ("out_of_scope", "not_understood"):
         tools.contents(collection)
 
@@ -51,12 +51,8 @@ with page("Ask", "Ask about your data, and get an exact answer with its sources,
             pieces.append(piece)
             draft.html(markup.paragraph("".join(pieces)))
 
-        def ask(on_span: SpanListener) -> Answer:
-            return engine().ask(
-                question, collection, reasoner=reasoner, on_span=on_span, on_text=write, entity_types=types, **values
-            )
-
-        result = run(ask, collection, question, reasoner, values, types, engine().graph.synonyms())
+        arguments = {"reasoner": reasoner, "entity_types": types, **values}
+        result = run(partial(Engine.ask, on_text=write), question, collection, arguments, engine().graph.synonyms())
         draft.empty()
         if presentation.is_on():
             presentation.present(result, ask_sections.story(result))

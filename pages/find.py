@@ -4,13 +4,14 @@ from importlib.util import find_spec
 
 import streamlit as st
 
+from core.engine import Engine
 from core.examples import examples
 from core.report.find_sections import story
 from pages.widgets.common import controls, presentation
 from pages.widgets.common.controls import Slider
 from pages.widgets.common.feedback import feedback_box
 from pages.widgets.common.frame import page
-from pages.widgets.common.request import query_box, record, run
+from pages.widgets.common.request import query_box, run
 from pages.widgets.common.session import engine
 from pages.widgets.find import chips, view
 
@@ -47,14 +48,7 @@ with page("Find", "Say what you need, and get ranked tools that meet every const
     if request := query_box("find", "Describe a tool, such as: like Cursor but cheaper", examples("find")):
         edits = chips.edits(request, collection)
         values |= {"require": (*standing, *edits.added), "drop": tuple(edits.dropped)}
-        found = run(
-            lambda on_span: engine().find(request, collection, reasoner=reasoner, on_span=on_span, **values),
-            collection,
-            request,
-            reasoner,
-            values,
-        )
-        run_id = record(found)
+        found = run(Engine.find, request, collection, {"reasoner": reasoner, **values})
         if presentation.is_on():
             presentation.present(found, story(found))
         else:
@@ -62,4 +56,4 @@ with page("Find", "Say what you need, and get ranked tools that meet every const
             view.answer(found, "find")
             chips.suggestions(found, edits)
             view.details(found, "find", presentable=True)
-            feedback_box(found, run_id)
+            feedback_box(found)

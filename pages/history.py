@@ -4,11 +4,11 @@ import streamlit as st
 
 from core.history.runs import Selection
 from pages.widgets.common.frame import page
-from pages.widgets.common.session import engine, visitor
+from pages.widgets.common.session import engine
 from pages.widgets.history import run_list, view
 
 with page("History", "Every request, exactly as it was answered."):
-    runs, who = engine().history.runs, visitor()
+    runs = engine().history.runs
     with st.container(horizontal=True, vertical_alignment="center"):
         text = st.text_input(
             "Search",
@@ -23,7 +23,7 @@ with page("History", "Every request, exactly as it was answered."):
         )
         collection = st.selectbox(
             "Collection",
-            runs.collections(who),
+            runs.collections(),
             None,
             key="in_collection",
             placeholder="All collections",

@@ -3,34 +3,34 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from core.engine import Engine
 from core.examples import examples
 from core.report.plan_sections import story
 from pages.widgets.common import presentation
 from pages.widgets.common.controls import token_meter
 from pages.widgets.common.feedback import feedback_box
 from pages.widgets.common.frame import errors_shown, page
-from pages.widgets.common.request import query_box, record, run
+from pages.widgets.common.request import query_box, run
 from pages.widgets.plan import decision_map, sidebar, view, what_if, why_not
 
 
 def answer(task: str, setup: sidebar.Setup) -> None:
     setup = setup.having(edits=what_if.edits(task, setup.collection))
     banner_row = what_if.undo_row(setup.options.edits)
-    plan = run(lambda on_span: setup.plan(task, on_span), setup.collection, task, setup.arguments)
+    plan = run(Engine.plan, task, setup.collection, setup.arguments)
     if presentation.is_on():
         presentation.present(plan, story(plan))
         return
     with banner_row:
         what_if.banner(plan, setup)
     view.answer(plan, "plan", setup.workflow, presentable=True)
-    run_id = record(plan)
     tools = {
         "Decision map": lambda: decision_map.show(plan, setup),
         "Why not?": lambda: why_not.show(plan),
         "What if?": lambda: what_if.show(plan),
     }
     view.details(plan, "plan", tools, in_url=True)
-    feedback_box(plan, run_id)
+    feedback_box(plan)
 
 
 @st.fragment

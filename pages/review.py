@@ -1,7 +1,5 @@
 """Runs of low confidence wait here for a verdict, and verdicts become labels."""
 
-from functools import partial
-
 import streamlit as st
 
 from core.charts import theme
@@ -23,16 +21,16 @@ GIVEN_SHOWN = 50
 
 def queue() -> None:
     runs, below = engine().history.runs, engine().settings.review_below
-    total = runs.count(Selection(waiting=True), visitor())
+    total = runs.count(Selection(waiting=True))
     draw.html(
         markup.headline(f"{count(total, 'run')} to review" if total else "Nothing is waiting"),
         markup.note(f"A run comes here when its confidence is below {below:.2f}. The newest are first."),
     )
     if not total:
         link("home", "Make a request")
-    for run in runs.search(Selection(waiting=True), visitor(), WAITING_SHOWN):
+    for run in runs.search(Selection(waiting=True), WAITING_SHOWN):
         with st.container(border=True), errors_shown():
-            result = runs.open(run.id, visitor())
+            result = runs.open(run.id)
             text, side = st.columns([4, 1], gap="large")
             with text:
                 gave = markup.note("It gave: ", markup.tag("b", in_words(outcome(result))))
@@ -43,16 +41,16 @@ def queue() -> None:
                 with st.container(horizontal=True, vertical_alignment="center"):
                     opened = st.toggle("Details", key=f"details_{run.id}")
                     if st.button("Dismiss", key=f"dismiss_{run.id}", type="tertiary"):
-                        runs.dismiss([run.id], visitor())
+                        runs.dismiss([run.id])
                         st.rerun()
-            feedback_box(result, run.id)
+            feedback_box(result)
             if opened:
                 view.show(result, f"run_{run.id}")
 
 
 def given() -> None:
-    history, who = engine().history, visitor()
-    entries = history.feedback.all(None, who)
+    history = engine().history
+    entries = history.feedback.all()
     newest = f" The newest {GIVEN_SHOWN} are below." if len(entries) > GIVEN_SHOWN else ""
     draw.html(
         markup.headline(f"{count(len(entries), 'label')} from feedback" if entries else "No feedback yet"),
@@ -62,7 +60,7 @@ def given() -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.download_button(
                 "Export as training examples",
-                partial(history.training_examples, None, who),
+                history.training_examples,
                 "training_examples.jsonl",
                 on_click="ignore",
                 icon=":material/download:",
@@ -77,7 +75,7 @@ def given() -> None:
                 entry.note and markup.note(entry.note),
             )
             if st.button("Withdraw", key=f"withdraw_{entry.run_id}", type="tertiary"):
-                history.feedback.withdraw(entry.run_id, who)
+                history.feedback.withdraw(entry.run_id)
                 st.rerun()
 
 

@@ -14,7 +14,7 @@ from pages.widgets.common.navigation import PAGES
 @contextmanager
 def opened(page, engine, *, address="127.0.0.1", **query_params):
     """An `AppTest` of one page on `engine`, run once. The sample data is not imported."""
-    session.engine.clear()
+    session._shared_engine.clear()
     with (
         patch.object(session, "Engine", lambda: engine),
         patch.object(st, "get_option", {"server.address": address}.get),
@@ -25,7 +25,7 @@ def opened(page, engine, *, address="127.0.0.1", **query_params):
         try:
             yield app.run()
         finally:
-            session.engine.clear()
+            session._shared_engine.clear()
 
 
 def html_of(app):

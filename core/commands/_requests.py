@@ -1,4 +1,4 @@
-"""What plan, find, ask and query share: their options, batches, JSON output and the record in history."""
+"""What plan, find, ask and query share: their options, batches and JSON output."""
 
 import json
 from collections.abc import Callable, Mapping
@@ -35,9 +35,12 @@ ReasonerOption = Annotated[
 
 
 def open_engine(reasoner: Reasoner | None = None) -> "Engine":
+    """Whoever can run the command can also read the data folder, and so is the owner."""
     from core.engine import Engine
+    from core.history.visitor import OWNER
 
-    return Engine(reasoner=reasoner.value) if reasoner else Engine()
+    engine = Engine(reasoner=reasoner.value) if reasoner else Engine()
+    return engine.for_visitor(OWNER, "command line")
 
 
 def offer_samples(engine: "Engine", collection: str | None, kind: "Kind | None") -> None:
@@ -58,7 +61,7 @@ def answer_requests(
     text: str | None,
     batch: Path | None,
     as_json: bool,
-    run: Callable[[str], R],
+    run: Callable[["Engine", str], R],
     show: Callable[[R], None],
     extra: Mapping[str, object] | None = None,
 ) -> None:
@@ -69,13 +72,14 @@ def answer_requests(
     if batch is not None and text is None:
         from core.readers.batch import read_batch
 
+        engine = engine.without_history()
         requests = [({"id": id}, query) for id, query in read_batch(batch)]
     elif text is not None and batch is None:
         requests = [({}, text)]
     else:
         raise InputError("Give a request in quotes, or --batch FILE, but not both.")
     for label, query in requests:
-        result = run(query)
+        result = run(engine, query)
         if as_json:
             print(json.dumps({**label, **(extra or {}), **result.model_dump(mode="json")}), flush=True)
         else:
@@ -83,8 +87,6 @@ def answer_requests(
                 say(f"\n[{label['id']}] {query}", "bold underline")
             show(result)
             _show_footer(result)
-        if not label:
-            engine.history.record(result)
 
 
 def _show_footer(result: "Result") -> None:

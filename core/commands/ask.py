@@ -18,6 +18,7 @@ from core.commands._terminal import say, table
 
 if TYPE_CHECKING:
     from core.ask.types import Answer
+    from core.engine import Engine
 
 app = typer.Typer()
 SHOWN_GROUPS = 15
@@ -39,7 +40,7 @@ def ask(
     engine = open_engine(reasoner)
     offer_samples(engine, collection, "graph")
 
-    def run(question: str) -> "Answer":
+    def run(engine: "Engine", question: str) -> "Answer":
         return engine.ask(question, collection, entity_types=entity_type, domains=domain, hops=hops, top_k=top_k)
 
     answer_requests(engine, text, batch, as_json, run, show)

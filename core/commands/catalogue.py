@@ -123,7 +123,7 @@ def delete(
 ) -> None:
     """Delete a collection with its presets, or some of its records."""
     engine = open_engine()
-    held = engine.workspace.index(_one_name(name, collection)).collection
+    held = engine.collection(_one_name(name, collection))
     ids = list(dict.fromkeys(ids or []))
     what = (
         f"{len(ids):,} of the {held.count:,} records in “{held.name}”"

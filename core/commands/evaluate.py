@@ -68,7 +68,7 @@ def evaluate(
         name, preset, tau=tau, epsilon=epsilon, min_match=min_match, max_depth=max_depth, dense_weight=dense_weight
     )
     study, tuning = lab.study(labels, name), None
-    if engine.workspace.uses_claude(None):
+    if engine.uses_claude():
         study.budget.allow(_confirmed_calls(study, options, bool(saved_as)) if max_calls is None else max_calls)
     with progress_bars() as progress:
         evaluation = study.evaluate(options, progress)

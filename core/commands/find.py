@@ -17,6 +17,7 @@ from core.commands._requests import (
 from core.commands._terminal import say, table
 
 if TYPE_CHECKING:
+    from core.engine import Engine
     from core.find.types import Found
 
 app = typer.Typer()
@@ -42,7 +43,7 @@ def find(
     engine = open_engine(reasoner)
     offer_samples(engine, collection, "tools")
 
-    def run(request: str) -> "Found":
+    def run(engine: "Engine", request: str) -> "Found":
         return engine.find(
             request,
             collection,

@@ -17,6 +17,7 @@ from core.commands._requests import (
 from core.commands._terminal import say, table
 
 if TYPE_CHECKING:
+    from core.engine import Engine
     from core.plan.types import Plan
 
 app = typer.Typer()
@@ -45,7 +46,7 @@ def plan(
     engine = open_engine(reasoner)
     offer_samples(engine, collection, "workflows")
 
-    def run(task: str) -> "Plan":
+    def run(engine: "Engine", task: str) -> "Plan":
         return engine.plan(
             task,
             collection,

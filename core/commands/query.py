@@ -20,6 +20,7 @@ from core.commands._terminal import say
 from core.errors import InputError
 
 if TYPE_CHECKING:
+    from core.engine import Engine
     from core.results import Result
 
 app = typer.Typer()
@@ -44,7 +45,7 @@ def query(
     engine, routed = open_engine(reasoner), dict[str, Any]()
     offer_samples(engine, collection, None)
 
-    def run(request: str) -> "Result":
+    def run(engine: "Engine", request: str) -> "Result":
         route = engine.route(request, collection)
         chosen, reason = (pipeline.value, "You chose it.") if pipeline else (route.pipeline, route.reason)
         if chosen not in route.alternatives:

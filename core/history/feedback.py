@@ -8,7 +8,7 @@ from core.evaluation.labels import LABEL_TYPES, AskLabel, FindLabel, Label, Plan
 from core.evaluation.metrics import edges_of, workflows_of
 from core.evaluation.scoring import outcome
 from core.history.database import timestamp
-from core.history.visitor import OWNER, Visitor
+from core.history.visitor import Visitor
 from core.limits import checked_query
 from core.results import Frozen, Pipeline, Result
 from core.store.database import Database
@@ -46,39 +46,40 @@ class Entry(Frozen):
 class Feedback:
     """Only trusted visitors give or read it, since it feeds the labels that settings are tuned on."""
 
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, visitor: Visitor) -> None:
         self._database = database
+        self._visitor = visitor
 
-    def confirm(self, run_id: int, result: Result, visitor: Visitor = OWNER) -> None:
-        self._add(run_id, result, "right", label_of(run_id, result), "", visitor)
+    def confirm(self, run_id: int, result: Result) -> None:
+        self._add(run_id, result, "right", label_of(run_id, result), "")
 
-    def correct(self, run_id: int, result: Result, label: Label, note: str = "", visitor: Visitor = OWNER) -> None:
-        self._add(run_id, result, "corrected", label, checked_query(note) if note.strip() else "", visitor)
+    def correct(self, run_id: int, result: Result, label: Label, note: str = "") -> None:
+        self._add(run_id, result, "corrected", label, checked_query(note) if note.strip() else "")
 
-    def withdraw(self, run_id: int, visitor: Visitor = OWNER) -> bool:
+    def withdraw(self, run_id: int) -> bool:
         """Whether there was any to withdraw."""
-        visitor.must_be_trusted("change feedback")
+        self._visitor.must_be_trusted("change feedback")
         with self._database.write() as db:
             db.execute("PRAGMA secure_delete = ON")
             return db.execute("DELETE FROM feedback WHERE run_id = ?", [run_id]).rowcount > 0
 
-    def of(self, run_id: int, visitor: Visitor = OWNER) -> Entry | None:
-        return next(iter(self._select("run_id = ?", run_id, visitor)), None)
+    def of(self, run_id: int) -> Entry | None:
+        return next(iter(self._select("run_id = ?", run_id)), None)
 
-    def all(self, collection: str | None = None, visitor: Visitor = OWNER) -> list[Entry]:
+    def all(self, collection: str | None = None) -> list[Entry]:
         """Newest first."""
-        return self._select("collection = coalesce(?, collection)", collection, visitor)
+        return self._select("collection = coalesce(?, collection)", collection)
 
-    def _add(self, run_id: int, result: Result, verdict: Verdict, label: Label, note: str, visitor: Visitor) -> None:
-        visitor.must_be_trusted("give feedback")
+    def _add(self, run_id: int, result: Result, verdict: Verdict, label: Label, note: str) -> None:
+        self._visitor.must_be_trusted("give feedback")
         given = json.dumps({"outcome": outcome(result), "candidates": _candidates(result)})
         source = [result.pipeline, result.provenance.collection]
-        row = [run_id, timestamp(), visitor.id, *source, verdict, note, label.model_dump_json(), given]
+        row = [run_id, timestamp(), self._visitor.id, *source, verdict, note, label.model_dump_json(), given]
         with self._database.write() as db:
             db.execute("INSERT OR REPLACE INTO feedback VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
 
-    def _select(self, condition: str, value: object, visitor: Visitor) -> list[Entry]:
-        visitor.must_be_trusted("read feedback")
+    def _select(self, condition: str, value: object) -> list[Entry]:
+        self._visitor.must_be_trusted("read feedback")
         columns = ", ".join(Entry.model_fields)
         query = f"SELECT {columns} FROM feedback WHERE {condition} ORDER BY created DESC, run_id DESC"
         with self._database.read() as db:

@@ -1,4 +1,4 @@
-"""Named option values for a collection. The one in use lies between a request's own options and the settings."""
+"""Named option values for a collection. The one in use overrides the settings; a request's options override it."""
 
 import json
 from collections.abc import Mapping
@@ -6,11 +6,11 @@ from datetime import datetime
 from typing import Any
 
 from core.errors import InputError
-from core.history.database import history_database, timestamp
-from core.history.visitor import OWNER, Visitor
+from core.history.database import timestamp
+from core.history.visitor import Visitor
 from core.results import Frozen
-from core.settings import Settings
 from core.store.base import collection_name
+from core.store.database import Database
 
 NO_PRESET = "none"
 MAX_NAME_CHARS = 60
@@ -29,8 +29,9 @@ class Preset(Frozen):
 class Presets:
     """Every read goes to the file, so that the command line and a running dashboard agree at once."""
 
-    def __init__(self, settings: Settings) -> None:
-        self._database = history_database(settings.home)
+    def __init__(self, database: Database, visitor: Visitor) -> None:
+        self._database = database
+        self._visitor = visitor
 
     def values(self, collection: str, name: str | None = None) -> dict[str, Any]:
         """The options of the named preset or, without a name, of the one in use. The name "none" gives none."""
@@ -43,30 +44,28 @@ class Presets:
     def all(self, collection: str) -> list[Preset]:
         return self._select(collection, "true")
 
-    def save(
-        self, collection: str, name: str, options: Mapping[str, Any], note: str = "", visitor: Visitor = OWNER
-    ) -> None:
+    def save(self, collection: str, name: str, options: Mapping[str, Any], note: str = "") -> None:
         """Store a preset, in place of any of that name, and put it to use."""
-        visitor.must_be_trusted("change presets")
+        self._visitor.must_be_trusted("change presets")
         collection, name = collection_name(collection), preset_name(name)
         with self._database.write() as db:
             db.execute("UPDATE presets SET active = 0 WHERE collection = ?", [collection])
             row = [collection, name, timestamp(), json.dumps(dict(options)), note]
             db.execute("INSERT OR REPLACE INTO presets VALUES (?, ?, ?, 1, ?, ?)", row)
 
-    def use(self, collection: str, name: str, visitor: Visitor = OWNER) -> None:
-        visitor.must_be_trusted("change presets")
+    def use(self, collection: str, name: str) -> None:
+        self._visitor.must_be_trusted("change presets")
         preset, collection = self._named(collection, name), collection_name(collection)
         with self._database.write() as db:
             db.execute("UPDATE presets SET active = 0 WHERE collection = ?", [collection])
             if preset:
                 db.execute("UPDATE presets SET active = 1 WHERE collection = ? AND name = ?", [collection, preset.name])
 
-    def delete(self, collection: str, name: str | None = None, visitor: Visitor = OWNER) -> None:
+    def delete(self, collection: str, name: str | None = None) -> None:
         """Remove one preset or, without a name, all of a collection's."""
-        visitor.must_be_trusted("change presets")
-        doomed = self.all(collection) if name is None else [self._named(collection, preset_name(name))]
-        if rows := [(collection_name(collection), preset.name) for preset in doomed if preset]:
+        self._visitor.must_be_trusted("change presets")
+        presets = self.all(collection) if name is None else [self._named(collection, preset_name(name))]
+        if rows := [(collection_name(collection), preset.name) for preset in presets if preset]:
             with self._database.write() as db:
                 db.executemany("DELETE FROM presets WHERE collection = ? AND name = ?", rows)
 

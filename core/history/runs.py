@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from core.errors import InputError, StoreError
 from core.history.database import timestamp
-from core.history.visitor import OWNER, Visitor
+from core.history.visitor import Visitor
 from core.limits import checked_query
 from core.results import Frozen, Pipeline, Result
 from core.store.database import Database
@@ -68,17 +68,19 @@ class Selection:
 
 
 class Runs:
-    """A visitor who is not trusted finds only their own runs, by any method."""
+    """The runs that one visitor may see: a guest finds only their own, by any method."""
 
-    def __init__(self, database: Database, keep_days: int, review_below: float) -> None:
+    def __init__(self, database: Database, visitor: Visitor, keep_days: int, review_below: float) -> None:
         self._database = database
+        self._visitor = visitor
         self._keep_days = min(keep_days, _LONGEST_DAYS)
         self._review_below = review_below
 
-    def add(self, result: Result, owner: str) -> int:
+    def add(self, result: Result) -> int:
+        """Store a result as the visitor's, and return its run's number. Runs past the retention period go."""
         row = {
             "created": timestamp(),
-            "owner": owner,
+            "owner": self._visitor.id,
             "pipeline": result.pipeline,
             "collection": result.provenance.collection,
             "revision": result.provenance.collection_revision,
@@ -97,55 +99,55 @@ class Runs:
             insert = f"INSERT INTO runs ({', '.join(row)}) VALUES ({', '.join('?' * len(row))}) RETURNING id"
             return int(db.execute(insert, list(row.values())).fetchall()[0][0])
 
-    def search(self, selection: Selection, visitor: Visitor = OWNER, limit: int = -1) -> list[Run]:
+    def search(self, selection: Selection, limit: int = -1) -> list[Run]:
         """Newest first."""
-        rows = self._select(", ".join(Run.model_fields), selection, visitor, limit)
+        rows = self._select(", ".join(Run.model_fields), selection, limit)
         return [Run(**dict(zip(Run.model_fields, row, strict=True))) for row in rows]
 
-    def count(self, selection: Selection, visitor: Visitor = OWNER) -> int:
-        return int(self._select("count(*)", selection, visitor)[0][0])
+    def count(self, selection: Selection) -> int:
+        return int(self._select("count(*)", selection)[0][0])
 
-    def collections(self, visitor: Visitor = OWNER) -> list[str]:
-        return sorted(name for (name,) in self._select("DISTINCT collection", Selection(), visitor))
+    def collections(self) -> list[str]:
+        return sorted(name for (name,) in self._select("DISTINCT collection", Selection()))
 
-    def stages(self, selection: Selection, visitor: Visitor = OWNER) -> Iterator[tuple[str, dict[str, float]]]:
+    def stages(self, selection: Selection) -> Iterator[tuple[str, dict[str, float]]]:
         """Each run's pipeline and `stage_times`."""
-        return ((pipeline, json.loads(ms)) for pipeline, ms in self._select("pipeline, stages", selection, visitor))
+        return ((pipeline, json.loads(ms)) for pipeline, ms in self._select("pipeline, stages", selection))
 
-    def open(self, id: int, visitor: Visitor = OWNER) -> Result:
-        rows = self._select("pipeline, result", Selection(ids=(id,)), visitor)
+    def open(self, id: int) -> Result:
+        rows = self._select("pipeline, result", Selection(ids=(id,)))
         if not rows:
             raise InputError(f"There is no run {id} in your history. It may have been deleted, or have expired.")
         try:
             module, name = _RESULT_TYPES[rows[0][0]]
             kind: type[Result] = getattr(import_module(module), name)
-            return kind.model_validate_json(zlib.decompress(rows[0][1]))
+            return kind.model_validate_json(zlib.decompress(rows[0][1])).model_copy(update={"run_id": id})
         except (KeyError, ValueError, zlib.error):
             raise StoreError(f"Run {id} is damaged, or was stored by a newer Planscope.") from None
 
-    def delete(self, selection: Selection, visitor: Visitor = OWNER) -> int:
-        """How many went. Their feedback stays."""
-        visitor.must_be_trusted("delete runs")
-        ids = self._select("id", selection, visitor)
+    def delete(self, selection: Selection) -> int:
+        """Return how many were deleted. Their feedback stays."""
+        self._visitor.must_be_trusted("delete runs")
+        ids = self._select("id", selection)
         with self._database.write() as db:
             db.execute("PRAGMA secure_delete = ON")
             db.executemany("DELETE FROM runs WHERE id = ?", ids)
         return len(ids)
 
-    def dismiss(self, ids: Sequence[int], visitor: Visitor = OWNER) -> None:
+    def dismiss(self, ids: Sequence[int]) -> None:
         """Take runs out of the review queue with no verdict."""
-        visitor.must_be_trusted("review runs")
+        self._visitor.must_be_trusted("review runs")
         with self._database.write() as db:
             db.executemany("UPDATE runs SET dismissed = 1 WHERE id = ?", [(id,) for id in ids])
 
     def _oldest(self) -> str:
         return timestamp(self._keep_days) if self._keep_days else ""
 
-    def _select(self, columns: str, selection: Selection, visitor: Visitor, limit: int = -1) -> list[Any]:
+    def _select(self, columns: str, selection: Selection, limit: int = -1) -> list[Any]:
         words = fold(checked_query(selection.text)).split() if selection.text.strip() else []
         tests: dict[str, object] = {
             "created >= ?": self._oldest(),
-            "owner = ?": None if visitor.trusted else visitor.id,
+            "owner = ?": None if self._visitor.trusted else self._visitor.id,
             "pipeline = ?": selection.pipeline,
             "collection = ?": selection.collection,
             "id IN (SELECT value FROM json_each(?))": None if selection.ids is None else json.dumps(selection.ids),

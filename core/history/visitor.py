@@ -7,7 +7,7 @@ from core.errors import InputError
 
 @dataclass(frozen=True, slots=True)
 class Visitor:
-    """`id` owns the runs that this visitor submits."""
+    """`id` owns the runs that this visitor submits. One who is not `trusted` is a guest, and can only query."""
 
     id: str
     trusted: bool

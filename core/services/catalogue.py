@@ -9,7 +9,7 @@ from typing import Any
 from core import limits
 from core.calibration import calibration_for
 from core.errors import InputError
-from core.history.visitor import OWNER, Visitor
+from core.history.visitor import OWNER
 from core.readers.draft import KINDS, Draft, Input, read_draft, sheet_columns
 from core.readers.kinds import Column
 from core.readers.workflows.fields import make_workflow
@@ -33,6 +33,11 @@ class Catalogue:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
 
+    def names(self, kind: Kind | None) -> list[str]:
+        """The collections of this kind, or of any kind. The default one comes first."""
+        names = (one.name for one in self._workspace.store.collections() if kind in (None, one.kind))
+        return sorted(names, key=lambda name: (name != DEFAULT_COLLECTIONS[kind or "workflows"], name))
+
     def import_paths(
         self,
         paths: Iterable[Input],
@@ -43,6 +48,7 @@ class Catalogue:
         progress: Progress | None = None,
     ) -> ImportReport:
         """Store files, folders and zips, all at once or not at all. `columns` maps a sheet's headers to fields."""
+        self._workspace.visitor.must_be_trusted("import files")
         inputs, workspace = list(paths), self._workspace
         key = repeats.import_key(inputs, collection, kind, columns, workspace.embedder.name)
         if key and (report := repeats.recall(workspace, key)):
@@ -63,11 +69,13 @@ class Catalogue:
         progress: Progress | None = None,
     ) -> Draft:
         """Read and check paths or (name, bytes) uploads, and store nothing."""
+        self._workspace.visitor.must_be_trusted("import files")
         if kind not in (None, *KINDS):
             raise InputError(f"There is no kind {kind!r}. The kinds are: {', '.join(KINDS)}.")
         return read_draft(inputs, kind=kind, expected=self._kind_of(collection), columns=columns, progress=progress)
 
     def columns(self, inputs: Iterable[Input], collection: str, kind: Kind | None) -> tuple[Kind, list[Column]]:
+        self._workspace.visitor.must_be_trusted("import files")
         return sheet_columns(inputs, kind, self._kind_of(collection))
 
     def suggest_name(self, file: str) -> str:
@@ -88,10 +96,8 @@ class Catalogue:
         state = {"collection": name, "total": len(digests) + added - len(update.removed)}
         return ImportReport.model_validate(understood(draft, update.documents) | counts | state)
 
-    def store(
-        self, draft: Draft, collection: str | None = None, *, progress: Progress | None = None, visitor: Visitor = OWNER
-    ) -> ImportReport:
-        visitor.must_be_trusted("import files")
+    def store(self, draft: Draft, collection: str | None = None, *, progress: Progress | None = None) -> ImportReport:
+        self._workspace.visitor.must_be_trusted("import files")
         name, documents = _target(draft, collection), list[Document]()
 
         def prepare(index: Index | None) -> Update:
@@ -111,39 +117,39 @@ class Catalogue:
 
     def ensure_samples(self, progress: Progress | None = None, only: Kind | None = None) -> None:
         """Fill each default collection with the sample data, once. One that exists or was deleted is left alone."""
+        owners = Catalogue(self._workspace.for_visitor(OWNER, origin=None))  # The first visitor may be a guest.
         for kind, paths in samples.pending(self._workspace).items():
             if only not in (None, kind):
                 continue
             name = DEFAULT_COLLECTIONS[kind]
             if not self._workspace.store.open(name):
-                self.import_paths(paths, name, kind=kind, progress=progress)
+                owners.import_paths(paths, name, kind=kind, progress=progress)
             samples.settle(self._workspace, name)
 
     def export(self, collection: str, format: str | None = None) -> bytes:
+        self._workspace.visitor.must_be_trusted("export collections")
         return exporting.export(self._workspace.index(collection), format)
 
-    def delete(self, collection: str, visitor: Visitor = OWNER) -> Collection:
+    def delete(self, collection: str) -> Collection:
         """Remove the collection and its presets, and return what it was. History keeps its runs."""
-        from core.history.presets import Presets
-
-        visitor.must_be_trusted("delete collections")
+        self._workspace.visitor.must_be_trusted("delete collections")
         gone = self._workspace.index(collection).collection
         samples.settle(self._workspace, gone.name)
         self._workspace.store.delete(gone.name)
-        Presets(self._workspace.settings).delete(gone.name)
+        self._workspace.presets.delete(gone.name)
         return gone
 
-    def remove(self, collection: str, ids: Sequence[str], visitor: Visitor = OWNER) -> Collection:
+    def remove(self, collection: str, ids: Sequence[str]) -> Collection:
         """Take workflows or tools out of a collection."""
-        visitor.must_be_trusted("delete records")
+        self._workspace.visitor.must_be_trusted("delete records")
         held = self._workspace.index(collection).collection
         if held.kind == "graph":
             raise InputError("A graph's entities can't be deleted one by one. Delete the collection and import again.")
         return self._change(held, ids, Update(removed=ids))
 
-    def save_workflow(self, collection: str, fields: Mapping[str, Any], visitor: Visitor = OWNER) -> Workflow:
+    def save_workflow(self, collection: str, fields: Mapping[str, Any]) -> Workflow:
         """Replace the stored workflow that has these fields' id."""
-        visitor.must_be_trusted("edit workflows")
+        self._workspace.visitor.must_be_trusted("edit workflows")
         workflow = make_workflow(fields, "The workflow")
         self._change(self._workflows(collection).collection, [workflow.workflow_id], Update([workflow.document()]))
         return workflow

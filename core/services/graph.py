@@ -20,7 +20,7 @@ from core.services.workspace import DEFAULT_COLLECTIONS, Workspace
 from core.store.base import Index
 from core.trace import SpanListener
 
-EXPANDED = 25
+NEIGHBOURS_SHOWN = 25
 
 
 class GraphService:
@@ -42,14 +42,15 @@ class GraphService:
         max_calls: int | None = None,
         **options: Any,
     ) -> Answer:
-        """`on_text` hears an open answer while Claude writes it."""
+        """`on_text` is called with each piece of an open answer as the model writes it."""
         question, chosen = limits.checked_query(question), self.options(**options)
         known = self._lexicon(collection).schema.types  # Loaded before the clock starts, like the model.
         for wanted, valid in ((chosen.entity_types, set(known)), (chosen.domains, {t.domain for t in known.values()})):
             if unknown := sorted(set(wanted) - valid):
                 raise InputError(f"The collection has no {unknown[0]!r}. Choose from: {', '.join(sorted(valid))}.")
         context = self._workspace.context("graph", collection, reasoner=reasoner, on_span=on_span, max_calls=max_calls)
-        return pipeline.ask(question, context, load_lexicon(context.searcher.index, self._home), chosen, on_text)
+        lexicon = load_lexicon(context.searcher.index, self._home)
+        return self._workspace.record(pipeline.ask(question, context, lexicon, chosen, on_text))
 
     def rows(self, answer: Answer) -> Iterator[SourceRow]:
         """All of an answer's source rows, where it holds only the first."""
@@ -71,8 +72,8 @@ class GraphService:
             new = [other.id for other in schema.neighbours(id) if other.id not in hops]
             # A region has hundreds of months and dozens of counties: the rarer kinds come first.
             new.sort(key=lambda other: len(schema.neighbours(id, schema.entities[other].type)))
-            hops |= dict.fromkeys(new[:EXPANDED], hops[id] + 1)
-            left_out += len(new[EXPANDED:])
+            hops |= dict.fromkeys(new[:NEIGHBOURS_SHOWN], hops[id] + 1)
+            left_out += len(new[NEIGHBOURS_SHOWN:])
         return traversal.subgraph(lexicon, hops, first=hops).model_copy(update={"left_out": left_out})
 
     def contents(self, collection: str | None = None) -> list[dict[str, Any]]:
@@ -95,6 +96,7 @@ class GraphService:
         return own_synonyms(self._home)
 
     def save_synonyms(self, text: str) -> None:
+        self._workspace.visitor.must_be_trusted("edit synonyms")
         parse_synonyms(text, "The synonyms")
         draft = self._home / f"{SYNONYM_FILE}.new"
         try:

@@ -1,4 +1,4 @@
-"""History, feedback and presets, for pages and the command line."""
+"""One visitor's view of the stored runs, feedback and presets."""
 
 from typing import Literal, get_args
 
@@ -6,13 +6,10 @@ import numpy as np
 
 from core.exports import to_csv, to_json_lines
 from core.history.compare import compare
-from core.history.database import history_database
 from core.history.feedback import Feedback
-from core.history.presets import Presets
-from core.history.runs import Run, Runs, Selection, StageTime, stage_times
-from core.history.visitor import OWNER, Visitor
-from core.results import Pipeline, Result
-from core.settings import Settings
+from core.history.runs import Run, Selection, StageTime, stage_times
+from core.results import Pipeline
+from core.services.workspace import Workspace
 
 Format = Literal["jsonl", "csv"]
 
@@ -21,28 +18,23 @@ class History:
     compare = staticmethod(compare)
     stage_times = staticmethod(stage_times)
 
-    def __init__(self, settings: Settings) -> None:
-        database = history_database(settings.home)
-        self.runs = Runs(database, settings.history_days, settings.review_below)
-        self.feedback = Feedback(database)
-        self.presets = Presets(settings)
+    def __init__(self, workspace: Workspace) -> None:
+        self.runs = workspace.runs
+        self.presets = workspace.presets
+        self.feedback = Feedback(workspace.history_database, workspace.visitor)
 
-    def record(self, result: Result, owner: str = "") -> int:
-        """Store a submitted request, and give its run's number. Runs past the retention period go."""
-        return self.runs.add(result, owner)
-
-    def percentiles(self, selection: Selection, visitor: Visitor = OWNER) -> list[StageTime]:
+    def percentiles(self, selection: Selection) -> list[StageTime]:
         """By pipeline, slowest first."""
         times: dict[tuple[str, str], list[float]] = {}
-        for pipeline, stages in self.runs.stages(selection, visitor):
+        for pipeline, stages in self.runs.stages(selection):
             for stage, ms in stages.items():
                 times.setdefault((pipeline, stage), []).append(ms)
         rows = [StageTime(*key, len(ms), *np.percentile(ms, [50, 95]).tolist()) for key, ms in times.items()]
         return sorted(rows, key=lambda row: (get_args(Pipeline).index(row.pipeline), -row.p95_ms))
 
-    def export(self, selection: Selection, format: Format, visitor: Visitor = OWNER) -> bytes:
+    def export(self, selection: Selection, format: Format) -> bytes:
         """Oldest first. JSON Lines holds each whole result; CSV a summary with its settings."""
-        pairs = ((run, self.runs.open(run.id, visitor)) for run in reversed(self.runs.search(selection, visitor)))
+        pairs = ((run, self.runs.open(run.id)) for run in reversed(self.runs.search(selection)))
         if format == "jsonl":
             head = {"id", "created", "verdict"}
             return to_json_lines(
@@ -53,6 +45,6 @@ class History:
         )
         return to_csv(rows, [*Run.model_fields, "options"])
 
-    def training_examples(self, collection: str | None = None, visitor: Visitor = OWNER) -> bytes:
+    def training_examples(self, collection: str | None = None) -> bytes:
         """The feedback as JSON Lines, oldest first. One collection's is also a label file."""
-        return to_json_lines(entry.training_example() for entry in reversed(self.feedback.all(collection, visitor)))
+        return to_json_lines(entry.training_example() for entry in reversed(self.feedback.all(collection)))

@@ -1,4 +1,4 @@
-"""Labelled queries, studies of them, and the presets and corrections that come of those."""
+"""Labelled queries: read them, evaluate and tune on them, and save presets and corrections."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -10,7 +10,6 @@ from core.evaluation.names import Names
 from core.evaluation.study import Budget, Options, Study
 from core.evaluation.tuning import Tuning
 from core.history.presets import NO_PRESET
-from core.history.visitor import OWNER, Visitor
 from core.memo import Memo
 from core.paths import SAMPLE_DATA
 from core.readers import labels as label_files
@@ -32,11 +31,11 @@ MAX_CHOICES = 5_000  # A longer list makes a picker crawl.
 
 
 class Lab:
-    def __init__(self, workspace: Workspace, plans: PlanService, history: History) -> None:
-        self._workspace = workspace
-        self._plans = plans
-        self._history = history
-        self._names = Memo(capacity=2)
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace.for_visitor(workspace.visitor, origin=None)  # A study would flood history.
+        self._plans = PlanService(self._workspace)
+        self._history = History(workspace)
+        self._names = workspace.shared("record names", lambda: Memo(capacity=2))
 
     def collection(self, name: str | None, source: Source | None = None) -> Collection:
         """The named one or, without a name, the default one of the kind that the label file suggests."""
@@ -44,6 +43,7 @@ class Lab:
         return self._workspace.index(name or DEFAULT_COLLECTIONS[kind]).collection
 
     def read_labels(self, source: Source, collection: str) -> LabelSet:
+        self._workspace.visitor.must_be_trusted("upload labels")
         return label_files.read_labels(source, self._names_in(collection))
 
     def sample_labels(self, collection: str) -> LabelSet | None:
@@ -53,15 +53,15 @@ class Lab:
             return None
         source = Source("the model-labelled sample set", (SAMPLE_DATA / SAMPLE_LABELS[kind]).read_bytes())
         try:
-            return self.read_labels(source, collection)
+            return label_files.read_labels(source, self._names_in(collection))
         except InputError:
             return None
 
-    def feedback_labels(self, collection: str, visitor: Visitor = OWNER) -> LabelSet:
+    def feedback_labels(self, collection: str) -> LabelSet:
         """The newest verdict on each query, less those that name a record which has since gone."""
         names = self._names_in(collection)
         newest: dict[str, Label] = {}
-        for entry in self._history.feedback.all(names.collection.name, visitor):
+        for entry in self._history.feedback.all(names.collection.name):
             if entry.pipeline == PIPELINES[names.collection.kind]:
                 newest.setdefault(fold(entry.label.query), entry.label)
         usable = tuple(label for label in newest.values() if names.ids.issuperset(named_ids(label)))
@@ -86,29 +86,27 @@ class Lab:
         map = partial(self._plans.decision_map, collection=collection, reasoner=reasoner)
         return Study(labels.labels, run, map if kind == "workflows" else None, budget)
 
-    def apply(self, tuning: Tuning, options: Options, collection: str, name: str, visitor: Visitor = OWNER) -> None:
+    def apply(self, tuning: Tuning, options: Options, collection: str, name: str) -> None:
         """Save the best setting as the preset in use, with any other option that it was tuned under."""
         unset = self.options(collection, NO_PRESET)
         others = {key: options[key] for key in ("max_depth", "fusion", "max_subtasks") if options[key] != unset[key]}
-        self._history.presets.save(collection, name, tuning.best._asdict() | others, tuning.summary, visitor)
+        self._history.presets.save(collection, name, tuning.best._asdict() | others, tuning.summary)
 
     def choices(self, collection: str) -> dict[str, str]:
         """Titles by id, to pick a correction from. A very large collection gives none, and ids are typed."""
         names = self._names_in(collection)
         return names.titles if names.collection.count <= MAX_CHOICES else {}
 
-    def correct(
-        self, run_id: int, result: Result, fields: Mapping[str, Any], note: str = "", visitor: Visitor = OWNER
-    ) -> None:
+    def correct(self, run_id: int, result: Result, fields: Mapping[str, Any], note: str = "") -> None:
         """`fields` are those of a label file. A `value` is read as it would be in a sheet's cell."""
-        visitor.must_be_trusted("give feedback")
+        self._workspace.visitor.must_be_trusted("give feedback")
         typed = {"value": label_files.typed_value(fields["value"])} if "value" in fields else {}
         names = self._names_in(result.provenance.collection)
         try:
             label = label_files.make_label({**fields, **typed, "id": f"run-{run_id}", "query": result.query}, names)
         except ValueError as error:
             raise InputError(f"The correction was not saved: {error}.") from None
-        self._history.feedback.correct(run_id, result, label, note, visitor)
+        self._history.feedback.correct(run_id, result, label, note)
 
     def _names_in(self, collection: str) -> Names:
         version = self.collection(collection).version

@@ -1,9 +1,8 @@
-"""Plans, decision maps and what-ifs, with settings laid in order: arguments, the preset, the environment."""
+"""Plans, decision maps and what-ifs, where arguments override the preset, and the preset the settings."""
 
 from typing import Any
 
 from core import limits
-from core.history.presets import Presets
 from core.plan import edits, pipeline
 from core.plan.decision_map import decision_map
 from core.plan.types import DecisionMap, Plan, PlanOptions, WhyNot
@@ -20,10 +19,9 @@ class PlanService:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._presets = Presets(workspace.settings)
 
     def options(self, collection: str | None = None, preset: str | None = None, **overrides: Any) -> PlanOptions:
-        saved = self._presets.values(collection_name(collection or DEFAULT_COLLECTIONS["workflows"]), preset)
+        saved = self._workspace.presets.values(collection_name(collection or DEFAULT_COLLECTIONS["workflows"]), preset)
         return resolve(PlanOptions, self._workspace.settings, overrides, saved)
 
     def plan(
@@ -41,7 +39,7 @@ class PlanService:
         context = self._workspace.context(
             "workflows", collection, reasoner=reasoner, on_span=on_span, max_calls=max_calls
         )
-        return pipeline.plan(task, context, chosen)
+        return self._workspace.record(pipeline.plan(task, context, chosen))
 
     def decision_map(
         self,

@@ -25,7 +25,7 @@ class ToolService:
     def __init__(self, workspace: Workspace, weights: Weights | None = None) -> None:
         self._workspace = workspace
         self._weights = weights or calibration_for(workspace.embedder.name).find
-        self._cross_encoder = CrossEncoder()
+        self._cross_encoder = workspace.shared("cross-encoder", CrossEncoder)
 
     @property
     def ontology_path(self) -> Path:
@@ -50,7 +50,8 @@ class ToolService:
         context = self._workspace.context("tools", collection, reasoner=reasoner, on_span=on_span, max_calls=max_calls)
         with context.tracer.span("open the catalogue") as span:
             inventory, span.cached = self.inventory(context.searcher.index)
-        return pipeline.find(Search(request, chosen, context, inventory, self._weights, self._cross_encoder))
+        found = pipeline.find(Search(request, chosen, context, inventory, self._weights, self._cross_encoder))
+        return self._workspace.record(found)
 
     def cues(self, text: str, collection: str | None = None) -> Cues:
         """What in a text points to this collection of tools. No model is loaded."""
@@ -66,6 +67,7 @@ class ToolService:
 
     def start_ontology(self) -> Path:
         """The user's ontology file, made as a copy of the built-in one if there is none."""
+        self._workspace.visitor.must_be_trusted("edit the ontology")
         try:
             if not self.ontology_path.exists():
                 self.ontology_path.parent.mkdir(parents=True, exist_ok=True)

@@ -1,11 +1,18 @@
-"""What an engine's requests share: one store, one model, one memo. Nothing is loaded until it is needed."""
+"""What every service works with: the shared store, models and memo, and the visitor whom it serves."""
 
-from functools import cached_property
+from collections.abc import Callable
+from copy import copy
+from typing import Any, TypeVar
 
 from core.context import Context
-from core.errors import InputError
+from core.errors import InputError, StoreError
+from core.history.database import history_database
+from core.history.presets import Presets
+from core.history.runs import Runs
+from core.history.visitor import Visitor
 from core.llm.client import Claude, Conversation
 from core.memo import Memo
+from core.results import Result
 from core.retrieval.embedders import Embedder
 from core.retrieval.indexing import check_fit
 from core.retrieval.searcher import Searcher
@@ -15,20 +22,56 @@ from core.store.base import Index, Kind, Store, collection_name
 from core.store.cache import DiskCache
 from core.trace import SpanListener, Tracer
 
+T = TypeVar("T")
+R = TypeVar("R", bound=Result)
 DEFAULT_COLLECTIONS: dict[Kind, str] = {"workflows": "workflows", "tools": "tools", "graph": "graph"}
 
 
 class Workspace:
-    def __init__(self, settings: Settings) -> None:
+    """Nothing is loaded until it is needed. `origin` names the surface that requests come from; None stores no runs."""
+
+    def __init__(self, settings: Settings, visitor: Visitor) -> None:
         self.settings = settings
+        self.visitor = visitor
+        self.origin: str | None = None
+        self.history_database = history_database(settings.home)
         self.memo = Memo()
         self.cache = DiskCache(settings.home)
         self.store: Store = make_store(settings)
         self.embedder: Embedder = make_embedder(settings, self.cache)
+        self._shared: dict[str, Any] = {}
 
-    @cached_property
+    def for_visitor(self, visitor: Visitor, origin: str | None) -> "Workspace":
+        """The same store, models and memo, for another visitor or origin."""
+        view = copy(self)
+        view.visitor, view.origin = visitor, origin
+        return view
+
+    def shared(self, name: str, make: Callable[[], T]) -> T:
+        """One object for all visitors, made on first use. A service is short-lived, so it keeps costly things here."""
+        kept: T = self._shared[name] if name in self._shared else self._shared.setdefault(name, make())
+        return kept
+
+    @property
     def claude(self) -> Claude:
-        return Claude(self.settings, self.cache)
+        return self.shared("language model", lambda: Claude(self.settings, self.cache))
+
+    @property
+    def runs(self) -> Runs:
+        return Runs(self.history_database, self.visitor, self.settings.history_days, self.settings.review_below)
+
+    @property
+    def presets(self) -> Presets:
+        return Presets(self.history_database, self.visitor)
+
+    def record(self, result: R) -> R:
+        """Store a request that came from a surface, and return the result with its `run_id`."""
+        if self.origin is None:
+            return result
+        try:
+            return result.model_copy(update={"run_id": self.runs.add(result)})
+        except StoreError as error:  # A history that can't be written must not hide the answer.
+            return result.model_copy(update={"notices": (*result.notices, f"This run is not in history. {error}")})
 
     def index(self, name: str) -> Index:
         if index := self.store.open(collection_name(name)):
@@ -38,10 +81,12 @@ class Workspace:
         raise InputError(f"There is no collection {name!r}, or any other. Make one with `planscope import FILE`.")
 
     def uses_claude(self, reasoner: str | None) -> bool:
+        """Never for a guest, whatever was asked for: this is the one guard on model spending."""
         choice = (reasoner or self.settings.reasoner).lower()
         if choice not in ("auto", "local", "claude"):
             raise InputError(f"There is no reasoner {reasoner!r}. The reasoners are: auto, local, claude.")
-        return choice == "claude" or (choice == "auto" and self.settings.anthropic_api_key is not None)
+        wanted = choice == "claude" or (choice == "auto" and self.settings.anthropic_api_key is not None)
+        return wanted and self.visitor.trusted
 
     def context(
         self,

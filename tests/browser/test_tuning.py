@@ -71,7 +71,7 @@ def test_a_heat_map_click_moves_the_sliders_and_a_worst_query_opens_with_them(pa
 def test_ticking_two_runs_compares_them(page, server, own_home, make_engine):
     engine = make_engine(home=own_home)
     for tau in (0.31, 0.92):
-        engine.history.record(engine.plan("Do my 1040 for 2025", tau=tau))
+        engine.history.runs.add(engine.plan("Do my 1040 for 2025", tau=tau))
     driver.visit(page, server.url("history"))
     grid = page.get_by_test_id("stDataFrame")
     grid.click(position={"x": 16, "y": 50})

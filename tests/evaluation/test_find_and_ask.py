@@ -32,7 +32,7 @@ def test_a_run_is_reopened_compared_marked_right_and_scored(samples, pipeline):
     collection, query, other, metric = CASES[pipeline]
     history, lab = samples.history, samples.lab
     result, second = (getattr(samples, pipeline)(text) for text in (query, other))
-    id = history.record(result)
+    id = history.runs.add(result)
     assert history.runs.open(id) == result
     assert {"Request", "Outcome" if pipeline == "ask" else "Tools"} <= {
         fact.section for fact in history.compare(result, second) if fact.changed
@@ -48,7 +48,7 @@ def test_a_run_is_reopened_compared_marked_right_and_scored(samples, pipeline):
 def test_a_correction_saved_as_offered_keeps_the_outcome_and_its_type(samples, pipeline):
     for query in CASES[pipeline][1:3]:
         result = getattr(samples, pipeline)(query)
-        id = samples.history.record(result)
+        id = samples.history.runs.add(result)
         with opened("history", samples, run=str(id)) as app:
             app.button(f"feedback_{id}_correct").click().run()
             app.button(f"feedback_{id}_save").click().run()

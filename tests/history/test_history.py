@@ -34,19 +34,19 @@ def edit(home, statement, *values):
         db.execute(statement, values)
 
 
-def ids(history, selection=ALL, **more):
-    return [run.id for run in history.runs.search(selection, **more)]
+def ids(history, selection=ALL):
+    return [run.id for run in history.runs.search(selection)]
 
 
 def test_a_run_reopens_as_it_was_after_its_collection_has_gone(stocked, plan, make_engine, home):
-    id = stocked.history.record(plan)
+    id = stocked.history.runs.add(plan)
     stocked.workspace.store.delete("workflows")
-    assert make_engine(home=home).history.runs.open(id) == plan
+    assert make_engine(home=home).history.runs.open(id) == plan.model_copy(update={"run_id": id})
 
 
 def test_search_takes_words_in_any_order_case_or_accent_and_no_operators(history, plan):
     first, second = (
-        history.record(plan.model_copy(update={"query": q, "answer": ""})) for q in ("Café crème", "5% off")
+        history.runs.add(plan.model_copy(update={"query": q, "answer": ""})) for q in ("Café crème", "5% off")
     )
     assert ids(history, Selection("CREME cafe")) == [first]
     assert ids(history, Selection("%")) == [second]
@@ -54,41 +54,43 @@ def test_search_takes_words_in_any_order_case_or_accent_and_no_operators(history
 
 
 def test_a_guest_reads_only_their_own_runs_and_changes_nothing(stocked, history, plan):
-    owners, own = history.record(plan), history.record(plan, GUEST.id)
+    guest = stocked.for_visitor(GUEST, "test")
+    owners, own = history.runs.add(plan), guest.plan(BOTH).run_id
     assert ids(history) == [own, owners]
-    assert ids(history, visitor=GUEST) == [own]
-    assert len(history.export(ALL, "jsonl", GUEST).splitlines()) == 1
-    assert {row.runs for row in history.percentiles(ALL, GUEST)} == {1}
+    history = guest.history
+    assert ids(history) == [own]
+    assert len(history.export(ALL, "jsonl").splitlines()) == 1
+    assert {row.runs for row in history.percentiles(ALL)} == {1}
     with pytest.raises(InputError, match=f"no run {owners}"):
-        history.runs.open(owners, GUEST)
+        history.runs.open(owners)
     for action in (
-        lambda: history.runs.delete(ALL, GUEST),
-        lambda: history.runs.dismiss([own], GUEST),
-        lambda: history.feedback.confirm(own, plan, GUEST),
-        lambda: history.feedback.withdraw(own, GUEST),
-        lambda: history.training_examples(None, GUEST),
-        lambda: stocked.lab.correct(own, plan, {"workflows": []}, "", GUEST),
-        lambda: history.presets.save("workflows", "mine", {}, "", GUEST),
-        lambda: history.presets.use("workflows", "none", GUEST),
-        lambda: history.presets.delete("workflows", None, GUEST),
+        lambda: history.runs.delete(ALL),
+        lambda: history.runs.dismiss([own]),
+        lambda: history.feedback.confirm(own, plan),
+        lambda: history.feedback.withdraw(own),
+        lambda: history.training_examples(None),
+        lambda: guest.lab.correct(own, plan, {"workflows": []}, ""),
+        lambda: history.presets.save("workflows", "mine", {}, ""),
+        lambda: history.presets.use("workflows", "none"),
+        lambda: history.presets.delete("workflows", None),
     ):
         with pytest.raises(InputError, match="can't"):
             action()
 
 
 def test_old_runs_expire_but_their_feedback_stays(history, plan, home, make_engine):
-    old = history.record(plan)
+    old = history.runs.add(plan)
     history.feedback.confirm(old, plan)
     edit(home, "UPDATE runs SET created = ?", timestamp(days_ago=91))
     for_ever = make_engine(home=home, history_days=0).history
     assert (ids(history), ids(for_ever)) == ([], [old])
-    new = history.record(plan)
+    new = history.runs.add(plan)
     assert ids(for_ever) == [new] != [old]
     assert history.feedback.of(old).label.query == BOTH
 
 
 def test_deleting_takes_only_the_selection(history, plan):
-    first, second = history.record(plan), history.record(plan)
+    first, second = history.runs.add(plan), history.runs.add(plan)
     assert history.runs.delete(Selection(ids=())) == 0
     assert history.runs.delete(Selection(ids=(second, 10**30))) == 1
     assert ids(history) == [first]
@@ -96,8 +98,8 @@ def test_deleting_takes_only_the_selection(history, plan):
 
 def test_a_doubtful_request_waits_once_until_it_is_labelled_or_dismissed(history, plan):
     doubtful, waiting = plan.model_copy(update={"confidence": 0.3}), Selection(waiting=True)
-    history.record(plan.model_copy(update={"confidence": 0.6, "query": "sure"}))
-    first, again = history.record(doubtful), history.record(doubtful)
+    history.runs.add(plan.model_copy(update={"confidence": 0.6, "query": "sure"}))
+    first, again = history.runs.add(doubtful), history.runs.add(doubtful)
     assert ids(history, waiting) == [again]
     history.feedback.confirm(first, doubtful)
     assert ids(history, waiting) == []
@@ -108,7 +110,7 @@ def test_a_doubtful_request_waits_once_until_it_is_labelled_or_dismissed(history
 
 
 def test_a_correction_is_a_label_that_overrides_the_file(stocked, history, plan, labels):
-    first, second = history.record(plan), history.record(plan)
+    first, second = history.runs.add(plan), history.runs.add(plan)
     history.feedback.confirm(first, plan)
     stocked.lab.correct(second, plan, {"workflows": ["Plan a trip", "invoice"], "edges": [("trip", "invoice")]})
     merged = labels.corrected_by(stocked.lab.feedback_labels("workflows")).labels
@@ -123,7 +125,7 @@ def test_a_correction_is_a_label_that_overrides_the_file(stocked, history, plan,
 
 
 def test_feedback_that_names_a_removed_workflow_is_left_out_with_a_notice(stocked, history, plan, tmp_path):
-    stocked.lab.correct(history.record(plan), plan, {"workflows": ["resume"]})
+    stocked.lab.correct(history.runs.add(plan), plan, {"workflows": ["resume"]})
     stocked.workspace.store.delete("workflows")
     (tmp_path / "fewer.json").write_text(json.dumps(WORKFLOWS[:2]))
     stocked.import_files(tmp_path / "fewer.json")
@@ -132,7 +134,7 @@ def test_feedback_that_names_a_removed_workflow_is_left_out_with_a_notice(stocke
 
 
 def test_training_examples_mark_candidates_and_read_back_as_labels(stocked, history, plan):
-    stocked.lab.correct(history.record(plan), plan, {"workflows": ["trip"]}, "No taxes this year")
+    stocked.lab.correct(history.runs.add(plan), plan, {"workflows": ["trip"]}, "No taxes this year")
     data = history.training_examples()
     example = json.loads(data)
     assert {(c["id"], c["positive"]) for c in example["candidates"]} >= {("trip", True), ("taxes", False)}
@@ -156,19 +158,19 @@ def test_percentiles_sum_a_stage_within_a_run_but_not_within_itself(history, pla
 
     assert stage_times(traced(2))["refine"] == 4
     for ms in range(21):
-        history.record(traced(ms))
+        history.runs.add(traced(ms))
     assert ("plan", "refine", 21, 20, 38) in history.percentiles(ALL)
 
 
 def test_exports_hold_the_trace_and_no_formula(history, plan):
-    history.record(plan.model_copy(update={"query": "=1+1"}))
+    history.runs.add(plan.model_copy(update={"query": "=1+1"}))
     assert json.loads(history.export(ALL, "jsonl"))["trace"][0]["name"] == plan.trace[0].name
     (row,) = csv.DictReader(io.StringIO(history.export(ALL, "csv").decode("utf-8-sig")))
     assert (row["query"], json.loads(row["options"])["tau"]) == ("'=1+1", 0.85)
 
 
 def test_a_damaged_run_gives_a_message(history, plan, home):
-    id = history.record(plan)
+    id = history.runs.add(plan)
     edit(home, "UPDATE runs SET result = x'00'")
     with pytest.raises(StoreError, match="damaged"):
         history.runs.open(id)

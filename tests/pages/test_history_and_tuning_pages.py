@@ -20,7 +20,7 @@ def keys(widgets):
 @pytest.fixture
 def doubtful(stocked):
     """The number of a run that waits for review."""
-    return stocked.history.record(stocked.plan(HOSTILE).model_copy(update={"confidence": 0.2}))
+    return stocked.history.runs.add(stocked.plan(HOSTILE).model_copy(update={"confidence": 0.2}))
 
 
 def test_figures_follow_the_sliders_and_apply_best_moves_them(stocked):
@@ -74,7 +74,7 @@ def test_a_correction_leaves_the_queue_and_reaches_the_tuning_page(stocked, doub
 
 
 def test_history_reopens_compares_and_deletes(stocked, doubtful):
-    other = stocked.history.record(stocked.plan(HOSTILE, tau=0.2))
+    other = stocked.history.runs.add(stocked.plan(HOSTILE, tau=0.2))
     with opened("history", stocked, run=[str(doubtful), str(other)]) as app:
         assert "τ_good</td><td>0.85</td><td>0.2<" in html_of(app)
         assert "<img" not in html_of(app)

@@ -25,7 +25,7 @@ def kept(bakery):
     """A function that reads all that a guest must leave alone."""
     bakery.history.presets.save("workflows", "relaxed", {"tau": 0.6})
     doubtful = bakery.plan(SECRET, reasoner="local").model_copy(update={"confidence": 0.1})
-    bakery.history.record(doubtful)
+    bakery.history.runs.add(doubtful)
     mine = Selection(text="secret merger", waiting=True)
     return lambda: (bakery.collections(), bakery.history.presets.all("workflows"), bakery.history.runs.search(mine))
 
@@ -71,12 +71,12 @@ def test_guests_runs_are_their_own(bakery):
             shown = everything_shown(app.switch_page(PAGES["history"].file).run())
     assert scene.BREW in shown
     assert scene.BAKE not in shown
-    assert len(bakery.history.runs.search(Selection(), OWNER)) == 2
+    assert len(bakery.history.runs.search(Selection())) == 2
 
 
 def visitor_with(engine, user=(), headers=()):
     with (
-        patch.object(session, "engine", lambda: engine),
+        patch.object(session, "_shared_engine", lambda: engine),
         patch.object(st, "get_option", lambda name: "127.0.0.1"),
         patch.object(st, "user", dict(user)),
         patch.object(st, "session_state", {}),

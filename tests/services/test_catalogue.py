@@ -6,7 +6,6 @@ from unittest.mock import patch
 import pytest
 
 from core.errors import InputError
-from core.history.visitor import Visitor
 from core.records.workflow import Workflow
 from core.services.editing import edited, free_form_yaml, step_rows
 from tests.fakes import WordEmbedder
@@ -118,21 +117,6 @@ def test_samples_come_once_and_never_back(engine, make_engine, home, write):
     later = make_engine(WordEmbedder(), home=home)
     later.catalogue.ensure_samples()
     assert [collection.name for collection in later.collections()] == ["graph", "tools"]
-
-
-def test_a_guest_changes_nothing(engine, write):
-    path = write("a.json", [flow("a")])
-    engine.import_files(path)
-    before, catalogue, guest = engine.collections(), engine.catalogue, Visitor("guest", trusted=False)
-    for action in (
-        lambda: catalogue.store(catalogue.read([path]), "new", visitor=guest),
-        lambda: catalogue.delete("workflows", guest),
-        lambda: catalogue.remove("workflows", ["a"], guest),
-        lambda: catalogue.save_workflow("workflows", flow("a", year=2025), guest),
-    ):
-        with pytest.raises(InputError, match="shared dashboard"):
-            action()
-    assert engine.collections() == before
 
 
 def test_browsing_searches_filters_and_pages(engine, write):

@@ -77,7 +77,7 @@ def fill(home):
     engine.history.presets.save("workflows", "strict", {"tau": 0.95})
     engine.history.presets.save("workflows", "easy", {"tau": 0.6, "min_match": 0.1}, "tuned on 2 labels")
     results = engine.plan(TASK), engine.find(REQUEST), engine.ask(QUESTION)
-    plan, found, answer = ((engine.history.record(result), result) for result in results)
+    plan, found, answer = ((engine.history.runs.add(result), result) for result in results)
     engine.history.feedback.confirm(*plan)
     engine.history.feedback.correct(*found, FindLabel(id="f", query=REQUEST, relevant=("slate",)), "Slate has a trial")
     engine.history.feedback.confirm(*answer)

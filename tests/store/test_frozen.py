@@ -55,7 +55,7 @@ def test_it_takes_new_writes(engine, tmp_path):
         (tmp_path / name).write_text(text.replace("trip", "tour").replace("1/2-3", "1/2-4"), encoding="utf-8")
         engine.import_files(tmp_path / name)
     assert [collection.count for collection in engine.collections()] == [8, 2, 3]
-    assert engine.history.record(engine.plan(TASK)) == 4
+    assert engine.history.runs.add(engine.plan(TASK)) == 4
 
 
 def test_it_ends_up_with_the_tables_of_a_new_home(engine, home, tmp_path):

@@ -8,7 +8,7 @@ from pages.widgets.ask import view
 from pages.widgets.common import draw
 from pages.widgets.common.frame import errors_shown
 from pages.widgets.common.navigation import QUERY_KEYS
-from pages.widgets.common.session import engine, page_state, visitor
+from pages.widgets.common.session import engine, page_state
 
 
 def explorer(result: Answer, key: str) -> None:
@@ -59,6 +59,5 @@ def edit_synonyms() -> None:
     )
     if st.button("Save", key="save_synonyms", type="primary"):
         with errors_shown():
-            visitor().must_be_trusted("edit synonyms")
             engine().graph.save_synonyms(text)
             st.rerun()

@@ -10,7 +10,7 @@ from core.report.markup import note, tag
 from core.services.editing import edited, free_form_yaml, step_rows
 from pages.widgets.common import draw
 from pages.widgets.common.frame import errors_shown
-from pages.widgets.common.session import engine, visitor
+from pages.widgets.common.session import engine
 
 _LISTS = {
     "tags": "Tags",
@@ -46,7 +46,7 @@ def show(collection: str, workflow: Workflow) -> None:
             st.form_submit_button("Cancel", on_click=st.session_state.pop, args=("catalogue_editing", None))
         if save:
             with errors_shown():
-                saved = engine().catalogue.save_workflow(collection, edited(workflow, fields, rows, yaml), visitor())
+                saved = engine().catalogue.save_workflow(collection, edited(workflow, fields, rows, yaml))
                 st.session_state["catalogue_done"] = f"Saved “{saved.title}”."
                 del st.session_state["catalogue_editing"]
                 st.rerun()

@@ -48,7 +48,7 @@ def _heading(collection: Collection, id: str) -> None:
 
     def remove() -> None:
         with errors_shown():
-            engine().catalogue.remove(collection.name, [id], visitor())
+            engine().catalogue.remove(collection.name, [id])
             st.session_state["catalogue_done"] = f"Removed {id}."
             open_record()
 

@@ -70,7 +70,7 @@ def _export(collection: Collection) -> None:
 def _delete(collection: Collection) -> None:
     def delete() -> None:
         with errors_shown():
-            engine().catalogue.delete(collection.name, visitor())
+            engine().catalogue.delete(collection.name)
             st.session_state["catalogue_done"] = f"Deleted “{collection.name}”."
             open_collection(collection.name)
 

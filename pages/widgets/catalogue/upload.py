@@ -15,7 +15,7 @@ from core.store.base import Kind
 from pages.widgets.catalogue.sidebar import open_collection
 from pages.widgets.common import draw
 from pages.widgets.common.frame import errors_shown
-from pages.widgets.common.session import engine, visitor
+from pages.widgets.common.session import engine
 
 T = TypeVar("T")
 KINDS: dict[str, Kind | None] = {"Detect": None, "Workflows": "workflows", "Tools": "tools", "Graph": "graph"}
@@ -49,7 +49,6 @@ def show(*, active: bool) -> None:
         "The files hold", list(KINDS), default="Detect", required=True, key=f"kind_{round_}"
     )
     if active:
-        visitor().must_be_trusted("import files")
         uploads = [(file.name, file.getvalue()) for file in files]
         _prepare(uploads, tuple(file.file_id for file in files), name or suggested, KINDS[label or "Detect"])
 
@@ -74,7 +73,7 @@ def _prepare(uploads: list[Upload], files: Hashable, name: str, kind: Kind | Non
             f"Import into “{draw.plain(report.collection)}”", key="import", type="primary", icon=":material/upload:"
         ):
             with draw.progress() as progress:
-                done = catalogue.store(draft, name, progress=progress, visitor=visitor())
+                done = catalogue.store(draft, name, progress=progress)
             st.session_state["catalogue_done"] = done.summary
             st.session_state["catalogue_round"] += 1
             st.session_state["catalogue_show_browse"] = True

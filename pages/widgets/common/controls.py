@@ -6,7 +6,6 @@ from typing import Any, Literal, NamedTuple
 import streamlit as st
 
 from core.errors import InputError
-from core.services.workspace import DEFAULT_COLLECTIONS
 from core.store.base import Kind
 from pages.widgets.common.session import engine, page_state, visitor
 
@@ -56,10 +55,9 @@ def sliders(specs: Sequence[Slider], defaults: Mapping[str, Any]) -> dict[str, A
 
 def collection_picker(kind: Kind | None, key: str = "collection") -> str:
     """The name of a collection of this kind, or of any kind; at first, the default one."""
-    names = [collection.name for collection in engine().collections() if kind in (None, collection.kind)]
+    names = engine().catalogue.names(kind)
     if not names:
         raise InputError(f"There is no collection of {kind or 'any kind'} yet. Import a file on the Catalogue page.")
-    names.sort(key=lambda name: (name != DEFAULT_COLLECTIONS[kind or "workflows"], name))
     return st.selectbox("Collection", names, key=key, bind="query-params")
 
 
@@ -73,7 +71,7 @@ def reasoner_switch(key: str = "reasoner") -> Literal["local", "claude"]:
     choice = st.segmented_control(
         "Reasoner",
         ["Local", "Claude"],
-        default="Claude" if not locked and engine().workspace.uses_claude(None) else "Local",
+        default="Claude" if not locked and engine().uses_claude() else "Local",
         required=True,
         key=key,
         help=locked or "Who reads the request and judges what is found.",

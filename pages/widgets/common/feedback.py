@@ -17,24 +17,23 @@ from pages.widgets.common.session import engine, page_state, visitor
 _NOUNS = {"plan": "plan", "find": "list", "ask": "answer"}
 
 
-def feedback_box(result: Result, run_id: int | None) -> None:
+def feedback_box(result: Result) -> None:
     """`result` is the one on screen, which sliders may have changed since the run was stored. Guests get no box."""
-    who = visitor()
-    if run_id is None or not who.trusted:
+    if (run_id := result.run_id) is None or not visitor().trusted:
         return
     feedback, key = engine().history.feedback, f"feedback_{run_id}"
     with st.container(key=key), errors_shown():
-        entry = feedback.of(run_id, who)
+        entry = feedback.of(run_id)
         with st.container(horizontal=True, vertical_alignment="center"):
             if entry:
                 st.html(verdict(entry), width="content")
                 if st.button("Undo", key=f"{key}_undo", icon=":material/undo:", type="tertiary"):
-                    feedback.withdraw(run_id, who)
+                    feedback.withdraw(run_id)
                     st.rerun()
                 return
             st.caption(f"Is this {_NOUNS[result.pipeline]} right?", width="content")
             if st.button("Yes, it's right", key=f"{key}_right", icon=":material/check:"):
-                feedback.confirm(run_id, result, who)
+                feedback.confirm(run_id, result)
                 st.rerun()
             if st.button("Correct it", key=f"{key}_correct", icon=":material/edit:"):
                 page_state()["correcting"] = run_id
@@ -55,7 +54,7 @@ def _correction(result: Result, run_id: int, key: str) -> None:
             save = st.button("Save the correction", key=f"{key}_save", type="primary")
             cancel = st.button("Cancel", key=f"{key}_cancel", type="tertiary")
         if save:
-            engine().lab.correct(run_id, result, fields, note, visitor())
+            engine().lab.correct(run_id, result, fields, note)
         if save or cancel:
             del page_state()["correcting"]
             st.rerun()

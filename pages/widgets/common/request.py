@@ -1,7 +1,7 @@
-"""A request's way through a page: the query box, the stages as they finish, and the record in history."""
+"""The query box, and running its request with each stage shown as it finishes."""
 
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar
 
 import streamlit as st
 
@@ -11,12 +11,11 @@ from core.examples import Example
 from core.limits import MAX_QUERY_CHARS
 from core.report import markup
 from core.results import Result
-from core.trace import Span, SpanListener
+from core.trace import Span
 from pages.widgets.common.controls import token_meter
 from pages.widgets.common.draw import plain
-from pages.widgets.common.frame import errors_shown
 from pages.widgets.common.navigation import QUERY_KEYS
-from pages.widgets.common.session import engine, page_state, visitor
+from pages.widgets.common.session import engine, page_state
 
 R = TypeVar("R", bound=Result)
 NOTICEABLE_MS = 120  # Stages drawn for a quicker request would only flicker.
@@ -63,16 +62,17 @@ def example_buttons(page: str, examples: Sequence[Example], columns: int = 1, ke
                 )
 
 
-def run(request: Callable[[SpanListener], R], collection: str | None = None, *inputs: object) -> R:
-    """Call the engine with a listener that shows each stage as it finishes, and count the tokens spent.
+def run(method: Callable[..., R], text: str, collection: str, arguments: Mapping[str, Any], *inputs: object) -> R:
+    """Call `Engine.plan`, `find` or `ask`, show each stage as it finishes, and count the tokens spent.
 
-    The result is kept while the collection and the `inputs` stay the same. Opening a tab then shows the timings of
+    A new request, or Go, is stored in history; a slider move is not, and keeps the last run's id. The result is reused
+    while the collection, the `arguments` and any other `inputs` stay the same. Opening a tab then shows the timings of
     the real run, and doesn't try a failed model call again.
     """
     slot, finished = st.empty(), []
-    made_from = collection and (engine().workspace.index(collection).collection.version, inputs)
+    made_from = engine().collection(collection).version, text, arguments, inputs
     last: tuple[object, R] | None = page_state().get("result")
-    if made_from and last and last[0] == made_from:
+    if last and last[0] == made_from:
         return last[1]
 
     def on_span(span: Span) -> None:
@@ -81,23 +81,18 @@ def run(request: Callable[[SpanListener], R], collection: str | None = None, *in
             if span.start_ms + span.duration_ms > NOTICEABLE_MS:
                 slot.html(markup.row(*finished, markup.tag("span.ps-working", "Working…")))
 
-    result = request(on_span)
+    request = text, collection, arguments.get("reasoner")
+    last_request, run_id = st.session_state.get("_last_run", (None, None))
+    if request == last_request:
+        result = method(engine().without_history(), text, collection, on_span=on_span, **arguments)
+        result = result.model_copy(update={"run_id": run_id})
+    else:
+        result = method(engine(), text, collection, on_span=on_span, **arguments)
+        st.session_state["_last_run"] = request, result.run_id
     page_state()["result"] = made_from, result
     slot.empty()
     token_meter().add(result.usage.tokens)
     return result
-
-
-def record(result: Result) -> int | None:
-    """The run's id in history. A new request, or Go, stores a run; a slider move keeps the id of the last one."""
-    request = result.pipeline, result.query, result.provenance.collection, result.provenance.reasoner
-    last: tuple[object, int | None] = st.session_state.get("_last_run", (None, None))
-    if last[0] != request:
-        last = request, None
-        with errors_shown():  # A history that can't be written must not hide the answer.
-            last = request, engine().history.record(result, owner=visitor().id)
-        st.session_state["_last_run"] = last
-    return last[1]
 
 
 def _forget_last_run() -> None:

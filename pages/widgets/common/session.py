@@ -1,4 +1,4 @@
-"""The one engine that all visitors share, and who this visitor is."""
+"""Who this visitor is, and their view of the one engine that all visitors share."""
 
 from typing import Any
 from urllib.parse import urlsplit
@@ -13,8 +13,13 @@ from core.history.visitor import OWNER, Visitor
 _PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-Ip")
 
 
-@st.cache_resource(show_spinner=False)
 def engine() -> Engine:
+    """It refuses what this visitor may not do, and stores their requests. A page only hides what would be refused."""
+    return _shared_engine().for_visitor(visitor(), "dashboard")
+
+
+@st.cache_resource(show_spinner=False)
+def _shared_engine() -> Engine:
     return Engine()
 
 
@@ -28,7 +33,7 @@ def is_shared() -> bool:
     """Whether anyone but the owner may be looking. A proxy counts even where PLANSCOPE_SHARED was forgotten."""
     headers = st.context.headers
     return (
-        engine().settings.shared
+        _shared_engine().settings.shared
         or not is_loopback(st.get_option("server.address"))
         or not is_loopback(urlsplit(f"//{headers.get('Host', 'localhost')}").hostname)
         or any(name in headers for name in _PROXY_HEADERS)
@@ -40,7 +45,8 @@ def visitor() -> Visitor:
     if not is_shared():
         return OWNER
     if email := _signed_in_email():
-        return Visitor(email, trusted=email in engine().settings.allowed_users.lower().replace(",", " ").split())
+        allowed = _shared_engine().settings.allowed_users.lower().replace(",", " ").split()
+        return Visitor(email, trusted=email in allowed)
     return Visitor(st.session_state.setdefault("_guest", f"guest-{uuid4().hex}"), trusted=False)
 
 

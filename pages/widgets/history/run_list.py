@@ -19,8 +19,8 @@ _FORMATS: dict[Format, str] = {"jsonl": "JSON Lines, with traces", "csv": "CSV"}
 
 def choose(selection: Selection) -> list[Run]:
     """The runs that the visitor has chosen, oldest first."""
-    runs, who = engine().history.runs, visitor()
-    found, total = runs.search(selection, who, LISTED), runs.count(selection, who)
+    runs = engine().history.runs
+    found, total = runs.search(selection, LISTED), runs.count(selection)
     if not found:
         empty = selection == Selection()
         hint = "Each request that you submit is kept here, with its settings and its trace."
@@ -28,7 +28,7 @@ def choose(selection: Selection) -> list[Run]:
         return []
     _table(found)
     ids = tuple(int(id) for id in st.query_params.get_all("run") if id.isdecimal() and len(id) < 18)
-    chosen = runs.search(Selection(ids=ids), who)[::-1]
+    chosen = runs.search(Selection(ids=ids))[::-1]
     with st.container(horizontal=True, vertical_alignment="center"):
         days = engine().settings.history_days
         size = f"The newest {LISTED} of {total:,} runs" if total > LISTED else count(total, "run")
@@ -91,15 +91,15 @@ def _cut(text: str, length: int) -> str:
 
 
 def _actions(selection: Selection, what: str) -> None:
-    history, who = engine().history, visitor()
+    history = engine().history
     with st.popover("Export", icon=":material/download:"):
         for format, label in _FORMATS.items():
-            data = partial(history.export, selection, format, who)
+            data = partial(history.export, selection, format)
             st.download_button(f"{what} as {label}", data, f"history.{format}", on_click="ignore", width="stretch")
-    if who.trusted:
+    if visitor().trusted:
         with st.popover("Delete", icon=":material/delete:"):
             st.caption("This can't be undone. Feedback on them stays, and is on the Review page.")
             if st.button(f"Delete {what}", key="delete_runs", type="primary"):
-                history.runs.delete(selection, who)
+                history.runs.delete(selection)
                 st.query_params.pop("run", None)
                 st.rerun()

@@ -19,7 +19,7 @@ from core.results import Result
 from pages.widgets.common import draw
 from pages.widgets.common.feedback import feedback_box
 from pages.widgets.common.navigation import link
-from pages.widgets.common.session import engine, visitor
+from pages.widgets.common.session import engine
 
 
 def show(result: Result, key: str) -> None:
@@ -34,7 +34,7 @@ def heading(run: Run) -> markup.Html:
 
 
 def reopened(run: Run) -> None:
-    result = engine().history.runs.open(run.id, visitor())
+    result = engine().history.runs.open(run.id)
     now = {collection.name: collection.version for collection in engine().collections()}.get(run.collection)
     change = "changed" if now else "been deleted"
     notice = f"The collection has {change} since. This is the result as it was then."
@@ -53,13 +53,13 @@ def reopened(run: Run) -> None:
             **options.get("filters", {}),
         )
     show(result, f"run_{run.id}")
-    feedback_box(result, run.id)
+    feedback_box(result)
 
 
 def compared(older: Run, newer: Run) -> None:
     history = engine().history
     runs = older, newer
-    results = [history.runs.open(run.id, visitor()) for run in runs]
+    results = [history.runs.open(run.id) for run in runs]
     facts = history.compare(*results)
     changed = [fact for fact in facts if fact.changed]
     names = [f"Run {run.id}" for run in runs]
@@ -89,7 +89,7 @@ def compared(older: Run, newer: Run) -> None:
 
 
 def percentiles(selection: Selection) -> None:
-    times = engine().history.percentiles(selection, visitor())
+    times = engine().history.percentiles(selection)
     if not times:
         draw.html(markup.note("There are no runs to time."))
     for pipeline, group in groupby(times, lambda row: row.pipeline):

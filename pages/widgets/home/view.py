@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from core.engine import Engine
 from core.examples import examples
 from core.plan.types import Plan
 from core.report import markup as m
@@ -13,7 +14,7 @@ from pages.widgets.common import draw
 from pages.widgets.common.controls import reasoner_switch
 from pages.widgets.common.feedback import feedback_box
 from pages.widgets.common.navigation import PAGES, link
-from pages.widgets.common.request import example_buttons, record, run
+from pages.widgets.common.request import example_buttons, run
 from pages.widgets.common.session import engine, page_state
 from pages.widgets.history import view as history_view
 from pages.widgets.plan import sidebar
@@ -58,14 +59,13 @@ def answer(text: str) -> None:
         draw.html(_reason(route, pipeline, collection))
         with st.container(width=190, gap="xsmall"):
             reasoner = reasoner_switch()
-    request = partial(getattr(engine(), pipeline), text, collection, reasoner=reasoner)
     link(pipeline, f"Open in {title}, with all its controls", text, collection=collection, reasoner=reasoner.title())
-    result = run(lambda on_span: request(on_span=on_span), collection, pipeline, text, reasoner)
+    result = run(getattr(Engine, pipeline), text, collection, {"reasoner": reasoner})
     if isinstance(result, Plan):
         plan_view.show(result, "home", partial(sidebar.workflow, collection))
     else:
         history_view.show(result, "home")
-    feedback_box(result, record(result))
+    feedback_box(result)
 
 
 def _reason(route: Route, pipeline: Pipeline, collection: str) -> m.Html:

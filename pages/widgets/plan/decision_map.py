@@ -1,5 +1,6 @@
 """The decision map: what any τ_good and ε would give for this task."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -15,7 +16,8 @@ from pages.widgets.plan.sidebar import Setup
 
 
 def show(plan: Plan, setup: Setup) -> None:
-    decisions = engine().plans.decision_map(plan.query, **setup.arguments)
+    explore = partial(engine().plans.decision_map, plan.query, setup.collection, **setup.arguments)
+    decisions = explore()
     draw.html(m.note("Each colour is the plan that those settings would give. Click anywhere to move the sliders."))
     question = st.empty()
     if calls := decisions.calls_needed:
@@ -24,7 +26,7 @@ def show(plan: Plan, setup: Setup) -> None:
             agreed = st.button(f"Make up to {count(calls, 'call')}", key="explore", type="primary")
         if agreed:
             with question, st.spinner("Asking Claude…"):
-                decisions = engine().plans.decision_map(plan.query, max_calls=calls, **setup.arguments)
+                decisions = explore(max_calls=calls)
             token_meter().add(decisions.tokens)
             if not decisions.notices:
                 st.rerun()

@@ -11,7 +11,6 @@ from core.errors import InputError
 from core.history.presets import NO_PRESET
 from core.plan.types import Plan, PlanFilters, PlanOptions
 from core.records.workflow import Workflow
-from core.trace import SpanListener
 from pages.widgets.common import controls as shared
 from pages.widgets.common.draw import plain
 from pages.widgets.common.frame import errors_shown
@@ -33,13 +32,14 @@ class Setup:
     @property
     def arguments(self) -> dict[str, Any]:
         """As the engine takes them. The options already hold the preset."""
-        return {"collection": self.collection, "reasoner": self.reasoner, "preset": NO_PRESET, **dict(self.options)}
+        return {"reasoner": self.reasoner, "preset": NO_PRESET, **dict(self.options)}
 
     def having(self, **options: Any) -> "Setup":
         return replace(self, options=PlanOptions(**dict(self.options) | options))
 
-    def plan(self, task: str, on_span: SpanListener | None = None) -> Plan:
-        return engine().plan(task, on_span=on_span, **self.arguments)
+    def plan(self, task: str) -> Plan:
+        """A plan to compare with, which is not stored in history."""
+        return engine().without_history().plan(task, self.collection, **self.arguments)
 
     def workflow(self, id: str) -> Workflow | None:
         return workflow(self.collection, id)
@@ -85,7 +85,7 @@ def _preset(collection: str) -> str:
         st.caption(plain(saved[name].note))
     if name != active and visitor().trusted and st.button("Use it for the whole collection", type="tertiary"):
         with errors_shown():
-            presets.use(collection, name, visitor())
+            presets.use(collection, name)
             st.rerun()
     return name
 

@@ -28,7 +28,7 @@ def preset_picker(collection: str) -> None:
 
     def use() -> None:
         with errors_shown():
-            presets.use(collection, st.session_state["preset_in_use"], who)
+            presets.use(collection, st.session_state["preset_in_use"])
 
     # The file decides, since the command line or another visitor may have changed it.
     st.session_state["preset_in_use"] = active.name if active else NO_PRESET
@@ -43,7 +43,7 @@ def preset_picker(collection: str) -> None:
     if active and who.trusted:
         with st.popover("Delete this preset", icon=":material/delete:", type="tertiary"):
             if st.button(f"Delete {draw.plain(active.name)}", key="delete_preset"):
-                presets.delete(collection, active.name, who)
+                presets.delete(collection, active.name)
                 st.rerun()
 
 
@@ -64,12 +64,11 @@ def apply_best(study: Study, options: Options, collection: str, reasoner: str) -
             locked = None if who.trusted else "Guests can't change presets."
             pressed = st.button("Apply best", key="apply_best", type="primary", disabled=not who.trusted, help=locked)
         if page_state().pop("awaiting_calls", None) is study or pressed:
-            who.must_be_trusted("change presets")
             name = preset_name(name)
             if reasoner == "local" or _calls_allowed(study, options):
                 with draw.progress() as report:
                     tuning = study.tune(options, objective, cap, report)
-                engine().lab.apply(tuning, options, collection, name, who)
+                engine().lab.apply(tuning, options, collection, name)
                 st.session_state["_tuned"] = study, tuning, name
                 st.rerun()
         tuned_on, *outcome = st.session_state.get("_tuned", [None])

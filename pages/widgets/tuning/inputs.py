@@ -27,7 +27,7 @@ _COLUMNS = {
 def labels(collection: Collection) -> LabelSet | None:
     """The upload or else the sample set, with the feedback if it is wanted. None if there is nothing to score."""
     lab, who = engine().lab, visitor()
-    feedback = lab.feedback_labels(collection.name, who) if who.trusted else LabelSet("feedback", ())
+    feedback = lab.feedback_labels(collection.name) if who.trusted else LabelSet("feedback", ())
     source: Source | None = st.session_state.get("_uploads", {}).get(collection.name) if who.trusted else None
     summary, picker = st.columns([1, 1], vertical_alignment="center", gap="large")
     if who.trusted:
@@ -96,7 +96,6 @@ def confirmed(study: Study, estimate: int, work: str, key: str) -> bool:
             cap = st.number_input("Stop after this many calls", 1, None, suggested, key=f"{key}_cap", width=220)
             agreed = st.button("Allow the calls", key=f"{key}_allow", type="primary")
     if agreed:
-        visitor().must_be_trusted("spend Claude tokens")
         study.budget.allow(cap)
         slot.empty()
     return agreed
