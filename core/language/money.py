@@ -24,7 +24,8 @@ _PERIODS = (
     (12 / 52, r"weeks?|wk", r"weekly"),
     (12 / 365, r"(?:(?<=/)|(?<=/ )|(?<=per )|(?<=a ))day", r"daily"),
 )
-_NOUNS, _ADVERBS = ("|".join(period[part] for period in _PERIODS) for part in (1, 2))
+_NOUNS = "|".join(nouns for _, nouns, _ in _PERIODS)
+_ADVERBS = "|".join(adverbs for _, _, adverbs in _PERIODS)
 BILLING_PERIOD = rf"(?:(?:{PER}| )(?:{_NOUNS})| ?(?:{_ADVERBS}))\b"
 _NAMED = [(months, re.compile(rf"(?<![a-z])(?:{nouns}|{adverbs})(?![a-z])")) for months, nouns, adverbs in _PERIODS]
 _SEVERAL = re.compile(r"\b(?:per|every|for)\s+(\d{1,2})\s+(?=months|years|weeks)|/\s*(\d{1,2})\s*(?=mo|y|w)")
