@@ -48,7 +48,7 @@ def queue() -> None:
                 view.show(result, f"run_{run.id}")
 
 
-def given() -> None:
+def feedback_given() -> None:
     history = engine().history
     entries = history.feedback.all()
     newest = f" The newest {GIVEN_SHOWN} are below." if len(entries) > GIVEN_SHOWN else ""
@@ -82,7 +82,7 @@ def given() -> None:
 with page("Review", "Check the doubtful runs, and turn them into labels."):
     if visitor().trusted:
         tabs = st.tabs(["Waiting", "Feedback given"], key="review_tab", on_change="rerun")
-        for tab, fill in zip(tabs, (queue, given), strict=True):
+        for tab, fill in zip(tabs, (queue, feedback_given), strict=True):
             if tab.open:
                 with tab:
                     fill()

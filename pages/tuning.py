@@ -36,8 +36,8 @@ with page("Tuning", "Choose settings on evidence from labelled queries."):
             if allowed:
                 with progress() as report:
                     evaluation = study.evaluate(options, report)
-                view.figures(evaluation, collection)
+                view.metrics(evaluation, collection)
                 if plans:
-                    view.plane(study, options, evaluation)
+                    view.sweep_charts(study, options, evaluation)
                     best.apply_best(study, options, collection.name, reasoner)
-                view.faults(evaluation, collection, {"reasoner": reasoner.capitalize(), **values})
+                view.worst_queries(evaluation, collection, {"reasoner": reasoner.capitalize(), **values})

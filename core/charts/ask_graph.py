@@ -10,7 +10,7 @@ from core.ask.types import Node, Subgraph
 from core.charts import theme
 
 RADIUS = 170  # Pixels
-LABEL = 18
+MAX_LABEL_CHARS = 18
 _Place = tuple[float, float]
 """An angle, and a distance from the middle."""
 
@@ -29,8 +29,8 @@ def subgraph_figure(subgraph: Subgraph) -> go.Figure:
         showlegend=False,
     )
     crowded = len(subgraph.nodes) > 12
-    labels = [_label(node, places[node.id], xy[node.id], turned=crowded) for node in subgraph.nodes]
-    longest = min(LABEL, max((len(node.label) for node in subgraph.nodes), default=0))
+    labels = [_label(node, places[node.id], xy[node.id], rotated=crowded) for node in subgraph.nodes]
+    longest = min(MAX_LABEL_CHARS, max((len(node.label) for node in subgraph.nodes), default=0))
     half = RADIUS + 20 + 7 * longest if crowded else max((radius for _, radius in places.values()), default=0) + 60
     hidden = {"visible": False, "range": [-half, half]}
     return theme.figure(
@@ -93,13 +93,13 @@ def _nodes(subgraph: Subgraph, xy: dict[str, _Place]) -> Iterator[go.Scatter]:
         )
 
 
-def _label(node: Node, place: _Place, at: _Place, *, turned: bool) -> dict[str, object]:
+def _label(node: Node, place: _Place, at: _Place, *, rotated: bool) -> dict[str, object]:
     angle, radius = place
-    text = node.label if len(node.label) <= LABEL else f"{node.label[:7]}…{node.label[8 - LABEL :]}"
+    text = node.label if len(node.label) <= MAX_LABEL_CHARS else f"{node.label[:7]}…{node.label[8 - MAX_LABEL_CHARS :]}"
     label = {"x": at[0], "y": at[1], "text": theme.label(text), "showarrow": False, "font": {"size": 12}}
     if radius < 0.99 * RADIUS:
         return label | {"yshift": -20, "bgcolor": theme.PAPER, "borderpad": 1}
     reach = 14 + 3.5 * len(text)
-    shift = {"xshift": reach * math.cos(angle), "yshift": (reach if turned else 20) * math.sin(angle)}
+    shift = {"xshift": reach * math.cos(angle), "yshift": (reach if rotated else 20) * math.sin(angle)}
     degrees = (90 - math.degrees(angle)) % 180 - 90
-    return label | shift | {"xanchor": "center", "yanchor": "middle", "textangle": degrees if turned else 0}
+    return label | shift | {"xanchor": "center", "yanchor": "middle", "textangle": degrees if rotated else 0}

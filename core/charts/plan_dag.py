@@ -102,8 +102,8 @@ def _headings(plan: Alternative, count: int) -> list[str]:
 def _node_box(node: PlanNode, characters: int) -> _Box:
     level, colour = theme.confidence_level(node.confidence)
     lines = (
-        f"<b>{_fitted(node.title, characters, 3)}</b>",
-        node.subtask.casefold() != node.title.casefold() and _small(_fitted(node.subtask, characters * 1.15, 2)),
+        f"<b>{_wrapped(node.title, characters, 3)}</b>",
+        node.subtask.casefold() != node.title.casefold() and _small(_wrapped(node.subtask, characters * 1.15, 2)),
         _small(f"<b>{node.confidence:.2f}</b> {level}{' confidence' if characters > 20 else ''}", theme.INK),
     )
     runs_for = price(node.execution_cost)
@@ -112,11 +112,11 @@ def _node_box(node: PlanNode, characters: int) -> _Box:
 
 
 def _undone_box(subtask: Subtask, characters: int) -> _Box:
-    text = f"<b>✕ No workflow</b><br>{_small(_fitted(subtask.text, characters * 1.15, 3), theme.INK)}"
+    text = f"<b>✕ No workflow</b><br>{_small(_wrapped(subtask.text, characters * 1.15, 3), theme.INK)}"
     return _Box(UNDONE + subtask.id, text, theme.hover("Left undone", subtask.text), theme.BAD)
 
 
-def _fitted(text: str, characters: float, lines: int) -> str:
+def _wrapped(text: str, characters: float, lines: int) -> str:
     """Wrapped to the room for so many average characters. Capitals and East Asian scripts take more."""
     widths = [2 if east_asian_width(c) in "WF" else 1.5 if c.isupper() else 0.98 for c in text]
     return theme.label(text, int(characters / fmean(widths or [1])), lines)

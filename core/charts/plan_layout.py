@@ -1,7 +1,7 @@
 """Where a DAG's boxes and arrows go: left to right by stage, in pixels of a chart `WIDTH` wide.
 
-An edge that skips stages gets a thin lane of its own through each, so that it crosses no box. More stages than fit
-run on in a band below, like words in a paragraph.
+An edge that skips stages gets a thin lane of its own through each, so that it crosses no box. Stages that don't fit
+across the chart wrap onto a band below.
 """
 
 from collections.abc import Hashable, Mapping, Sequence
@@ -47,7 +47,7 @@ def lay_out(stages: Sequence[Sequence[str]], edges: Sequence[tuple[str, str]], b
         return Layout(grid, {}, [(left, 0)], max(y for _, y in grid.values()) + box_height / 2)
 
     graph, chains = _with_lanes(stages, edges)
-    layers = _untangled(graph, len(stages))
+    layers = _ordered_layers(graph, len(stages))
     places: dict[Hashable, Point] = {}
     turns: dict[Hashable, tuple[float, float]] = {}
     headings: list[Point] = []
@@ -71,7 +71,7 @@ def lay_out(stages: Sequence[Sequence[str]], edges: Sequence[tuple[str, str]], b
 
 
 def _margin(stages: Sequence[Sequence[str]]) -> int:
-    """Edges turn there on their way to the next band."""
+    """The space at the sides, in which edges turn on their way to the next band."""
     return 2 * GAP_X if len(stages) > MAX_COLUMNS else 4
 
 
@@ -97,14 +97,14 @@ def _with_lanes(
     return graph, chains
 
 
-def _untangled(graph: "nx.DiGraph[Hashable]", count: int) -> list[list[Hashable]]:
+def _ordered_layers(graph: "nx.DiGraph[Hashable]", count: int) -> list[list[Hashable]]:
     """Each stage's nodes from the top, moved near their neighbours so that few edges cross (Sugiyama's sweeps)."""
     layers = [[node for node in graph if graph.nodes[node]["stage"] == at] for at in range(count)]
     row = {node: at - (len(layer) - 1) / 2 for layer in layers for at, node in enumerate(layer)}
     for neighbours, sweep in ((graph.pred, layers[1:]), (graph.succ, layers[-2::-1]), (graph.pred, layers[1:])):
         for layer in sweep:
-            wish = {node: fmean([row[other] for other in neighbours[node]] or [row[node]]) for node in layer}
-            layer.sort(key=wish.__getitem__)
+            barycentre = {node: fmean([row[other] for other in neighbours[node]] or [row[node]]) for node in layer}
+            layer.sort(key=barycentre.__getitem__)
             row |= {node: at - (len(layer) - 1) / 2 for at, node in enumerate(layer)}
     return layers
 

@@ -24,22 +24,23 @@ class Outcome:
     plan: Alternative
     fill: str
 
-    def stands_for(self, plan: Alternative | None) -> bool:
-        return plan is not None and _essence(plan) == _essence(self.plan)
+    def matches(self, plan: Alternative | None) -> bool:
+        return plan is not None and _identity(plan) == _identity(self.plan)
 
 
 def outcomes(decisions: DecisionMap) -> list[Outcome]:
     """The distinct plans, in the order in which a rising τ_good meets them."""
     cells = sorted(decisions.cells, key=lambda cell: (cell.region.tau_low, cell.region.epsilon_low))
     found: list[Outcome] = []
-    for plan in {_essence(cell.plan): cell.plan for cell in cells}.values():  # The last knows best what is left undone.
+    # Of equal plans the last is kept: at a higher τ_good the task was split, so it lists what is left undone.
+    for plan in {_identity(cell.plan): cell.plan for cell in cells}.values():
         alike = sum(known.plan.plan_type == plan.plan_type for known in found)
         fill = theme.tint(theme.PLAN_TYPES[plan.plan_type], _SHADES[alike % len(_SHADES)])
         found.append(Outcome(chr(ord("A") + len(found)), plan, fill))
     return found
 
 
-def _essence(plan: Alternative) -> tuple[object, ...]:
+def _identity(plan: Alternative) -> tuple[object, ...]:
     """A direct plan is the same plan whether or not a split was tried first."""
     return plan.plan_type, plan.overall_score, *((node.workflow_id, node.depends_on) for node in plan.nodes)
 
@@ -47,7 +48,7 @@ def _essence(plan: Alternative) -> tuple[object, ...]:
 def decision_map(decisions: DecisionMap, tau: float, epsilon: float) -> go.Figure:
     """The points to click lie on slider positions, with a row and a column on each side of every edge."""
     plans, regions = outcomes(decisions), [cell.region for cell in decisions.cells]
-    index = {id(cell.plan): next(i for i, o in enumerate(plans) if o.stands_for(cell.plan)) for cell in decisions.cells}
+    index = {id(cell.plan): next(i for i, o in enumerate(plans) if o.matches(cell.plan)) for cell in decisions.cells}
     taus = _edges(bound for region in regions for bound in (region.tau_low, region.tau_high))
     epsilons = _edges(bound for region in regions for bound in (region.epsilon_low, region.epsilon_high))
     grid = [
@@ -55,7 +56,7 @@ def decision_map(decisions: DecisionMap, tau: float, epsilon: float) -> go.Figur
         for e0, e1 in pairwise(epsilons)
     ]
     clickable: dict[int | None, list[tuple[float, float]]] = {}
-    for x, y in product(_positions(taus, 2), _positions(epsilons, 4)):
+    for x, y in product(_slider_positions(taus, 2), _slider_positions(epsilons, 4)):
         clickable.setdefault(grid[bisect_left(epsilons, y) - 1][bisect_left(taus, x) - 1], []).append((x, y))
     fills = [outcome.fill for outcome in plans] or ["rgba(0,0,0,0)"]
     areas = go.Heatmap(
@@ -68,7 +69,7 @@ def decision_map(decisions: DecisionMap, tau: float, epsilon: float) -> go.Figur
         showscale=False,
         hoverinfo="skip",
     )
-    targets = [_targets(points, None if at is None else plans[at]) for at, points in clickable.items()]
+    targets = [_click_targets(points, None if at is None else plans[at]) for at, points in clickable.items()]
     here = go.Scatter(
         x=[tau],
         y=[epsilon],
@@ -86,7 +87,7 @@ def decision_map(decisions: DecisionMap, tau: float, epsilon: float) -> go.Figur
         [areas, *targets, here],
         height=400,
         showlegend=False,
-        annotations=[_name(outcome, decisions) for outcome in plans],
+        annotations=[_annotation(outcome, decisions) for outcome in plans],
         xaxis=axis | {"title": {"text": "Good enough, τ_good"}},
         yaxis=axis | {"title": {"text": "Gain needed, ε"}},
     )
@@ -96,12 +97,12 @@ def _edges(bounds: Iterable[float]) -> list[float]:
     return [-_PAD, *sorted({bound for bound in bounds if 0 <= bound < 1}), 1 + _PAD]
 
 
-def _positions(edges: list[float], every: int) -> list[float]:
+def _slider_positions(edges: list[float], every: int) -> list[float]:
     beside = (floor(edge * 100) + side for edge in edges[1:-1] for side in (0, 1))
     return [hundredths / 100 for hundredths in sorted({*range(0, 101, every), *beside})]
 
 
-def _targets(points: list[tuple[float, float]], outcome: Outcome | None) -> go.Scatter:
+def _click_targets(points: list[tuple[float, float]], outcome: Outcome | None) -> go.Scatter:
     said = "<b>Not explored yet</b>"
     if outcome:
         plan = outcome.plan
@@ -117,9 +118,9 @@ def _targets(points: list[tuple[float, float]], outcome: Outcome | None) -> go.S
     )
 
 
-def _name(outcome: Outcome, decisions: DecisionMap) -> dict[str, object]:
-    """A label in the middle of the outcome's largest cell, as full as there is room for."""
-    cells = (_bounds(cell.region) for cell in decisions.cells if outcome.stands_for(cell.plan))
+def _annotation(outcome: Outcome, decisions: DecisionMap) -> dict[str, object]:
+    """A label in the middle of the outcome's largest cell, with as much detail as fits."""
+    cells = (_bounds(cell.region) for cell in decisions.cells if outcome.matches(cell.plan))
     x0, x1, y0, y1 = max(cells, key=lambda b: (b[1] - b[0]) * (b[3] - b[2]))
     text, plan = f"<b>{outcome.name}</b>", outcome.plan
     if x1 - x0 > 0.17 and y1 - y0 > 0.06:

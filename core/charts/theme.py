@@ -20,7 +20,7 @@ PLAN_TYPES = {"direct": DIRECT, "composite": COMPOSITE, "none": NEUTRAL}
 SERIES = (ACCENT, "#1fa5c4", "#de72b4", "#8aa62f", "#c47f52", "#9670f0", NEUTRAL)  # told apart by a legend only
 GRID = "rgba(138,145,160,0.18)"
 
-# Stand-ins that the browser swaps for the page's own colours, so a change of theme needs no new figure.
+# Placeholders that the browser swaps for the page's own colours, so a change of theme needs no new figure.
 # Streamlit defines them; the HTML report swaps the same ones.
 INK = "#000037"
 MUTED = "#000036"
@@ -28,7 +28,7 @@ PAPER = "#000038"
 
 CONFIG = {"displayModeBar": False, "scrollZoom": False}
 
-# Plotly reads tags, `%{}` templates and `$` formulas in text, and a `#` could start a stand-in colour.
+# Plotly reads tags, `%{}` templates and `$` formulas in text, and a `#` could start a placeholder colour.
 _ENTITIES = str.maketrans({character: f"&#{ord(character)};" for character in "&<>{$#"})
 
 
@@ -44,7 +44,7 @@ def confidence_level(confidence: float) -> tuple[str, str]:
 
 
 def label(text: object, width: int | None = None, lines: int = 1) -> str:
-    """Anyone's text as a plain chart label; with `width`, wrapped, and cut with an ellipsis after `lines`."""
+    """Untrusted text as a plain chart label; with `width`, wrapped, and cut with an ellipsis after `lines`."""
     tidy = " ".join(str(text).split())
     rows = [tidy] if width is None else textwrap.wrap(tidy, width, break_on_hyphens=False)
     if width and len(rows) > lines:

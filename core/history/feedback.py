@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 Verdict = Literal["right", "corrected"]
 
 
-class Entry(Frozen):
+class FeedbackEntry(Frozen):
     """`given` is what the run gave: its `outcome`, and the `candidates` that it scored."""
 
     run_id: int
@@ -63,10 +63,10 @@ class Feedback:
             db.execute("PRAGMA secure_delete = ON")
             return db.execute("DELETE FROM feedback WHERE run_id = ?", [run_id]).rowcount > 0
 
-    def of(self, run_id: int) -> Entry | None:
+    def of(self, run_id: int) -> FeedbackEntry | None:
         return next(iter(self._select("run_id = ?", run_id)), None)
 
-    def all(self, collection: str | None = None) -> list[Entry]:
+    def all(self, collection: str | None = None) -> list[FeedbackEntry]:
         """Newest first."""
         return self._select("collection = coalesce(?, collection)", collection)
 
@@ -78,16 +78,16 @@ class Feedback:
         with self._database.write() as db:
             db.execute("INSERT OR REPLACE INTO feedback VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
 
-    def _select(self, condition: str, value: object) -> list[Entry]:
+    def _select(self, condition: str, value: object) -> list[FeedbackEntry]:
         self._visitor.must_be_trusted("read feedback")
-        columns = ", ".join(Entry.model_fields)
+        columns = ", ".join(FeedbackEntry.model_fields)
         query = f"SELECT {columns} FROM feedback WHERE {condition} ORDER BY created DESC, run_id DESC"
         with self._database.read() as db:
-            rows = [dict(zip(Entry.model_fields, row, strict=True)) for row in db.execute(query, [value])]
+            rows = [dict(zip(FeedbackEntry.model_fields, row, strict=True)) for row in db.execute(query, [value])]
         for row in rows:
             row.update(label=LABEL_TYPES[row["pipeline"]].model_validate_json(row["label"]))
             row.update(given=json.loads(row["given"]))
-        return [Entry(**row) for row in rows]
+        return [FeedbackEntry(**row) for row in rows]
 
 
 def label_of(run_id: int, result: Result) -> Label:

@@ -14,7 +14,7 @@ TREE_SIZE = 200
 GROUPS: dict[Kind, str] = {"workflows": "task_type", "tools": "category", "graph": "entity_type"}
 
 
-class Listed(Frozen):
+class RecordSummary(Frozen):
     """`facts` are the few other values that a list of this kind shows; None is unknown."""
 
     id: str
@@ -25,7 +25,7 @@ class Listed(Frozen):
 
 @dataclass(frozen=True)
 class Listing:
-    records: list[Listed]
+    records: list[RecordSummary]
     total: int
 
 
@@ -38,7 +38,7 @@ class Branch:
     children: tuple["Branch", ...] = ()
 
 
-def listed(kind: Kind, document: Document) -> Listed:
+def summarise(kind: Kind, document: Document) -> RecordSummary:
     facts: dict[str, str | int | float | None]
     if kind == "workflows":
         workflow = Workflow.from_document(document)
@@ -48,34 +48,35 @@ def listed(kind: Kind, document: Document) -> Listed:
             "Download": workflow.download_cost,
             "Execution": workflow.execution_cost,
         }
-        return Listed(id=document.id, title=workflow.title, description=workflow.description, facts=facts)
+        return RecordSummary(id=document.id, title=workflow.title, description=workflow.description, facts=facts)
     if kind == "tools":
         tool = Tool.from_document(document)
         facts = {"Category": tool.category, "Price": tool.price_label, "Licence": tool.license_label}
-        return Listed(id=document.id, title=tool.name, description=tool.description, facts=facts)
+        return RecordSummary(id=document.id, title=tool.name, description=tool.description, facts=facts)
     entity = Entity.from_document(document)
     facts = {"Type": entity.type, "Domain": entity.domain or None}
     files = dict.fromkeys(origin.file for origin in entity.origins)
-    return Listed(id=document.id, title=entity.label, description=" · ".join([entity.type, *files]), facts=facts)
+    return RecordSummary(id=document.id, title=entity.label, description=" · ".join([entity.type, *files]), facts=facts)
 
 
 def family(index: Index, workflow: Workflow) -> Branch:
     """The tree from the workflow's topmost ancestor down. A link counts whichever end names it."""
-    top, above = workflow, {workflow.workflow_id}
-    while (parent := _parent(index, top)) and parent.workflow_id not in above and len(above) < TREE_SIZE:
+    top, ancestors = workflow, {workflow.workflow_id}
+    while (parent := _parent(index, top)) and parent.workflow_id not in ancestors and len(ancestors) < TREE_SIZE:
         top = parent
-        above.add(parent.workflow_id)
+        ancestors.add(parent.workflow_id)
     seen = {top.workflow_id}
 
-    def grow(one: Workflow) -> Branch:
-        ids = [*one.child_ids, *_naming(index, "parent_id", one.workflow_id)]
+    def subtree(one: Workflow) -> Branch:
+        ids = [*one.child_ids, *_referring_to(index, "parent_id", one.workflow_id)]
         ids = [id for id in dict.fromkeys(ids) if id not in seen]
-        ids = [id for at, id in enumerate(ids) if id in above or len(seen) + at < TREE_SIZE]
+        ids = [id for at, id in enumerate(ids) if id in ancestors or len(seen) + at < TREE_SIZE]
         seen.update(ids)
         found = {id: Workflow.from_document(document) for id, document in index.get(ids).items()}
-        return Branch(one.workflow_id, one, tuple(grow(found[id]) if id in found else Branch(id, None) for id in ids))
+        children = tuple(subtree(found[id]) if id in found else Branch(id, None) for id in ids)
+        return Branch(one.workflow_id, one, children)
 
-    tree = grow(top)
+    tree = subtree(top)
     return Branch(top.parent_id, None, (tree,)) if top.parent_id and top.parent_id not in seen else tree
 
 
@@ -88,9 +89,9 @@ def neighbours(index: Index, id: str) -> list[tuple[str, str]]:
 
 
 def _parent(index: Index, workflow: Workflow) -> Workflow | None:
-    ids = [workflow.parent_id] if workflow.parent_id else _naming(index, "child_ids", workflow.workflow_id)
+    ids = [workflow.parent_id] if workflow.parent_id else _referring_to(index, "child_ids", workflow.workflow_id)
     return next(map(Workflow.from_document, index.get(ids[:1]).values()), None)
 
 
-def _naming(index: Index, field: str, id: str) -> list[str]:
+def _referring_to(index: Index, field: str, id: str) -> list[str]:
     return index.ids([Filter(field, frozenset({keyword(id)}))])

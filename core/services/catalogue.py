@@ -16,9 +16,9 @@ from core.readers.workflows.fields import make_workflow
 from core.records.workflow import Workflow
 from core.retrieval.fusion import Fusion
 from core.retrieval.indexing import Progress, Update, apply_update, check_fit
-from core.services import exporting, repeats, samples
-from core.services.browsing import GROUPS, Branch, Listing, family, listed, neighbours
-from core.services.import_report import ImportReport, understood
+from core.services import exporting, import_cache, samples
+from core.services.browsing import GROUPS, Branch, Listing, family, neighbours, summarise
+from core.services.import_report import ImportReport, file_facts
 from core.services.workspace import DEFAULT_COLLECTIONS, Workspace
 from core.store.base import Collection, Document, Index, Kind, collection_name
 from core.store.filters import Filter
@@ -50,13 +50,13 @@ class Catalogue:
         """Store files, folders and zips, all at once or not at all. `columns` maps a sheet's headers to fields."""
         self._workspace.visitor.must_be_trusted("import files")
         inputs, workspace = list(paths), self._workspace
-        key = repeats.import_key(inputs, collection, kind, columns, workspace.embedder.name)
-        if key and (report := repeats.recall(workspace, key)):
+        key = import_cache.import_key(inputs, collection, kind, columns, workspace.embedder.name)
+        if key and (report := import_cache.cached_report(workspace, key)):
             return report
         draft = self.read(inputs, collection, kind=kind, columns=columns, progress=progress)
         report = self.store(draft, collection, progress=progress)
         if key:
-            repeats.remember(workspace, key, report)
+            import_cache.keep_report(workspace, key, report)
         return report
 
     def read(
@@ -79,7 +79,7 @@ class Catalogue:
         return sheet_columns(inputs, kind, self._kind_of(collection))
 
     def suggest_name(self, file: str) -> str:
-        """A name after the file's that no collection has, so that an upload changes nothing by accident."""
+        """An unused collection name based on the file's, so that an upload changes nothing by accident."""
         stem = "-".join(re.findall(r"[a-z0-9]+", fold(PurePath(file).stem)))[:56].strip("-") or "imported"
         taken = {*DEFAULT_COLLECTIONS.values(), *(one.name for one in self._workspace.store.collections())}
         return next(name for name in chain([stem], (f"{stem}-{n}" for n in count(2))) if name not in taken)
@@ -94,7 +94,7 @@ class Catalogue:
         added = len(update.documents) - len(same)
         counts = {"added": added, "replaced": same.count(False), "unchanged": same.count(True), "embedded": 0}
         state = {"collection": name, "total": len(digests) + added - len(update.removed)}
-        return ImportReport.model_validate(understood(draft, update.documents) | counts | state)
+        return ImportReport.model_validate(file_facts(draft, update.documents) | counts | state)
 
     def store(self, draft: Draft, collection: str | None = None, *, progress: Progress | None = None) -> ImportReport:
         self._workspace.visitor.must_be_trusted("import files")
@@ -113,18 +113,18 @@ class Catalogue:
             "embedded": done.embedded,
         }
         state = {"collection": name, "total": done.collection.count, "version": done.collection.version}
-        return ImportReport.model_validate(understood(draft, documents) | counts | state)
+        return ImportReport.model_validate(file_facts(draft, documents) | counts | state)
 
     def ensure_samples(self, progress: Progress | None = None, only: Kind | None = None) -> None:
         """Fill each default collection with the sample data, once. One that exists or was deleted is left alone."""
-        owners = Catalogue(self._workspace.for_visitor(OWNER, origin=None))  # The first visitor may be a guest.
+        as_owner = Catalogue(self._workspace.for_visitor(OWNER, origin=None))  # The first visitor may be a guest.
         for kind, paths in samples.pending(self._workspace).items():
             if only not in (None, kind):
                 continue
             name = DEFAULT_COLLECTIONS[kind]
             if not self._workspace.store.open(name):
-                owners.import_paths(paths, name, kind=kind, progress=progress)
-            samples.settle(self._workspace, name)
+                as_owner.import_paths(paths, name, kind=kind, progress=progress)
+            samples.mark_done(self._workspace, name)
 
     def export(self, collection: str, format: str | None = None) -> bytes:
         self._workspace.visitor.must_be_trusted("export collections")
@@ -134,7 +134,7 @@ class Catalogue:
         """Remove the collection and its presets, and return what it was. History keeps its runs."""
         self._workspace.visitor.must_be_trusted("delete collections")
         gone = self._workspace.index(collection).collection
-        samples.settle(self._workspace, gone.name)
+        samples.mark_done(self._workspace, gone.name)
         self._workspace.store.delete(gone.name)
         self._workspace.presets.delete(gone.name)
         return gone
@@ -162,7 +162,7 @@ class Catalogue:
         filters = [Filter(GROUPS[index.collection.kind], frozenset({keyword(group)}))] if group else []
         ids = self._matching(index, search, filters)
         page = _documents(index, ids[offset : offset + limit])
-        return Listing([listed(index.collection.kind, document) for document in page], len(ids))
+        return Listing([summarise(index.collection.kind, document) for document in page], len(ids))
 
     def record(self, collection: str, id: str) -> Document:
         return _documents(self._workspace.index(collection), [id])[0]
@@ -199,7 +199,7 @@ class Catalogue:
         return index
 
     def _matching(self, index: Index, search: str, filters: Sequence[Filter] = ()) -> list[str]:
-        """An exact id, then search hits, then ids that hold the text, as half a word finds no hit."""
+        """An exact id first, then search hits, then ids that contain the text, which the search may miss."""
         ids = index.ids(filters)
         if not search.strip():
             return ids
@@ -207,12 +207,12 @@ class Catalogue:
         searcher = self._workspace.context(held.kind, held.name, reasoner="local").searcher
         hits = searcher.search([search], SEARCH_HITS, Fusion(), filters)[0]
         wanted = keyword(search)
-        spelt = [id for id in ids if wanted in keyword(id)]
-        exact = [id for id in spelt if keyword(id) == wanted]
-        known = set(ids)  # The search may have met a newer version.
+        containing = [id for id in ids if wanted in keyword(id)]
+        exact = [id for id in containing if keyword(id) == wanted]
+        known = set(ids)  # The search may have run on a newer version of the collection.
         related = calibration_for(self._workspace.embedder.name).cosines.related
         near = [hit.id for hit in hits if hit.id in known and (hit.bm25 > 0 or hit.cosine >= related)]
-        return list(dict.fromkeys([*exact, *near, *spelt]))
+        return list(dict.fromkeys([*exact, *near, *containing]))
 
     def _change(self, held: Collection, ids: Sequence[str], update: Update) -> Collection:
         """Write the update, provided that the records are still there."""

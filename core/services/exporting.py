@@ -53,7 +53,7 @@ def _workflow_row(record: Mapping[str, Any]) -> dict[str, Any]:
     """A value that would not come back from a cell as it is goes into `other_fields`, as JSON."""
     row, others = {}, {}
     for name, value in record.items():
-        if name in NUMBERS or (_survives(name, value) and (name in Workflow.model_fields or _is_free(name))):
+        if name in NUMBERS or (_round_trips(name, value) and (name in Workflow.model_fields or _is_unreserved(name))):
             row[name] = value
         else:
             others[name] = value
@@ -62,13 +62,13 @@ def _workflow_row(record: Mapping[str, Any]) -> dict[str, Any]:
     return row | ({"other_fields": others} if others else {})
 
 
-def _survives(name: str, value: Any) -> bool:
+def _round_trips(name: str, value: Any) -> bool:
     text = value if isinstance(value, str) else safe_cell(value)
     plain = text != "" and text == text.strip() and text.replace("\n", "").isprintable()
     return plain and bool(cell_value(name, text) == value)
 
 
-def _is_free(column: str) -> bool:
+def _is_unreserved(column: str) -> bool:
     """Whether a sheet's reader would keep a column of this name as it is."""
     tidy = column != "" and column.isprintable() and column == " ".join(column.split())
     return (

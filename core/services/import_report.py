@@ -7,7 +7,7 @@ from core.charts.words import count
 from core.readers.draft import Draft, Skipped
 from core.readers.mapping import Column
 from core.results import Frozen
-from core.services.browsing import Listed, listed
+from core.services.browsing import RecordSummary, summarise
 from core.store.base import Document, Kind
 
 EXAMPLES = 8
@@ -30,7 +30,7 @@ class ImportReport(Frozen):
     embedded: int
     total: int
     columns: tuple[Column, ...] = ()
-    examples: tuple[Listed, ...] = ()
+    examples: tuple[RecordSummary, ...] = ()
     notes: tuple[str, ...] = ()
     skipped: tuple[Skipped, ...] = ()
 
@@ -58,7 +58,7 @@ class ImportReport(Frozen):
         return self.kind == "graph" and self.files == 1 and bool(self.columns)
 
 
-def understood(draft: Draft, documents: Sequence[Document]) -> dict[str, object]:
+def file_facts(draft: Draft, documents: Sequence[Document]) -> dict[str, object]:
     """The report's fields that don't depend on what was stored."""
     contents = Counter[str]()
     if draft.kind == "graph":
@@ -71,7 +71,7 @@ def understood(draft: Draft, documents: Sequence[Document]) -> dict[str, object]
         "files": len(draft.files),
         "contents": +contents,
         "columns": draft.columns,
-        "examples": [listed(draft.kind, document) for document in documents[:EXAMPLES]],
+        "examples": [summarise(draft.kind, document) for document in documents[:EXAMPLES]],
         "notes": draft.notes,
         "skipped": sorted(draft.skipped, key=lambda one: one.file),
     }

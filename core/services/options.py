@@ -1,4 +1,4 @@
-"""One request's options: its own over any saved ones, and those over the settings."""
+"""One request's options: its arguments override any preset, and the preset overrides the settings."""
 
 from collections.abc import Mapping
 from typing import Any, TypeVar
@@ -14,7 +14,7 @@ Options = TypeVar("Options", bound=BaseModel)
 def resolve(
     kind: type[Options], settings: Settings, overrides: Mapping[str, Any], saved: Mapping[str, Any] | None = None
 ) -> Options:
-    """An override of None is not set."""
+    """An override that is None is ignored."""
     if unknown := sorted(set(overrides) - set(kind.model_fields)):
         raise InputError(f"Unknown option {unknown[0]!r}. The options are: {', '.join(kind.model_fields)}.")
     defaults = settings.model_dump(include=set(kind.model_fields))

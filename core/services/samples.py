@@ -12,14 +12,14 @@ _FILES: dict[Kind, str] = {"workflows": "workflows.json", "tools": "tools.jsonl"
 
 def pending(workspace: Workspace) -> dict[Kind, list[Path]]:
     """The files of each default collection that is still to be offered."""
-    due = [kind for kind in _FILES if not _mark(workspace, DEFAULT_COLLECTIONS[kind]).exists()]
+    due = [kind for kind in _FILES if not _marker_file(workspace, DEFAULT_COLLECTIONS[kind]).exists()]
     return {kind: paths for kind in due if (paths := sorted(SAMPLE_DATA.glob(_FILES[kind])))}
 
 
-def settle(workspace: Workspace, collection: str) -> None:
+def mark_done(workspace: Workspace, collection: str) -> None:
     """Never offer samples for this collection again."""
     if collection in DEFAULT_COLLECTIONS.values():
-        mark = _mark(workspace, collection)
+        mark = _marker_file(workspace, collection)
         try:
             mark.parent.mkdir(parents=True, exist_ok=True)
             mark.touch()
@@ -27,5 +27,5 @@ def settle(workspace: Workspace, collection: str) -> None:
             raise StoreError(f"Can't write {mark}: {error.strerror}. Check PLANSCOPE_HOME.") from None
 
 
-def _mark(workspace: Workspace, collection: str) -> Path:
+def _marker_file(workspace: Workspace, collection: str) -> Path:
     return workspace.settings.home / "samples" / f"{workspace.store.name}-{collection}"

@@ -61,7 +61,7 @@ def test_every_point_of_the_map_names_the_plan_that_its_settings_give(bakery):
         for trace in decision_map(decisions, 0.85, 0.1).data[1:-1]
         for point in zip(trace.x, trace.y, strict=True)
     }
-    assert all(outcome.stands_for(decisions.at(*point)) for point, outcome in points.items())
+    assert all(outcome.matches(decisions.at(*point)) for point, outcome in points.items())
     assert [points[tau, 0].plan.plan_type for tau in (0.7, 0.71)] == ["direct", "composite"]
     assert (len(plans), points[0.5, 1].name) == (2, points[1, 1].name)
 

@@ -8,7 +8,7 @@ import streamlit as st
 from core.charts.words import count
 from core.errors import InputError
 from core.limits import MAX_QUERY_CHARS
-from core.services.browsing import GROUPS, Listed
+from core.services.browsing import GROUPS, RecordSummary
 from core.store.base import Collection
 from pages.widgets.catalogue import editor, record
 from pages.widgets.catalogue.sidebar import NOUNS
@@ -35,8 +35,8 @@ def show(collection: Collection) -> None:
         found = count(listing.total, NOUNS[collection.kind])
         st.caption(f"{found} for “{draw.plain(search)}”, best first" if search.strip() and listing.total else found)
         with st.container(key="catalogue_list", gap="xsmall"):
-            for at, listed in enumerate(listing.records):
-                _list_item(listed, f"record_{at}{'_open' if listed.id == opened else ''}")
+            for at, summary in enumerate(listing.records):
+                _list_item(summary, f"record_{at}{'_open' if summary.id == opened else ''}")
         if listing.total > PAGE:
             st.pagination(ceil(listing.total / PAGE), key=pages_key, max_visible_pages=5, persist_state="page")
     with right, errors_shown():
@@ -82,6 +82,6 @@ def _opened(collection: Collection) -> str | None:
         return None
 
 
-def _list_item(listed: Listed, key: str) -> None:
-    label = f"{draw.plain(listed.title[:200])} :gray[:small[{draw.plain(listed.description[:160] or listed.id)}]]"
-    st.button(label, key=key, on_click=record.open_record, args=(listed.id,), width="stretch")
+def _list_item(summary: RecordSummary, key: str) -> None:
+    label = f"{draw.plain(summary.title[:200])} :gray[:small[{draw.plain(summary.description[:160] or summary.id)}]]"
+    st.button(label, key=key, on_click=record.open_record, args=(summary.id,), width="stretch")

@@ -21,7 +21,7 @@ def picker(collections: list[Collection]) -> Collection | None:
     by_name = {one.name: one for one in ordered}
     if wanted := st.session_state.pop("catalogue_open", None):
         st.session_state["collection"] = wanted if wanted in by_name else ordered[0].name
-    name = st.selectbox("Collection", by_name, key="collection", bind="query-params", on_change=_start_again)
+    name = st.selectbox("Collection", by_name, key="collection", bind="query-params", on_change=_close_record)
     chosen = by_name[name]
     st.caption(
         f"{size(chosen)}  \nRevision {chosen.revision}, {chosen.updated[:16].replace('T', ' ')} UTC  \n"
@@ -48,10 +48,10 @@ def size(collection: Collection) -> str:
 def open_collection(name: str) -> None:
     """Show this collection on the next run."""
     st.session_state["catalogue_open"] = name
-    _start_again()
+    _close_record()
 
 
-def _start_again() -> None:
+def _close_record() -> None:
     st.query_params.pop("record", None)
     st.session_state.pop("catalogue_editing", None)
 

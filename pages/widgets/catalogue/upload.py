@@ -25,11 +25,11 @@ SHOWN = 200
 
 def show(*, active: bool) -> None:
     """The controls are drawn on the other tab too, so that they keep their files."""
-    round_ = st.session_state.setdefault("catalogue_round", 0)
+    upload_number = st.session_state.setdefault("catalogue_round", 0)
     files = st.file_uploader(
         "Workflows, tools or graph data: JSON, YAML, CSV, Excel, n8n exports, LAS or USGS files, or a zip of them",
         accept_multiple_files=True,
-        key=f"upload_{round_}",
+        key=f"upload_{upload_number}",
     )
     if not files:
         st.session_state.pop("catalogue_read", None)
@@ -46,7 +46,7 @@ def show(*, active: bool) -> None:
         help="Type a new name, or choose a collection to add to. Records with the same id are replaced.",
     )
     label = right.segmented_control(
-        "The files hold", list(KINDS), default="Detect", required=True, key=f"kind_{round_}"
+        "The files hold", list(KINDS), default="Detect", required=True, key=f"kind_{upload_number}"
     )
     if active:
         uploads = [(file.name, file.getvalue()) for file in files]
@@ -56,18 +56,18 @@ def show(*, active: bool) -> None:
 def _prepare(uploads: list[Upload], files: Hashable, name: str, kind: Kind | None) -> None:
     catalogue, outcome = engine().catalogue, st.container()
     mapping: dict[str, str] = {}
-    sheet_kind, columns = _kept("columns", (files, name, kind), lambda: catalogue.columns(uploads, name, kind))
+    sheet_kind, columns = _cached("columns", (files, name, kind), lambda: catalogue.columns(uploads, name, kind))
     if columns and sheet_kind != "graph":
         mapping = _map_columns(columns, FIELDS[sheet_kind], f"{files}_{sheet_kind}")
         kind = sheet_kind if mapping else kind
     with outcome, errors_shown():
         with draw.progress() as progress:
             key = files, name, kind, tuple(mapping.items())
-            draft = _kept(
+            draft = _cached(
                 "draft", key, lambda: catalogue.read(uploads, name, kind=kind, columns=mapping, progress=progress)
             )
         versions = tuple(collection.version for collection in engine().collections())
-        report = _kept("preview", (key, versions), lambda: catalogue.preview(draft, name))
+        report = _cached("preview", (key, versions), lambda: catalogue.preview(draft, name))
         _show_counts(report)
         if st.button(
             f"Import into “{draw.plain(report.collection)}”", key="import", type="primary", icon=":material/upload:"
@@ -82,7 +82,7 @@ def _prepare(uploads: list[Upload], files: Hashable, name: str, kind: Kind | Non
         _show_contents(report)
 
 
-def _kept(slot: str, key: Hashable, make: Callable[[], T]) -> T:
+def _cached(slot: str, key: Hashable, make: Callable[[], T]) -> T:
     """This visitor's last result, while its inputs stay the same."""
     kept = st.session_state.setdefault("catalogue_read", {})
     if slot not in kept or kept[slot][0] != key:

@@ -19,14 +19,14 @@ from core.trace import Span
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Bare addresses, :shortcodes: and arrows are recognised after escapes are read, so an invisible joiner breaks them.
-_RECOGNISED_LATE = re.compile(
+_AUTO_FORMATTED = re.compile(
     r"(?<=:)(?=//|[\w+/-]+:)|(?<=www)(?=\.)|(?<=\S)(?=@)|(?<=[<>~-])(?=[=>-])", flags=re.IGNORECASE
 )
 
 
 def plain(text: object) -> str:
     """Markdown that shows `text` as it is, on one line: for a label, caption, `help` or message."""
-    return _PUNCTUATION.sub(r"\\\g<0>", _RECOGNISED_LATE.sub("\u2060", " ".join(str(text).split())))
+    return _PUNCTUATION.sub(r"\\\g<0>", _AUTO_FORMATTED.sub("\u2060", " ".join(str(text).split())))
 
 
 def html(*blocks: object) -> None:
@@ -35,7 +35,7 @@ def html(*blocks: object) -> None:
 
 
 def chart(figure: go.Figure, key: str, alt: str, on_click: Callable[[dict[str, Any]], None] | None = None) -> None:
-    """`on_click` hears of the clicked point, with its `x`, `y` and `customdata`, before the page runs again."""
+    """`on_click` is called with the clicked point, with its `x`, `y` and `customdata`, before the page runs again."""
 
     def selected() -> None:
         if on_click and (points := st.session_state[key].selection.points):

@@ -8,7 +8,7 @@ import streamlit as st
 
 from core.charts import theme
 from core.evaluation.labels import FindLabel, Label, PlanLabel, Value, expected, in_words
-from core.history.feedback import Entry, label_of
+from core.history.feedback import FeedbackEntry, label_of
 from core.report import markup
 from core.results import Result
 from pages.widgets.common.frame import errors_shown
@@ -41,7 +41,7 @@ def feedback_box(result: Result) -> None:
             _correction(result, run_id, key)
 
 
-def verdict(entry: Entry) -> markup.Html:
+def verdict(entry: FeedbackEntry) -> markup.Html:
     badge = ("Marked right", theme.GOOD) if entry.verdict == "right" else ("Corrected", theme.WEAK)
     return markup.row(markup.badge(*badge), markup.note(f"Label: {in_words(expected(entry.label))}"))
 

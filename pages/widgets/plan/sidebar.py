@@ -23,7 +23,7 @@ _FUSIONS = {"weighted": "Weighted scores", "rrf": "Reciprocal rank"}
 
 @dataclass(frozen=True)
 class Setup:
-    """What the sidebar says."""
+    """The values of the sidebar's controls."""
 
     collection: str
     reasoner: Literal["local", "claude"]
@@ -54,7 +54,7 @@ def workflow(collection: str, id: str) -> Workflow | None:
 
 
 def controls() -> tuple[Setup, DeltaGenerator]:
-    """All but the sliders, whose options still have their defaults; and the place that is kept for them."""
+    """Draw all but the sliders. Return the setup with the sliders' defaults, and the container kept for them."""
     collection = shared.collection_picker("workflows")
     preset = _preset(collection)
     options = engine().plans.options(collection, preset)

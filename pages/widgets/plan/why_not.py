@@ -9,7 +9,7 @@ from pages.widgets.common import draw
 from pages.widgets.common.session import engine
 from pages.widgets.plan.picker import workflow_picker
 
-_HURDLES = {"filter": "Filters", "search": "Search", "rank": "Rank", "judge": "Judge", "threshold": "Threshold"}
+_STEPS = {"filter": "Filters", "search": "Search", "rank": "Rank", "judge": "Judge", "threshold": "Threshold"}
 
 
 def show(plan: Plan) -> None:
@@ -19,18 +19,18 @@ def show(plan: Plan) -> None:
         why = engine().plans.why_not(plan, id)
         headers = "Searched for", "Rank", "Dense rank", "Lexical rank", "Judge", "Winner"
         table = m.table(headers, map(_row, why.standings), numeric=[1, 2, 3, 4]) if why.standings else None
-        draw.html(m.card(_hurdles(why), m.tag("p.ps-title", why.title), m.paragraph(why.explanation)), table)
+        draw.html(m.card(_step_badges(why), m.tag("p.ps-title", why.title), m.paragraph(why.explanation)), table)
 
 
-def _hurdles(why: WhyNot) -> m.Html:
-    lost = [*_HURDLES, "chosen"].index(why.lost_at)
+def _step_badges(why: WhyNot) -> m.Html:
+    lost = [*_STEPS, "chosen"].index(why.lost_at)
     marks = (
         m.badge(f"✓ {name}", theme.GOOD)
         if at < lost
         else m.badge(f"✕ {name}", theme.BAD)
         if at == lost
         else m.badge(name)
-        for at, name in enumerate(_HURDLES.values())
+        for at, name in enumerate(_STEPS.values())
     )
     return m.row(*marks)
 

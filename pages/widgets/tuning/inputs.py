@@ -1,4 +1,4 @@
-"""What the Tuning page works on: the labelled queries, and leave to spend Claude calls on them."""
+"""What the Tuning page works on: the labelled queries, and permission to spend Claude calls on them."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -40,7 +40,7 @@ def labels(collection: Collection) -> LabelSet | None:
             label = f"Add feedback on {count(len(feedback.labels), 'run')}"
             merge = bool(feedback.labels or feedback.notices) and st.toggle(label, True, key="with_feedback")
             if source:
-                st.button("Put the file away", on_click=_put_away, icon=":material/close:", type="tertiary")
+                st.button("Put the file away", on_click=_remove_file, icon=":material/close:", type="tertiary")
         chosen = lab.read_labels(source, collection.name) if source else lab.sample_labels(collection.name)
         if merge:
             chosen = chosen.corrected_by(feedback) if chosen else feedback
@@ -118,7 +118,7 @@ def _uploader(collection: Collection) -> None:
     )
 
 
-def _put_away() -> None:
+def _remove_file() -> None:
     st.session_state.update(_uploads={}, _uploads_cleared=st.session_state.get("_uploads_cleared", 0) + 1)
 
 

@@ -1,4 +1,4 @@
-"""A labelled set's figures, its τ_good × ε plane and its faults."""
+"""A labelled set's metrics, its τ_good × ε sweep and its worst queries."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -40,7 +40,7 @@ _FIGURES: dict[Kind, dict[str, str]] = {
 _CLAIMS: dict[Kind, str] = {"workflows": "node", "tools": "result", "graph": "answer"}
 
 
-def figures(evaluation: Evaluation, collection: Collection) -> None:
+def metrics(evaluation: Evaluation, collection: Collection) -> None:
     values = evaluation.metrics
     details = _FIGURES[collection.kind] | {"median_ms": "less if seen before"}
     good = f"{evaluation.right:,} of {evaluation.queries:,}"
@@ -56,7 +56,7 @@ def figures(evaluation: Evaluation, collection: Collection) -> None:
     )
 
 
-def plane(study: Study, options: Options, evaluation: Evaluation) -> None:
+def sweep_charts(study: Study, options: Options, evaluation: Evaluation) -> None:
     """The heat map and the frontier. A click on either moves the sliders."""
 
     def move(point: dict[str, Any]) -> None:
@@ -86,7 +86,7 @@ def plane(study: Study, options: Options, evaluation: Evaluation) -> None:
             draw.html(*map(markup.callout, sweep.notices))
 
 
-def faults(evaluation: Evaluation, collection: Collection, controls: Mapping[str, object]) -> None:
+def worst_queries(evaluation: Evaluation, collection: Collection, controls: Mapping[str, object]) -> None:
     """The worst queries, each with a link that opens it under `controls`; and the calibration plot."""
     left, right = st.columns([3, 2], gap="large")
     with left:
@@ -123,12 +123,12 @@ def _miss(row: Scored) -> list[markup.Html]:
     return [
         markup.row(markup.badge(row.fault, theme.BAD if row.quality < 0.5 else theme.WEAK)),
         markup.paragraph(row.label.query),
-        markup.note("Expected: ", _marked(wanted, row.got)),
-        markup.note("Got: ", _marked(row.got, wanted)),
+        markup.note("Expected: ", _with_differences(wanted, row.got)),
+        markup.note("Got: ", _with_differences(row.got, wanted)),
     ]
 
 
-def _marked(value: Value, other: Value) -> markup.Html:
+def _with_differences(value: Value, other: Value) -> markup.Html:
     """What the other side lacks is in bold."""
     if not (isinstance(value, tuple) and isinstance(other, tuple) and value):
         return markup.tag("b", in_words(value))

@@ -1,4 +1,4 @@
-"""An import of the very files that made a collection's current version changes nothing, and need not be parsed."""
+"""Skips an import of the same files that made a collection's current version: it would change nothing."""
 
 import hashlib
 import os
@@ -28,7 +28,7 @@ def import_key(inputs: Sequence[Input], *options: object) -> str | None:
     return cache_key("import", _code_stamp(), files, options)
 
 
-def recall(workspace: Workspace, key: str) -> ImportReport | None:
+def cached_report(workspace: Workspace, key: str) -> ImportReport | None:
     """What this import would report now, if it was the last to change its collection."""
     if kept := workspace.cache.get([key]).get(key):
         last = ImportReport.model_validate_json(kept)
@@ -38,7 +38,7 @@ def recall(workspace: Workspace, key: str) -> ImportReport | None:
     return None
 
 
-def remember(workspace: Workspace, key: str, report: ImportReport) -> None:
+def keep_report(workspace: Workspace, key: str, report: ImportReport) -> None:
     workspace.cache.put({key: report.model_dump_json().encode()})
 
 
