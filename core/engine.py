@@ -52,9 +52,13 @@ class Engine:
     def visitor(self) -> Visitor:
         return self.workspace.visitor
 
-    def uses_claude(self, reasoner: str | None = None) -> bool:
+    def models(self) -> dict[str, str]:
+        """The label of each model that is set up, by its reasoner's name. The one that `auto` takes comes first."""
+        return self.workspace.models()
+
+    def uses_model(self, reasoner: str | None = None) -> bool:
         """Whether this visitor's requests would go to the model, with this reasoner or the default one."""
-        return self.workspace.uses_claude(reasoner)
+        return self.workspace.uses_model(reasoner)
 
     def import_files(
         self,

@@ -14,7 +14,7 @@ class Frozen(BaseModel):
 
 
 class Usage(Frozen):
-    """What a request spent on Claude. Replies from the disk cache cost nothing, nor do calls past the cap."""
+    """What a request spent on a model. Replies from the disk cache cost nothing, nor do calls past the cap."""
 
     calls: int = 0
     cached_calls: int = 0
@@ -35,7 +35,7 @@ class Provenance(Frozen):
     collection_revision: int
     store: str
     embedding_model: str
-    reasoner: Literal["local", "claude"]
+    reasoner: str  # "local", or the provider of the model.
 
 
 class Result(Frozen):

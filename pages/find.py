@@ -40,7 +40,7 @@ with page("Find", "Say what you need, and get ranked tools that meet every const
         values = controls.sliders(SLIDERS, dict(defaults) | {"seconds": defaults.time_budget_ms / 1000})
         values["time_budget_ms"] = round(values.pop("seconds") * 1000)
         reasoner = controls.reasoner_switch()
-        usable = {"features": True, "cross-encoder": find_spec("sentence_transformers"), "claude": reasoner == "claude"}
+        usable = {"features": True, "cross-encoder": find_spec("sentence_transformers"), "claude": reasoner != "local"}
         rerankers = sorted(filter(usable.get, usable), key=lambda name: name != defaults.reranker)
         values["reranker"] = st.selectbox(
             "Reranker", rerankers, key="reranker", format_func=str.capitalize, bind="query-params"

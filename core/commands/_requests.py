@@ -4,12 +4,13 @@ import json
 from collections.abc import Callable, Mapping
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated, TypeVar, get_args
 
 import typer
 
 from core.commands._terminal import progress_bars, say, warn
 from core.errors import InputError
+from core.settings import ReasonerName
 
 if TYPE_CHECKING:
     from core.engine import Engine
@@ -19,18 +20,13 @@ if TYPE_CHECKING:
 R = TypeVar("R", bound="Result")
 
 
-class Reasoner(StrEnum):
-    auto = "auto"
-    local = "local"
-    claude = "claude"
-
-
+Reasoner = StrEnum("Reasoner", get_args(ReasonerName))  # type: ignore[misc]
 TextArgument = Annotated[str | None, typer.Argument(help="The request, in plain words.", show_default=False)]
 CollectionOption = Annotated[str | None, typer.Option("--collection", "-c", help="The collection to use.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object a line, and nothing else.")]
 BatchOption = Annotated[Path | None, typer.Option(help='A file with one {"id", "query"} a line.')]
 ReasonerOption = Annotated[
-    Reasoner | None, typer.Option(case_sensitive=False, help="auto is Claude when a key is set.")
+    Reasoner | None, typer.Option(case_sensitive=False, help="auto is the model, when one is set up.")
 ]
 
 
@@ -92,7 +88,7 @@ def answer_requests(
 def _show_footer(result: "Result") -> None:
     for notice in result.notices:
         warn(notice)
-    source, tokens = result.provenance, f" · {result.usage.tokens:,} Claude tokens" if result.usage.tokens else ""
+    source, tokens = result.provenance, f" · {result.usage.tokens:,} model tokens" if result.usage.tokens else ""
     say(
         f"{result.elapsed_ms:.0f} ms · {source.reasoner} reasoner · {source.store} store · {source.collection}{tokens}",
         "dim",

@@ -47,7 +47,7 @@ def evaluate(
     ] = None,
     objective: Annotated[Objective, typer.Option(help="What --apply-best maximises.")] = Objective.exact,
     max_price: Annotated[float | None, typer.Option(help="Keep --apply-best within this mean price.")] = None,
-    max_calls: Annotated[int | None, typer.Option(min=0, help="Allow up to this many Claude calls in all.")] = None,
+    max_calls: Annotated[int | None, typer.Option(min=0, help="Allow up to this many model calls in all.")] = None,
 ) -> None:
     """Score labelled queries. The collection's kind decides whether they are planned, found or asked."""
     from core.history.presets import preset_name
@@ -68,7 +68,7 @@ def evaluate(
         name, preset, tau=tau, epsilon=epsilon, min_match=min_match, max_depth=max_depth, dense_weight=dense_weight
     )
     study, tuning = lab.study(labels, name), None
-    if engine.uses_claude():
+    if engine.uses_model():
         study.budget.allow(_confirmed_calls(study, options, bool(saved_as)) if max_calls is None else max_calls)
     with progress_bars() as progress:
         evaluation = study.evaluate(options, progress)
@@ -89,7 +89,7 @@ def evaluate(
         _show_tuning(tuning)
         say(f"The preset {saved_as!r} is now in use for {name}. Undo with `planscope presets use none -c {name}`.")
     if study.budget.calls:
-        say(f"{study.budget.calls:,} Claude calls, {study.budget.tokens:,} tokens", "dim")
+        say(f"{study.budget.calls:,} model calls, {study.budget.tokens:,} tokens", "dim")
 
 
 @presets.callback(invoke_without_command=True)
@@ -136,7 +136,7 @@ def _confirmed_calls(study: "Study", options: dict[str, Any], tuning: bool) -> i
     if not estimate:
         return 0
     cap = study.budget.suggested_cap(estimate)
-    need = f"This needs about {estimate:,} Claude calls."
+    need = f"This needs about {estimate:,} model calls."
     if not sys.stdin.isatty():
         raise InputError(f"{need} Allow them with --max-calls {cap}, or use --reasoner local.")
     typer.confirm(f"{need} Make up to {cap:,}?", abort=True, err=True)

@@ -23,7 +23,7 @@ NOTICES_SHOWN = 3
 
 @dataclass
 class Budget:
-    """The Claude calls that a whole study may make. It starts at none, so nothing is spent unasked."""
+    """The model calls that a whole study may make. It starts at none, so nothing is spent unasked."""
 
     per_request: int
     cap: int = 0
@@ -36,7 +36,7 @@ class Budget:
 
     @staticmethod
     def suggested_cap(estimate: int) -> int:
-        """A rehearsal stands the local reasoner in for Claude, whose answers may open more branches."""
+        """A rehearsal stands the local reasoner in for the model, whose answers may open more branches."""
         return estimate * 2
 
     def allow(self, calls: int) -> None:
@@ -112,7 +112,7 @@ class Study:
         return replace(tune(surfaces, queries, self._setting(options), objective, max_price), notices=notices)
 
     def estimate(self, work: Work, options: Options, progress: Progress | None = None) -> int:
-        """About how many Claude calls the work still needs, from a rehearsal that makes none."""
+        """About how many model calls the work still needs, from a rehearsal that makes none."""
 
         def first_need(query: str, tried: Iterable[Options]) -> int:
             return next(filter(None, (self._mapper()(query, max_calls=0, **each).calls_needed for each in tried)), 0)
@@ -127,7 +127,7 @@ class Study:
             return (low := first_need(query, tried)) and low + first_need(query, reversed(tried))
 
         def make() -> int:
-            return sum(needed(label.query) for label in _each(self.labels, "Estimating Claude calls", progress))
+            return sum(needed(label.query) for label in _each(self.labels, "Estimating model calls", progress))
 
         rehearsed = options if work == "evaluate" else _whole_plane(options)
         return self._keep(f"estimate {work} after {self.budget.calls}", rehearsed, make)
@@ -146,14 +146,14 @@ class Study:
                 planes.append(plane := self._mapper()(label.query, max_calls=self.budget.left, **options))
                 self.budget.spend(plane.calls_made, plane.tokens)
                 if plane.calls_needed:
-                    notices["Left out, because the cap on Claude calls was reached."] += 1
+                    notices["Left out, because the cap on model calls was reached."] += 1
                     break
             else:
                 queries.append(label.query)
                 rows.append([Rectangles.score(cast(PlanLabel, label), plane) for plane in planes])
                 notices.update({notice for plane in planes for notice in plane.notices})
         if not rows:
-            raise InputError("The cap on Claude calls was reached before any query was explored. Allow more calls.")
+            raise InputError("The cap on model calls was reached before any query was explored. Allow more calls.")
         return queries, list(zip(*rows, strict=True)), self._counted(notices)
 
     def _mapper(self) -> Callable[..., DecisionMap]:

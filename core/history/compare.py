@@ -58,7 +58,7 @@ def _facts(result: Result) -> Facts:
             "Reasoner": source.reasoner,
             "Store": source.store,
             "Embedding model": source.embedding_model,
-            "Claude tokens": f"{result.usage.tokens:,}",
+            "Model tokens": f"{result.usage.tokens:,}",
             **({"Notices": " ".join(result.notices)} if result.notices else {}),
         },
     }

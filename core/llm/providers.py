@@ -13,15 +13,16 @@ from core.settings import ReasonerName, Settings
 @dataclass(frozen=True)
 class Provider:
     connect: Callable[[Settings], Model]
-    is_set_up: Callable[[Settings], bool]
+    label: Callable[[Settings], str | None]  # None if it is not set up.
 
 
 # `auto` takes the first that is set up.
-PROVIDERS = {"claude": Provider(Claude, lambda settings: settings.anthropic_api_key is not None)}
+PROVIDERS = {"claude": Provider(Claude, lambda settings: Claude.label if settings.anthropic_api_key else None)}
 
 
-def set_up(settings: Settings) -> list[str]:
-    return [name for name, provider in PROVIDERS.items() if provider.is_set_up(settings)]
+def set_up(settings: Settings) -> dict[str, str]:
+    """Labels by provider."""
+    return {name: label for name, provider in PROVIDERS.items() if (label := provider.label(settings))}
 
 
 def chosen(settings: Settings, reasoner: str | None = None) -> str | None:

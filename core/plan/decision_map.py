@@ -12,7 +12,7 @@ from core.plan.types import Alternative, Cell, DecisionMap, PlanOptions, Region
 
 
 def decision_map(task: str, context: Context, options: PlanOptions) -> DecisionMap:
-    """Regions that would need a Claude call past the context's cap are left out, and their calls are counted."""
+    """Regions that would need a model call past the context's cap are left out, and their calls are counted."""
     check_edits(context, options)
     guesses = Guesses()
     evidence = gather(context, options, guesses)

@@ -209,7 +209,7 @@ class Cell(Frozen):
 
 
 class DecisionMap(Frozen):
-    """The cells don't overlap. They cover the plane unless `calls_needed` Claude calls have yet to be allowed."""
+    """The cells don't overlap. They cover the plane unless `calls_needed` model calls have yet to be allowed."""
 
     query: str
     cells: tuple[Cell, ...]

@@ -15,7 +15,7 @@ Html = Markup  # Safe to show as it is. Text that is added to it, or joined with
 
 def join(*children: object) -> Html:
     """The children one after another. None and False are left out."""
-    return Markup().join(child for child in children if child is not None and child is not False)
+    return Markup().join(escape(child) for child in children if child is not None and child is not False)
 
 
 def tag(name: str, *children: object, colour: str | None = None, **attributes: object) -> Html:
@@ -104,12 +104,12 @@ def provenance(result: Result) -> Html:
     """What fell back or was left out, then which parts produced the result."""
     source, usage = result.provenance, result.usage
     facts = [
-        "Claude reasoner" if source.reasoner == "claude" else "Local reasoner",
+        f"{source.reasoner.capitalize()} reasoner",
         f"{source.store} store",
         f"{source.collection}, revision {source.collection_revision}",
         source.embedding_model.rpartition("/")[2],
         duration(result.elapsed_ms),
     ]
-    if source.reasoner == "claude":
+    if source.reasoner != "local":
         facts.append(f"{count(usage.calls, 'call')}, {usage.cached_calls} cached, {count(usage.tokens, 'token')}")
     return join(*map(callout, result.notices), note(" · ".join(facts)))

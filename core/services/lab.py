@@ -78,7 +78,7 @@ class Lab:
         return {}
 
     def study(self, labels: LabelSet, collection: str, reasoner: str | None = None) -> Study:
-        """It makes no Claude call until its budget allows some."""
+        """It makes no model call until its budget allows some."""
         if not labels.labels:
             raise InputError("There are no labelled queries. Give a label file, or mark some runs right or wrong.")
         kind, budget = self.collection(collection).kind, Budget(self._workspace.settings.claude_max_calls)

@@ -10,7 +10,8 @@ from core.history.database import history_database
 from core.history.presets import Presets
 from core.history.runs import Runs
 from core.history.visitor import Visitor
-from core.llm.client import Claude, Conversation
+from core.llm import providers
+from core.llm.conversation import Conversation
 from core.memo import Memo
 from core.results import Result
 from core.retrieval.embedders import Embedder
@@ -52,9 +53,12 @@ class Workspace:
         kept: T = self._shared[name] if name in self._shared else self._shared.setdefault(name, make())
         return kept
 
-    @property
-    def claude(self) -> Claude:
-        return self.shared("language model", lambda: Claude(self.settings, self.cache))
+    def conversation(self, reasoner: str | None, max_calls: int | None = None) -> Conversation | None:
+        """One request's calls to the model, or None if the local reasoner does it all."""
+        if (provider := self._provider(reasoner)) is None:
+            return None
+        model = self.shared(f"model of {provider}", lambda: providers.PROVIDERS[provider].connect(self.settings))
+        return Conversation(model, self.cache, self.settings.claude_max_calls if max_calls is None else max_calls)
 
     @property
     def runs(self) -> Runs:
@@ -80,13 +84,16 @@ class Workspace:
             raise InputError(f"There is no collection {name!r}. The collections are: {', '.join(names)}.")
         raise InputError(f"There is no collection {name!r}, or any other. Make one with `planscope import FILE`.")
 
-    def uses_claude(self, reasoner: str | None) -> bool:
-        """Never for a guest, whatever was asked for: this is the one guard on model spending."""
-        choice = (reasoner or self.settings.reasoner).lower()
-        if choice not in ("auto", "local", "claude"):
-            raise InputError(f"There is no reasoner {reasoner!r}. The reasoners are: auto, local, claude.")
-        wanted = choice == "claude" or (choice == "auto" and self.settings.anthropic_api_key is not None)
-        return wanted and self.visitor.trusted
+    def uses_model(self, reasoner: str | None) -> bool:
+        return self._provider(reasoner) is not None
+
+    def models(self) -> dict[str, str]:
+        return providers.set_up(self.settings)
+
+    def _provider(self, reasoner: str | None) -> str | None:
+        """None for a guest, whatever was asked for: this is the one guard on model spending."""
+        provider = providers.chosen(self.settings, reasoner)
+        return provider if self.visitor.trusted else None
 
     def context(
         self,
@@ -101,7 +108,6 @@ class Workspace:
         index = self.index(collection or DEFAULT_COLLECTIONS[kind])
         check_fit(index.collection, kind, self.embedder)
         self.embedder.load()
-        cap = self.settings.claude_max_calls if max_calls is None else max_calls
-        claude = Conversation(self.claude, cap) if self.uses_claude(reasoner) else None
+        model = self.conversation(reasoner, max_calls)
         tracer = Tracer(on_span)
-        return Context(Searcher(index, self.embedder, self.memo, self.cache, tracer), tracer, claude, self.store.name)
+        return Context(Searcher(index, self.embedder, self.memo, self.cache, tracer), tracer, model, self.store.name)

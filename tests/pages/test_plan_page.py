@@ -68,7 +68,7 @@ def test_slider_moves_repeat_no_embedding_search_or_model_call(bakery, claude):
             for key, value in (("epsilon", 0.2), ("min_match", 0.6), ("dense_weight", 0.5), ("max_depth", 1)):
                 assert COMPOSITE in html_of(app.slider(key).set_value(value).run())
         assert len(claude.requests) == calls
-        assert f"{calls * 120} Claude tokens this session" in [caption.value for caption in app.caption]
+        assert f"{calls * 120} model tokens this session" in [caption.value for caption in app.caption]
 
 
 def test_history_gets_submitted_requests_and_no_slider_moves(bakery):

@@ -1,7 +1,7 @@
 """The controls that several pages have. Each lives in the URL under its key, so a link reproduces the view."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import streamlit as st
 
@@ -61,17 +61,20 @@ def collection_picker(kind: Kind | None, key: str = "collection") -> str:
     return st.selectbox("Collection", names, key=key, bind="query-params")
 
 
-def reasoner_switch(key: str = "reasoner") -> Literal["local", "claude"]:
+def reasoner_switch(key: str = "reasoner") -> str:
     """The reasoner to pass to the engine. It is local for a guest, whatever the URL says."""
-    locked = None
-    if engine().settings.anthropic_api_key is None:
+    locked, models = None, engine().models()
+    if not models:
         locked = "Set ANTHROPIC_API_KEY to use Claude."
     elif not visitor().trusted:
         locked = "Guests use the local reasoner."
+    labels = {"local": "Local"} | (models or {"model": "Model"})
+    default = next(iter(models), None) if (wanted := engine().settings.reasoner) == "auto" else wanted
     choice = st.segmented_control(
         "Reasoner",
-        ["Local", "Claude"],
-        default="Claude" if not locked and engine().uses_claude() else "Local",
+        list(labels),
+        default=default if default in models and not locked else "local",
+        format_func=labels.__getitem__,
         required=True,
         key=key,
         help=locked or "Who reads the request and judges what is found.",
@@ -83,11 +86,11 @@ def reasoner_switch(key: str = "reasoner") -> Literal["local", "claude"]:
         return "local"
     page_state()["token_slot"] = st.empty()
     token_meter().add(0)
-    return "claude" if choice == "Claude" else "local"
+    return choice
 
 
 class TokenMeter:
-    """The Claude tokens that this visitor has spent, shown under the reasoner switch."""
+    """The model tokens that this visitor has spent, shown under the reasoner switch."""
 
     def __init__(self) -> None:
         self.tokens = 0
@@ -95,7 +98,7 @@ class TokenMeter:
     def add(self, tokens: int) -> None:
         self.tokens += tokens
         if slot := page_state().get("token_slot"):
-            slot.caption(f"{self.tokens:,} Claude tokens this session")
+            slot.caption(f"{self.tokens:,} model tokens this session")
 
 
 def token_meter() -> TokenMeter:

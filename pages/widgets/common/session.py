@@ -41,7 +41,7 @@ def is_shared() -> bool:
 
 
 def visitor() -> Visitor:
-    """Only a trusted one may import, delete, edit, change presets, read others' history or spend Claude tokens."""
+    """Only a trusted one may import, delete, edit, change presets, read others' history or spend model tokens."""
     if not is_shared():
         return OWNER
     if email := _signed_in_email():

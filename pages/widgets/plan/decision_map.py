@@ -22,10 +22,10 @@ def show(plan: Plan, setup: Setup) -> None:
     question = st.empty()
     if calls := decisions.calls_needed:
         with question.container():
-            draw.html(m.callout(f"The blank areas are unexplored. They need about {count(calls, 'Claude call')}."))
+            draw.html(m.callout(f"The blank areas are unexplored. They need about {count(calls, 'model call')}."))
             agreed = st.button(f"Make up to {count(calls, 'call')}", key="explore", type="primary")
         if agreed:
-            with question, st.spinner("Asking Claude…"):
+            with question, st.spinner("Asking the model…"):
                 decisions = explore(max_calls=calls)
             token_meter().add(decisions.tokens)
             if not decisions.notices:
