@@ -11,7 +11,7 @@ from core.calibration import calibration_for
 from core.errors import InputError
 from core.history.visitor import OWNER
 from core.readers.draft import KINDS, Draft, Input, read_draft, sheet_columns
-from core.readers.kinds import Column
+from core.readers.mapping import Column
 from core.readers.workflows.fields import make_workflow
 from core.records.workflow import Workflow
 from core.retrieval.fusion import Fusion

@@ -8,7 +8,7 @@ import streamlit as st
 from core.charts import theme
 from core.exports import to_csv
 from core.readers.files.walk import Upload
-from core.readers.kinds import FIELDS, Column
+from core.readers.mapping import FIELDS, Column
 from core.report.markup import badge, callout, headline, join, note, row, stat, stats, table, tag
 from core.services.catalogue import ImportReport
 from core.store.base import Kind
