@@ -47,6 +47,7 @@ def build_dag(plan_type: PlanType, score: float, parts: Sequence[Part], catalogu
                 children=tuple(ids[child] for child in ids if index in order.parents[child]),
                 download_cost=workflow.download_cost,
                 execution_cost=workflow.execution_cost,
+                implied=all(part.subtask.implied for part in run),
             )
         )
     return Alternative(

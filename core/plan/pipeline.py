@@ -9,10 +9,13 @@ from core.plan.local.reasoner import LocalReasoner
 from core.plan.model_reasoner import ModelReasoner
 from core.plan.reasoner import Reasoner
 from core.plan.scoring import TOLERANCE, Gate, composite_score, reaches, score_of
-from core.plan.search import Planner, Run
-from core.plan.types import Alternative, Plan, PlanOptions, PlanType
+from core.plan.search import HOPELESS, Planner, Run
+from core.plan.types import Alternative, Plan, PlanOptions, PlanType, Suggestion
 from core.plan.verdict import margin, verdict
 from core.store.filters import Filter
+
+MAX_SUGGESTIONS = 3
+UNSURE = 0.5  # A result that asks a question claims no more than even odds, and so waits in Review.
 
 
 def gather(
@@ -56,12 +59,13 @@ def plan_with(task: str, evidence: Evidence, options: PlanOptions) -> Plan:
         fields = " and ".join(filters).replace("_", " ")
         context.notice(f"Only workflows that pass the filter on {fields} were searched.")
     lost_by_epsilon = run.plan_type == "direct" and composite_score(run.parts) > run.direct_score + TOLERANCE
+    suggestions = () if chosen.nodes else _suggestions(run)
     return Plan(
         **dict(chosen),
         query=task,
         answer=verdict(run, chosen, options),
         margin=margin(run, options),
-        confidence=_confidence(run, chosen),
+        confidence=_confidence(run, chosen, suggestions),
         options=options,
         below_threshold=bool(chosen.nodes) and not reaches(chosen.overall_score, options.tau),
         direct=built.get("direct"),
@@ -74,6 +78,7 @@ def plan_with(task: str, evidence: Evidence, options: PlanOptions) -> Plan:
         refinements=tuple(run.refinements),
         decisions=tuple(run.decisions),
         region=gate.region,
+        suggestions=suggestions,
         **context.outcome(),
     )
 
@@ -89,11 +94,20 @@ def check_edits(context: Context, options: PlanOptions) -> None:
         raise InputError("Two of the subtasks have the same id.")
 
 
-def _confidence(run: Run, chosen: Alternative) -> float:
-    """The mean confidence of the nodes or, with no plan, the chance that even the nearest miss is wrong."""
+def _suggestions(run: Run) -> tuple[Suggestion, ...]:
+    return tuple(
+        Suggestion(workflow_id=own.workflow_id, title=own.title, score=score_of(own), reason=own.reason)
+        for own in run.judged()[:MAX_SUGGESTIONS]
+        if reaches(score_of(own), HOPELESS)
+    )
+
+
+def _confidence(run: Run, chosen: Alternative, suggestions: tuple[Suggestion, ...]) -> float:
+    """The mean confidence of the nodes or, with no plan, the chance that none of the likely workflows is right."""
     if chosen.nodes:
         return sum(node.confidence for node in chosen.nodes) / len(chosen.nodes)
-    return 1 - score_of(next(iter(run.judged()), None))
+    doubt = 1 - score_of(next(iter(run.judged()), None))
+    return min(max(1 - sum(own.score for own in suggestions), 0), UNSURE) if suggestions else doubt
 
 
 def _ranking(run: Run, chosen: Alternative, evidence: Evidence) -> tuple[str, ...]:

@@ -20,6 +20,7 @@ class Subtask(Strict):
     `again` marks a part that asks for a fresh run on other inputs, so that it never merges with an earlier one.
     `suggestion` is the workflow that the decomposer had in mind: it is judged beside the search's top hits.
     `joined` marks one that is known to hold several requests, and so waits to be split one level deeper.
+    `implied` marks a step that the request doesn't name: one of a goal's, or one that supplies another's input.
     """
 
     id: str
@@ -31,6 +32,7 @@ class Subtask(Strict):
     again: bool = False
     suggestion: str | None = None
     joined: bool = False
+    implied: bool = False
 
 
 class PlanFilters(Strict):
@@ -64,6 +66,7 @@ class PlanOptions(Strict):
     dense_weight: float = Field(default=0.7, ge=0, le=1)
     fusion: Literal["weighted", "rrf"] = "weighted"
     max_subtasks: int = Field(default=8, ge=2, le=32)
+    implied_steps: bool = True
     filters: PlanFilters = PlanFilters()
     edits: Edits = Edits()
 
@@ -133,6 +136,7 @@ class PlanNode(Frozen):
     children: tuple[str, ...]
     download_cost: int | float | None
     execution_cost: int | float | None
+    implied: bool = False
 
 
 class Pricing(Frozen):
@@ -182,6 +186,15 @@ class Region(Frozen):
         return self.tau_low < tau <= self.tau_high and self.epsilon_low < epsilon <= self.epsilon_high
 
 
+class Suggestion(Frozen):
+    """A workflow that is likely, though it doesn't reach the minimum match."""
+
+    workflow_id: str
+    title: str
+    score: float
+    reason: str
+
+
 class Plan(Result, Alternative):
     """The chosen alternative, with all that led to it. `answer` is the verdict and `margin` the nearest edge."""
 
@@ -199,6 +212,7 @@ class Plan(Result, Alternative):
     refinements: tuple[Refinement, ...]
     decisions: tuple[Decision, ...]
     region: Region
+    suggestions: tuple[Suggestion, ...] = ()
 
 
 class Cell(Frozen):

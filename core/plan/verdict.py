@@ -13,7 +13,7 @@ def verdict(run: Run, chosen: Alternative, options: PlanOptions) -> str:
         if run.direct is None:
             return "No plan: no workflow passes the filters."
         nearest = run.judged()[0]
-        why = "nothing reaches the minimum match" if score_of(nearest) >= 0.5 else "no workflow does this"
+        why = "nothing reaches the minimum match" if reaches(score_of(nearest), HOPELESS) else "no workflow does this"
         return f"No plan: {why}. The nearest, {nearest.title}, scores {nearest.score:.2f}."
     if chosen.plan_type == "direct":
         does = "does part of this" if chosen.undone else "does this"
