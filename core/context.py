@@ -16,13 +16,17 @@ _NO_USAGE = Usage()
 
 @dataclass
 class Context:
-    """`model` is None when the reasoner is local."""
+    """`model` is None when the reasoner is local.
+
+    With `local_from`, the model is asked only if the local reasoner's confidence is below that.
+    """
 
     searcher: Searcher
     tracer: Tracer
     model: Conversation | None
     store: str
     notices: list[str] = field(default_factory=list)
+    local_from: float | None = None
 
     @property
     def usage(self) -> Usage:
@@ -56,6 +60,7 @@ class Context:
                 store=self.store,
                 embedding_model=collection.embedding_model,
                 reasoner=self.model.provider if self.model else "local",
+                model=self.model.name if self.model else None,
             ),
             "notices": tuple(self.notices),
             "usage": self.usage,

@@ -36,6 +36,7 @@ class Provenance(Frozen):
     store: str
     embedding_model: str
     reasoner: str  # "local", or the provider of the model.
+    model: str | None = None
 
 
 class Result(Frozen):

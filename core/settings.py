@@ -11,7 +11,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from core.errors import InputError, explain
 
 DEFAULT_EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2"
-ReasonerName = Literal["auto", "local", "claude"]
+ReasonerName = Literal["auto", "local", "claude", "openai", "hybrid"]
 
 
 class Settings(BaseSettings):
@@ -50,6 +50,13 @@ class Settings(BaseSettings):
     claude_url: str | None = None
     claude_timeout: float = Field(default=20, gt=0)
     claude_max_calls: int = Field(default=12, ge=0)
+    openai_url: str | None = Field(default=None, repr=False)
+    openai_model: str | None = None
+    openai_api_key: SecretStr | None = None
+    openai_timeout: float = Field(default=120, gt=0)  # A local server is silent while it loads a model.
+    openai_max_tokens: int = Field(default=4096, gt=0)
+    max_model_calls: int | None = Field(default=None, ge=0)
+    hybrid_confidence: float = Field(default=0.8, ge=0, le=1)
 
     elasticsearch_url: SecretStr | None = Field(default=None, validation_alias="ELASTICSEARCH_URL")
     elasticsearch_api_key: SecretStr | None = Field(default=None, validation_alias="ELASTICSEARCH_API_KEY")
@@ -63,6 +70,11 @@ class Settings(BaseSettings):
     review_below: float = Field(default=0.6, ge=0, le=1)
     shared: bool = False
     allowed_users: str = ""
+
+    @property
+    def call_cap(self) -> int:
+        """For one request, with any model. `claude_max_calls` is the setting's older name."""
+        return self.claude_max_calls if self.max_model_calls is None else self.max_model_calls
 
     @field_validator("home", "embedding_path", "elasticsearch_ca_file")
     @classmethod

@@ -1,6 +1,7 @@
 """An HTTP server on loopback whose replies come from a function."""
 
 import json
+import re
 import socket
 import threading
 from contextlib import contextmanager, suppress
@@ -25,12 +26,13 @@ class Request:
 
 @dataclass
 class Reply:
-    """`body` is bytes, or a value to send as JSON."""
+    """`body` is bytes, or a value to send as JSON. `pause` is the wait after each paragraph of it."""
 
     body: object = b""
     status: int = 200
     headers: dict = field(default_factory=dict)
     delay: float = 0
+    pause: float = 0
 
 
 class Loopback(ThreadingHTTPServer):
@@ -77,7 +79,9 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header(name, value)
         self.end_headers()
         if self.command != "HEAD":
-            self.wfile.write(body)
+            for piece in re.split(rb"(?<=\n\n)", body) if reply.pause else [body]:
+                self.wfile.write(piece)
+                self.server.closing.wait(reply.pause)
 
     do_GET = do_HEAD = do_POST = do_PUT = do_DELETE = respond
 

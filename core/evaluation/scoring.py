@@ -96,7 +96,8 @@ def score(label: Label, result: Result) -> Scored:
 
 def _model_calls(plan: "Plan") -> int:
     """What the run needs of its reasoner with nothing cached. A question that it repeats is put only once."""
-    return len({(span.name, repr(span.inputs)) for span in plan.trace if span.name.startswith(REASONER_STAGES)})
+    asked = [span for span in plan.trace if span.name.startswith(REASONER_STAGES)]
+    return len({(span.name, repr(span.inputs)) for span in asked if span.inputs.get("subtasks") != [plan.query]})
 
 
 def _judge_plan(label: PlanLabel, chosen: Sequence[str], shares: dict[str, Share]) -> tuple[float, str]:

@@ -2,9 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal, Protocol
-
-from pydantic import BaseModel
+from typing import Any, Literal, Protocol
 
 TextListener = Callable[[str], None]
 Ending = Literal["finished", "refused", "cut off", "invalid"]
@@ -18,6 +16,20 @@ class OverCap(Unavailable):
     """The call was not made, as the request has used all that it may."""
 
 
+class LastingFailure(Unavailable):
+    """Another call would fail in the same way, or cost as long a wait, so the request makes no more."""
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """With a JSON `schema` the reply should fit it; without one it is prose. `max_tokens` lowers the usual cap."""
+
+    system: str
+    user: str
+    schema: dict[str, Any] | None = None
+    max_tokens: int | None = None
+
+
 @dataclass(frozen=True)
 class Completion:
     text: str
@@ -27,16 +39,10 @@ class Completion:
 
 
 class Model(Protocol):
-    """Both methods raise `ModelError` for what the user must mend, and `Unavailable` for what may pass."""
-
     provider: str  # The reasoner's name in the settings.
     name: str  # The model's name at its service.
     label: str  # What messages call it.
+    identity: tuple[str, ...]  # All that its replies depend on, besides the prompt.
 
-    def complete(
-        self, system: str, user: str, schema: type[BaseModel] | None, on_text: TextListener | None
-    ) -> Completion:
-        """One reply: JSON that is meant to fit `schema`, or prose without one. `on_text` hears each piece."""
-
-    def check(self) -> str:
-        """Try the connection, and say what was found."""
+    def complete(self, prompt: Prompt, on_text: TextListener | None = None) -> Completion:
+        """One reply, streamed. It raises `ModelError` for a wrong key or model, and `Unavailable` for all else."""

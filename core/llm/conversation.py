@@ -10,15 +10,12 @@ from collections.abc import Callable, Mapping
 from functools import cache
 from importlib.resources import files
 from threading import Lock
-from typing import Any, TypeVar
+from typing import Any
 
-from pydantic import BaseModel
-
-from core.llm.base import Model, OverCap, TextListener, Unavailable
+from core.llm.base import LastingFailure, Model, OverCap, Prompt, TextListener, Unavailable
+from core.llm.schema import Reply, parse, strict_schema
 from core.results import Usage
 from core.store.cache import DiskCache, cache_key
-
-Reply = TypeVar("Reply", bound=BaseModel)
 
 
 @cache
@@ -27,22 +24,19 @@ def prompt(package: str, name: str) -> str:
     return files(package).joinpath("prompts", f"{name}.md").read_text(encoding="utf-8")
 
 
-@cache
-def _schema(reply: type[BaseModel]) -> dict[str, Any]:
-    return reply.model_json_schema()
-
-
 class Conversation:
-    """It may be used from any thread. With `max_calls` 0 it answers from the cache alone."""
+    """Any thread may use it. With `max_calls` 0, or after a lasting failure, it answers from the cache alone."""
 
     def __init__(self, model: Model, replies: DiskCache, max_calls: int) -> None:
         self.provider = model.provider
         self.label = model.label
-        self.identity = (model.provider, model.name)
+        self.name = model.name
+        self.identity = model.identity
         self._model = model
         self._replies = replies
         self._max_calls = max_calls
         self._counts: Counter[str] = Counter()
+        self._failure: LastingFailure | None = None
         self._lock = Lock()
 
     @property
@@ -57,17 +51,17 @@ class Conversation:
 
         def read(text: str) -> Reply:
             try:
-                reply = schema.model_validate_json(text)
+                reply = parse(text, schema)
                 if check:
                     check(reply)
             except ValueError:
                 raise Unavailable(f"{self.label}'s reply was not valid") from None
             return reply
 
-        key = cache_key(*self.identity, system, data, _schema(schema))
+        key = cache_key(*self.identity, system, data, strict_schema(schema))
         if (known := self._recall(key)) is not None:
             return read(known)
-        reply = read(text := self._call(system, data, schema, None))
+        reply = read(text := self._call(system, data, strict_schema(schema), None))
         self._replies.put({key: text.encode()})
         return reply
 
@@ -90,14 +84,20 @@ class Conversation:
         return stored.decode()
 
     def _call(
-        self, system: str, data: Mapping[str, Any], schema: type[BaseModel] | None, on_text: TextListener | None
+        self, system: str, data: Mapping[str, Any], schema: dict[str, Any] | None, on_text: TextListener | None
     ) -> str:
         with self._lock:
+            if self._failure:
+                raise LastingFailure(*self._failure.args)
             if self._counts["calls"] >= self._max_calls:
                 self._counts["denied_calls"] += 1
-                raise OverCap(f"the cap of {self._max_calls} {self.label} calls was reached")
+                raise OverCap(f"the cap of {self._max_calls} model calls was reached")
             self._counts["calls"] += 1
-        reply = self._model.complete(system, json.dumps(data, ensure_ascii=False), schema, on_text)
+        try:
+            reply = self._model.complete(Prompt(system, json.dumps(data, ensure_ascii=False), schema), on_text)
+        except LastingFailure as failure:
+            self._failure = failure
+            raise
         with self._lock:
             self._counts.update(input_tokens=reply.input_tokens, output_tokens=reply.output_tokens)
         if reply.ending == "refused":

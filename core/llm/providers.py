@@ -7,17 +7,23 @@ from typing import get_args
 from core.errors import InputError
 from core.llm.base import Model
 from core.llm.claude import Claude
+from core.llm.openai_compatible import OpenAICompatible
 from core.settings import ReasonerName, Settings
 
 
 @dataclass(frozen=True)
 class Provider:
+    title: str
     connect: Callable[[Settings], Model]
     label: Callable[[Settings], str | None]  # None if it is not set up.
 
 
-# `auto` takes the first that is set up.
-PROVIDERS = {"claude": Provider(Claude, lambda settings: Claude.label if settings.anthropic_api_key else None)}
+# `auto` and `hybrid` take the first that is set up.
+PROVIDERS = {
+    "claude": Provider("Claude", Claude, lambda settings: Claude.label if settings.anthropic_api_key else None),
+    "openai": Provider("Model server", OpenAICompatible, lambda settings: settings.openai_model),
+}
+SETUP_ADVICE = "Set ANTHROPIC_API_KEY for Claude, or PLANSCOPE_OPENAI_URL and PLANSCOPE_OPENAI_MODEL for another model."
 
 
 def set_up(settings: Settings) -> dict[str, str]:
@@ -30,6 +36,9 @@ def chosen(settings: Settings, reasoner: str | None = None) -> str | None:
     choice = (reasoner or settings.reasoner).lower()
     if choice not in get_args(ReasonerName):
         raise InputError(f"There is no reasoner {reasoner!r}. The reasoners are: {', '.join(get_args(ReasonerName))}.")
-    if choice == "auto":
-        return next(iter(set_up(settings)), None)
-    return None if choice == "local" else choice
+    if choice in PROVIDERS or choice == "local":
+        return choice if choice in PROVIDERS else None
+    ready = set_up(settings)
+    if choice == "hybrid" and not ready:
+        raise InputError(f"The hybrid reasoner needs a model. {SETUP_ADVICE}")
+    return settings.reasoner if choice == "hybrid" and settings.reasoner in ready else next(iter(ready), None)

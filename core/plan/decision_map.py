@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator
 from core.context import Context
 from core.plan.alternatives import alternative
 from core.plan.evidence import Guesses
-from core.plan.pipeline import check_edits, gather
+from core.plan.pipeline import check_edits, gather, local_if_sure
 from core.plan.scoring import OPEN_HIGH, OPEN_LOW, Gate
 from core.plan.search import Planner
 from core.plan.types import Alternative, Cell, DecisionMap, PlanOptions, Region
@@ -14,7 +14,7 @@ from core.plan.types import Alternative, Cell, DecisionMap, PlanOptions, Region
 def decision_map(task: str, context: Context, options: PlanOptions) -> DecisionMap:
     """Regions that would need a model call past the context's cap are left out, and their calls are counted."""
     check_edits(context, options)
-    guesses = Guesses()
+    context, guesses = local_if_sure(task, context), Guesses()
     evidence = gather(context, options, guesses)
     cells: list[Cell] = []
     built: dict[Hashable, Alternative] = {}

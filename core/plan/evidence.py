@@ -1,14 +1,14 @@
 """Searches, judgements and decompositions, each gathered once. Nothing here knows τ_good or ε."""
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 import numpy as np
 
 from core.context import Context
 from core.llm.base import OverCap, Unavailable
-from core.plan.reasoner import Question, Reasoner
+from core.plan.reasoner import Judgement, Question, Reasoner
 from core.plan.types import Candidate, PlanOptions, StepHit, Subtask
 from core.records.workflow import Workflow
 from core.retrieval.fusion import Fusion, Hit, best_ids, fuse
@@ -20,6 +20,9 @@ from core.trace import Span
 BROAD_HITS = 10
 JUDGED_HITS = 3
 STEP_HITS = 3
+# A model judges all the broad hits, and shares this many among the subtasks: the right one often stands 6th or 10th.
+MODEL_PAIRS = 40
+LACKING_INPUT = 0.5  # A workflow that needs another to run first does one step of two.
 T = TypeVar("T")
 
 
@@ -65,6 +68,9 @@ class Evidence:
         self._fusion = Fusion(options.dense_weight, options.fusion)
         self._filters = search_filters(options)
         self._limit = options.max_subtasks
+        self._out_of_scope: set[str] = set()
+        self.model_judges = judge is not local
+        self.model_decomposes = decomposer is not local
 
     def workflows(self, ids: Sequence[str]) -> list[Workflow]:
         return self._searcher.records(ids, Workflow.from_document)
@@ -75,15 +81,19 @@ class Evidence:
             hits, span.cached = self._hits([task], [()], BROAD_HITS)
             span.outputs = {"hits": [hit.id for hit in hits[0]]}
         with self.context.stage("judge", task=task) as span:
-            extra = (*self.judge.shortlist(task)[:1], *also)
+            extra = (*self.judge.shortlist(task)[: None if self.model_judges else 1], *also)
             found = self._hits([task], [extra], BROAD_HITS)[0][0]
-            asked = [hit for hit in found if hit.rank <= JUDGED_HITS or hit.id in extra]
-            judged = {c.workflow_id: c for c in self._judged(task, [(task, None, asked)], span)[0]}
+            asked = [hit for hit in found if hit.rank <= self._judged_hits(1) or hit.id in extra]
+            judged = {c.workflow_id: c for c in self._judged(task, [(task, None, asked)], span, whole=True)[0]}
         titles = (workflow.title for workflow in self.workflows([hit.id for hit in found]))
         return tuple(
             judged.get(hit.id) or Candidate(workflow_id=hit.id, title=title, hit=hit)
             for hit, title in zip(found, titles, strict=True)
         )
+
+    def out_of_scope(self, task: str) -> bool:
+        """Whether the judge of the broad hits saw that nothing in the catalogue does any part of the task."""
+        return task in self._out_of_scope
 
     def decompose(self, task: str) -> tuple[Subtask, ...]:
         def ask(reasoner: Reasoner) -> tuple[tuple[Subtask, ...], bool]:
@@ -111,7 +121,7 @@ class Evidence:
         texts = [subtask.text for subtask in subtasks]
         with self.context.tracer.span("search subtasks", subtasks=texts) as span:
             extras = [(*filter(None, [subtask.suggestion]), *also) for subtask in subtasks]
-            hits, span.cached = self._hits(texts, extras, JUDGED_HITS)
+            hits, span.cached = self._hits(texts, extras, self._judged_hits(len(texts)))
             span.outputs = {"hits": [[hit.id for hit in own] for own in hits]}
         with self.context.stage("judge subtasks", subtasks=texts) as span:
             return self._judged(
@@ -133,6 +143,9 @@ class Evidence:
         pool = self._searcher.pools([text], self._filters)[0]
         return next((hit for hit in fuse(pool, self._fusion, len(pool.ids)) if hit.id == workflow_id), None)
 
+    def _judged_hits(self, texts: int) -> int:
+        return max(JUDGED_HITS, min(BROAD_HITS, MODEL_PAIRS // texts)) if self.model_judges else JUDGED_HITS
+
     def _hits(self, texts: Sequence[str], extras: Sequence[tuple[str, ...]], k: int) -> tuple[list[list[Hit]], bool]:
         def make(missing: list[tuple[str, tuple[str, ...]]]) -> list[list[Hit]]:
             pools = self._searcher.pools([text for text, _ in missing], self._filters)
@@ -147,9 +160,13 @@ class Evidence:
         return fuse(pool, self._fusion, k, also=extra)
 
     def _judged(
-        self, task: str, groups: Sequence[tuple[str, str | None, Sequence[Hit]]], span: Span
+        self, task: str, groups: Sequence[tuple[str, str | None, Sequence[Hit]]], span: Span, whole: bool = False
     ) -> list[tuple[Candidate, ...]]:
-        questions = [Question(text, suggestion, hit.id) for text, suggestion, hits in groups for hit in hits]
+        questions = [
+            Question(text, None if self.model_judges else suggestion, hit.id)  # A model is not told the suggestion.
+            for text, suggestion, hits in groups
+            for hit in hits
+        ]
         judgements, span.cached = self._or_guess(
             ("judge", task, *questions),
             lambda reasoner: self._searcher.remember_many(
@@ -157,6 +174,10 @@ class Evidence:
             ),
             self.judge,
         )
+        if whole:
+            judgements = list(map(_run_alone, judgements))
+            if judgements and not any(said.in_scope for said in judgements):
+                self._out_of_scope.add(task)
         answers = zip(self.workflows([question.workflow_id for question in questions]), judgements, strict=True)
         results = []
         for _, _, hits in groups:
@@ -179,6 +200,12 @@ class Evidence:
             self._guesses.calls.add(call)
             self._guesses.used = True
             return ask(self._local)
+
+
+def _run_alone(said: Judgement) -> Judgement:
+    if not said.lacks:
+        return said
+    return replace(said, score=said.score * LACKING_INPUT, reason=f"{said.reason} It first needs: {said.lacks}")
 
 
 def _union(first: Pool, second: Pool) -> Pool:

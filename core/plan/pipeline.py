@@ -1,10 +1,13 @@
 """A task goes in and a `Plan` comes out."""
 
+from dataclasses import replace
+
 from core.context import Context
 from core.errors import InputError
 from core.llm.base import Unavailable
 from core.plan.alternatives import alternative
 from core.plan.evidence import BROAD_HITS, JUDGED_HITS, Evidence, Guesses, search_filters
+from core.plan.hybrid import sureness
 from core.plan.local.reasoner import LocalReasoner
 from core.plan.model_reasoner import ModelReasoner
 from core.plan.reasoner import Reasoner
@@ -22,18 +25,34 @@ def gather(
     context: Context, options: PlanOptions, guesses: Guesses | None = None, *, judge_locally: bool = False
 ) -> Evidence:
     local = LocalReasoner(context, search_filters(options))
-    chosen: Reasoner = ModelReasoner(context.model, context.searcher) if context.model else local
+    chosen: Reasoner = local
+    if context.model:
+        adviser = LocalReasoner(replace(context, notices=[]), search_filters(options))  # Its caveats don't apply.
+        chosen = ModelReasoner(context.model, context.searcher, adviser, options.implied_steps)
     judge = local if judge_locally else chosen
     return Evidence(context, options, judge=judge, decomposer=chosen, local=local, guesses=guesses)
 
 
 def plan(task: str, context: Context, options: PlanOptions) -> Plan:
     check_edits(context, options)
+    context = local_if_sure(task, context)
     try:
         return plan_with(task, gather(context, options), options)
     except Unavailable as cause:
         context.fell_back("all the judging", cause)
         return plan_with(task, gather(context, options, judge_locally=True), options)
+
+
+def local_if_sure(task: str, context: Context) -> Context:
+    """For the hybrid reasoner. It tries the default options, so that no slider or what-if changes who plans."""
+    if context.model is None or context.local_from is None:
+        return context
+    with context.tracer.span("try locally", needed=context.local_from) as span:
+        trial, options = replace(context, model=None, notices=[]), PlanOptions()
+        confidence = sureness(plan_with(task, gather(trial, options), options))
+        sure = confidence >= context.local_from
+        span.decision, span.outputs = "plan locally" if sure else "ask the model", {"confidence": confidence}
+    return replace(context, model=None) if sure else context
 
 
 def plan_with(task: str, evidence: Evidence, options: PlanOptions) -> Plan:
@@ -112,6 +131,6 @@ def _confidence(run: Run, chosen: Alternative, suggestions: tuple[Suggestion, ..
 
 def _ranking(run: Run, chosen: Alternative, evidence: Evidence) -> tuple[str, ...]:
     ids = [node.workflow_id for node in sorted(chosen.nodes, key=lambda node: -node.confidence)]
-    ids += evidence.judge.shortlist(run.task)
+    ids += () if evidence.model_judges else evidence.judge.shortlist(run.task)  # A model has judged those itself.
     ids += [candidate.workflow_id for candidate in (*filter(score_of, run.judged()), *run.broad)]
     return tuple(dict.fromkeys(ids))[:BROAD_HITS]

@@ -19,8 +19,15 @@ class Question:
 
 @dataclass(frozen=True, slots=True)
 class Judgement:
+    """`lacks` names an input that another workflow must supply first.
+
+    `in_scope` is False if the judge sees that nothing in the catalogue does any part of the task.
+    """
+
     score: float
     reason: str
+    lacks: str = ""
+    in_scope: bool = True
 
 
 class Reasoner(Protocol):

@@ -90,6 +90,8 @@ class Planner:
         return () if level else self._options.edits.pinned
 
     def _may_change(self, part: Part) -> bool:
+        if self._evidence.model_judges and part.score < HOPELESS and not part.subtask.joined:
+            return False  # A hopeless workflow's steps lead nowhere, and each try costs calls.
         return part.workflow_id is not None and part.workflow_id not in self._options.edits.pinned
 
     def _search_broadly(self, task: str, level: int) -> Run:
@@ -114,13 +116,19 @@ class Planner:
 
     def _decompose(self, run: Run) -> None:
         edited = None if run.level else self._options.edits.subtasks
-        subtasks = edited or (self._evidence.decompose(run.task) if run.broad else ())
+        hopeless = self._evidence.out_of_scope(run.task) and run.direct_score < HOPELESS
+        subtasks = edited or (self._evidence.decompose(run.task) if run.broad and not hopeless else ())
         min_match, pinned = self._options.min_match, self._pinned(run.level)
         if len(subtasks) > 1 or edited:
             also = pinned or ([run.direct.workflow_id] if run.direct else [])
             total = sum(subtask.weight for subtask in subtasks)
             judged = zip(subtasks, self._evidence.candidates(run.task, subtasks, also), strict=True)
             run.parts = tuple(make_part(s, s.weight / total, own, min_match, run.level) for s, own in judged)
+        elif subtasks and self._evidence.model_decomposes:
+            # A model's one subtask is the task reworded as a job, with the workflow that it has in mind.
+            (own,) = self._evidence.candidates(run.task, subtasks, pinned)
+            best = {c.workflow_id: c for c in sorted((*run.broad, *own), key=score_of) if c.score is not None}
+            run.parts = (make_part(subtasks[0], 1.0, list(best.values()), min_match, run.level),)
         else:
             whole = Subtask(id="s1", text=run.task, rationale="The task has one part.")
             run.parts = (make_part(whole, 1.0, run.broad, min_match, run.level),)

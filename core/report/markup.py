@@ -104,7 +104,7 @@ def provenance(result: Result) -> Html:
     """What fell back or was left out, then which parts produced the result."""
     source, usage = result.provenance, result.usage
     facts = [
-        f"{source.reasoner.capitalize()} reasoner",
+        f"Reasoner: {source.model}" if source.model else f"{source.reasoner.capitalize()} reasoner",
         f"{source.store} store",
         f"{source.collection}, revision {source.collection_revision}",
         source.embedding_model.rpartition("/")[2],

@@ -4,13 +4,16 @@ import shutil
 import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from importlib.util import find_spec
+
+from pydantic import BaseModel
 
 from core.errors import InputError, ModelError, PlanscopeError, StoreError
 from core.history.database import history_database
 from core.limits import MB
-from core.llm.base import Unavailable
-from core.llm.claude import Claude
+from core.llm import providers
+from core.llm.checkup import check_model
 from core.retrieval.indexing import check_fit
 from core.services.backends import make_store, make_uncached_embedder
 from core.settings import Settings
@@ -28,14 +31,19 @@ class Finding:
 
 
 def examine(settings: Settings) -> Iterator[Finding]:
-    """One finding for each check, as it ends. No collection is changed, and no Claude token is spent."""
+    """One finding for each check, as it ends. No collection is changed. A model that is set up gets a few calls."""
+    models = {
+        provider.title: partial(_language_model, provider)
+        for name, provider in providers.PROVIDERS.items()
+        if provider.label(settings) or name == settings.reasoner
+    }
     checks: dict[str, Callable[[Settings], str]] = {
         "Home folder": _home,
         "Store": _store,
         "History": _history,
         "Cache": _cache,
         "Embedding model": _model,
-        "Claude": _claude,
+        **(models or {"Language model": _no_model}),
         "Reranker": _reranker,
     }
     for subject, check in checks.items():
@@ -100,15 +108,28 @@ def _model(settings: Settings) -> str:
     return f"{embedder.name} gives {dimensions:,} dimensions"
 
 
-def _claude(settings: Settings) -> str:
-    if settings.anthropic_api_key is None and "claude" not in (settings.reasoner, settings.reranker):
-        return "no key is set, so the local reasoner is used (set ANTHROPIC_API_KEY to use Claude)"
-    try:
-        return Claude(settings).check()
-    except Unavailable as cause:
-        raise ModelError(
-            f"{cause}, so the local reasoner stands in. Check the network and PLANSCOPE_CLAUDE_URL, or try again later."
-        ) from None
+def _no_model(settings: Settings) -> str:
+    providers.chosen(settings)
+    return f"none is set up, so the local reasoner is used. {providers.SETUP_ADVICE}"
+
+
+def _language_model(provider: providers.Provider, settings: Settings) -> str:
+    return check_model(provider.connect(settings), reply_shapes())
+
+
+def reply_shapes() -> dict[str, type[BaseModel]]:
+    """Every shape of reply that a model is asked for, by its job."""
+    from core.ask import model_reasoner as ask
+    from core.find import model_reasoner as find
+    from core.plan import model_reasoner as plan
+
+    return {
+        "judging": plan.Judgements,
+        "decomposing": plan.Decomposition,
+        "reading a request": find.Reading,
+        "reranking": find.Scores,
+        "reading a question": ask.Reply,
+    }
 
 
 def _reranker(settings: Settings) -> str:
@@ -116,4 +137,6 @@ def _reranker(settings: Settings) -> str:
         raise InputError(
             "The cross-encoder is not installed. Run `pip install 'planscope[rerank]'`, or unset PLANSCOPE_RERANKER."
         )
+    if settings.reranker in ("model", "claude") and not providers.set_up(settings):
+        raise InputError(f"This reranker needs a model. {providers.SETUP_ADVICE}")
     return settings.reranker

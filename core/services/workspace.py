@@ -58,7 +58,7 @@ class Workspace:
         if (provider := self._provider(reasoner)) is None:
             return None
         model = self.shared(f"model of {provider}", lambda: providers.PROVIDERS[provider].connect(self.settings))
-        return Conversation(model, self.cache, self.settings.claude_max_calls if max_calls is None else max_calls)
+        return Conversation(model, self.cache, self.settings.call_cap if max_calls is None else max_calls)
 
     @property
     def runs(self) -> Runs:
@@ -110,4 +110,7 @@ class Workspace:
         self.embedder.load()
         model = self.conversation(reasoner, max_calls)
         tracer = Tracer(on_span)
-        return Context(Searcher(index, self.embedder, self.memo, self.cache, tracer), tracer, model, self.store.name)
+        searcher = Searcher(index, self.embedder, self.memo, self.cache, tracer)
+        hybrid = (reasoner or self.settings.reasoner).lower() == "hybrid"
+        local_from = self.settings.hybrid_confidence if hybrid else None
+        return Context(searcher, tracer, model, self.store.name, local_from=local_from)

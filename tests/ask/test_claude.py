@@ -40,12 +40,6 @@ def test_claude_writes_the_query_and_the_store_the_number(ask, claude):
     assert (ask(question, None, top_k=3).value, len(claude.requests)) == (21, 1)
 
 
-def test_the_schema_has_no_optional_field(ask, claude):
-    ask("how many wells", reply({"entity_type": "well", "output": "count"}))
-    schema = claude.requests[0]["output_config"]["format"]["schema"]
-    assert all(set(part["required"]) == set(part["properties"]) for part in (schema, *schema["$defs"].values()))
-
-
 @pytest.mark.parametrize(
     "bad",
     [

@@ -28,7 +28,7 @@ def test_the_empty_page_offers_examples_that_fill_the_box(bakery):
 def test_the_verdict_comes_with_both_rivals_and_their_prices(bakery):
     with opened("plan", bakery, task=TASK) as app:
         shown = html_of(app)
-    for expected in (COMPOSITE, "1,500 tokens", "900 tokens", "Becomes direct", "Claude reasoner", "embedded store"):
+    for expected in (COMPOSITE, "1,500 tokens", "900 tokens", "Becomes direct", "Reasoner: claude-", "embedded store"):
         assert expected in shown
 
 

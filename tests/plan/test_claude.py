@@ -124,3 +124,16 @@ def test_the_decision_map_counts_the_calls_that_it_needs_before_making_any(start
     whole = engine.plans.decision_map(TASK, max_calls=20)
     assert (whole.calls_needed, whole.calls_made) == (0, len(claude.requests) - 1)
     assert whole.at(0.85, 0.1).plan_type == "composite"
+
+
+def test_an_openai_compatible_server_plans_alike(start, claude):
+    plan = start(anthropic_api_key=None, **claude.openai_settings).plan(TASK)
+    assert (chosen(plan), plan.usage.tokens, plan.notices) == (["taxes", "trip"], 360, ())
+    assert (plan.provenance.reasoner, plan.provenance.model) == ("openai", "llama")
+
+
+def test_a_refused_request_is_quoted_and_sent_once(start, claude):
+    claude.script = lambda system, data: Scripted("Your credit balance is too low.", 400)
+    plan = start().plan(TASK)
+    assert (len(claude.requests), chosen(plan)) == (1, ["taxes", "trip"])
+    assert any("Your credit balance is too low." in notice for notice in plan.notices)

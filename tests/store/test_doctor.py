@@ -7,6 +7,7 @@ from core.services import doctor
 from core.services.doctor import examine
 from core.settings import load_settings
 from core.store.embedded.store import EmbeddedStore
+from tests.claude_server import Scripted
 from tests.loopback import Loopback, Reply, closed_port
 from tests.store.helpers import doc, put
 
@@ -61,15 +62,23 @@ def test_the_embedding_service_itself_is_asked_each_time(service):
     assert "Check PLANSCOPE_EMBEDDING_API_KEY" in faults()["Embedding model"]
 
 
+@pytest.mark.parametrize(("subject", "settings"), [("Claude", "settings"), ("Model server", "openai_settings")])
 @pytest.mark.parametrize(
-    ("status", "advice"),
-    [(200, None), (401, "Check ANTHROPIC_API_KEY"), (404, "Check PLANSCOPE_CLAUDE_MODEL"), (529, "529")],
+    ("replies", "advice"),
+    [
+        ([{"ready": True}], None),
+        ([Scripted(status=401)], "_API_KEY"),
+        ([Scripted(status=404)], "_MODEL"),
+        ([Scripted(status=529)], "529"),
+        ([Scripted("Your credit balance is too low.", 400)], "Your credit balance is too low."),
+        ([{"ready": True}, Scripted("The grammar is too large.", 400)], "the schema for judging"),
+        (["Yes, I am ready!"], "ignores JSON schemas"),
+    ],
 )
-def test_claudes_key_is_tried_without_spending_a_token(service, status, advice):
-    with Loopback(lambda _: Reply({"id": "m"}, status)) as claude:
-        found = faults(anthropic_api_key=KEY, claude_url=claude.url, claude_model="m")
-    assert [(request.method, request.path) for request in claude.requests] == [("GET", "/v1/models/m")]
-    assert advice in found["Claude"] if advice else found == {}
+def test_a_model_gets_real_calls(service, claude, subject, settings, replies, advice):
+    claude.script = lambda system, data: replies[min(len(claude.requests), len(replies)) - 1]
+    found = faults(**getattr(claude, settings))
+    assert advice in found[subject] if advice else found == {}
     assert KEY not in str(found)
 
 
