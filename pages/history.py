@@ -3,12 +3,14 @@
 import streamlit as st
 
 from core.history.runs import Selection
-from pages.widgets.common.frame import page
+from core.report import markup
+from pages.widgets.common import draw
+from pages.widgets.common.frame import page, tabs
 from pages.widgets.common.session import engine
 from pages.widgets.history import run_list, view
 
-with page("History", "Every request, exactly as it was answered."):
-    runs = engine().history.runs
+
+def filters() -> Selection:
     with st.container(horizontal=True, vertical_alignment="center"):
         text = st.text_input(
             "Search",
@@ -17,29 +19,36 @@ with page("History", "Every request, exactly as it was answered."):
             max_chars=200,
             icon=":material/search:",
             label_visibility="collapsed",
+            bind="query-params",
         )
         pipeline = st.segmented_control(
-            "Pipeline", ["Plan", "Find", "Ask"], key="pipeline", label_visibility="collapsed"
+            "Pipeline", ["Plan", "Find", "Ask"], key="pipeline", label_visibility="collapsed", bind="query-params"
         )
         collection = st.selectbox(
             "Collection",
-            runs.collections(),
+            engine().history.runs.collections(),
             None,
             key="in_collection",
             placeholder="All collections",
             label_visibility="collapsed",
             width=200,
+            bind="query-params",
         )
-    selection = Selection(text, pipeline and pipeline.lower(), collection)
+    return Selection(text, pipeline and pipeline.lower(), collection)
 
-    listed, timed = st.tabs(["Runs", "Time by stage"], key="history_tab", on_change="rerun")
-    if listed.open:
-        with listed:
-            match run_list.choose(selection):
-                case [run]:
-                    view.reopened(run)
-                case [older, newer]:
-                    view.compared(older, newer)
-    if timed.open:
-        with timed:
-            view.percentiles(selection)
+
+def runs(selection: Selection) -> None:
+    match run_list.choose(selection):
+        case []:
+            pass
+        case [run]:
+            view.reopened(run)
+        case [older, newer]:
+            view.compared(older, newer)
+        case _:
+            draw.html(markup.note("Runs are compared two at a time. Untick the others to see the comparison."))
+
+
+with page("History", "Every request, exactly as it was answered."):
+    selection = filters()
+    tabs({"Runs": lambda: runs(selection), "Time by stage": lambda: view.percentiles(selection)}, "tab")

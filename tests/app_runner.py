@@ -28,6 +28,12 @@ def opened(page, engine, *, address="127.0.0.1", **query_params):
             session._shared_engine.clear()
 
 
+def button(app, label):
+    """The one button with this label, for those whose keys depend on what is shown."""
+    (found,) = (each for each in app.button if each.label.replace("\\", "") == label)
+    return found
+
+
 def html_of(app):
     """All that the page drew with `draw.html`."""
     return "\n".join(element.proto.body for element in app.get("html") if not element.proto.body.startswith("<style>"))

@@ -51,7 +51,7 @@ def import_(
     as_json: JsonOption = False,
 ) -> None:
     """Store workflows, tools or graph data in a collection, all at once or not at all."""
-    catalogue, columns = open_engine().catalogue, _mapping(maps or [])
+    catalogue, columns = open_engine().catalogue, column_mapping(maps or [])
     holds: Kind | None = kind.value if kind else None
     with progress_bars() as progress:
         if preview:
@@ -147,7 +147,7 @@ def _one_name(name: str | None, collection: str | None) -> str:
     return str(names.pop())
 
 
-def _mapping(maps: list[str]) -> dict[str, str]:
+def column_mapping(maps: list[str]) -> dict[str, str]:
     if bad := [one for one in maps if not one.rpartition("=")[0].strip()]:
         raise InputError(f"--map takes COLUMN=FIELD, as in --map 'What it does=description', not {bad[0]!r}.")
     return {column.strip(): field.strip() for column, _, field in (one.rpartition("=") for one in maps)}

@@ -11,6 +11,7 @@ import typer
 
 from core.commands._requests import CollectionOption, JsonOption, ReasonerOption, open_engine
 from core.commands._terminal import progress_bars, say, table, warn
+from core.commands.catalogue import column_mapping
 from core.errors import InputError
 
 if TYPE_CHECKING:
@@ -35,6 +36,10 @@ def evaluate(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object, and nothing else.")] = False,
     reasoner: ReasonerOption = None,
     feedback: Annotated[bool, typer.Option("--feedback", help="Add the runs marked right or corrected.")] = False,
+    maps: Annotated[
+        list[str] | None,
+        typer.Option("--map", metavar="COLUMN=FIELD", help="Read a column as a field; COLUMN= leaves it out."),
+    ] = None,
     misses: Annotated[int, typer.Option(min=0, help="How many of the worst queries to list.")] = 5,
     preset: Annotated[str | None, typer.Option(help="Start from this preset, or from 'none'.")] = None,
     tau: Annotated[float | None, typer.Option(help="τ_good: the score that is good enough.")] = None,
@@ -61,12 +66,13 @@ def evaluate(
     engine, source = open_engine(reasoner), Source.from_path(file) if file else None
     lab = engine.lab
     name = lab.collection(collection, source).name
-    labels = lab.read_labels(source, name) if source else lab.feedback_labels(name)
+    labels = lab.read_labels(source, name, column_mapping(maps or [])) if source else lab.feedback_labels(name)
     if source and feedback:
         labels = labels.corrected_by(lab.feedback_labels(name))
     options = lab.options(
         name, preset, tau=tau, epsilon=epsilon, min_match=min_match, max_depth=max_depth, dense_weight=dense_weight
     )
+    replaced = saved_as and engine.history.presets.find(name, saved_as)
     study, tuning = lab.study(labels, name), None
     if engine.uses_model():
         study.budget.allow(_confirmed_calls(study, options, bool(saved_as)) if max_calls is None else max_calls)
@@ -80,13 +86,18 @@ def evaluate(
         warn(notice)
     if as_json:
         spent = {"claude_calls": study.budget.calls, "claude_tokens": study.budget.tokens}
-        report = {**evaluation.metrics, "queries": evaluation.queries, **spent, "notices": notices}
+        report: dict[str, Any] = {**evaluation.metrics, "queries": evaluation.queries, **spent, "notices": notices}
+        report["columns"] = dict(labels.columns)
         print(json.dumps(report | ({"tuning": _tuning_json(tuning) | {"preset": saved_as}} if tuning else {})))
         return
     say(f"{evaluation.queries:,} labelled queries on {name}", "bold")
+    if labels.columns:
+        say("Columns read: " + ", ".join(f"{column} as {field}" for column, field in labels.columns), "dim")
     _show_evaluation(evaluation, misses)
     if tuning:
         _show_tuning(tuning)
+        if replaced:
+            say(f"This replaces the earlier preset {saved_as!r}, which was: {_values(replaced.options)}.")
         say(f"The preset {saved_as!r} is now in use for {name}. Undo with `planscope presets use none -c {name}`.")
     if study.budget.calls:
         say(f"{study.budget.calls:,} model calls, {study.budget.tokens:,} tokens", "dim")
@@ -105,7 +116,7 @@ def list_presets(context: typer.Context, collection: CollectionOption = None, as
         for preset in found:
             print(preset.model_dump_json())
     elif found:
-        values = [", ".join(f"{key} {value}" for key, value in preset.options.items()) for preset in found]
+        values = [_values(preset.options) for preset in found]
         rows = ((p.name, "yes" if p.active else "", text, p.note) for p, text in zip(found, values, strict=True))
         table(("Preset", "In use", "Values", "Evidence"), rows)
     else:
@@ -128,6 +139,10 @@ def delete(name: str, collection: CollectionOption = None) -> None:
     engine = open_engine()
     engine.history.presets.delete(engine.lab.collection(collection).name, name)
     say(f"Deleted the preset {name!r}.")
+
+
+def _values(options: dict[str, Any]) -> str:
+    return ", ".join(f"{key} {value}" for key, value in options.items())
 
 
 def _confirmed_calls(study: "Study", options: dict[str, Any], tuning: bool) -> int:

@@ -1,6 +1,7 @@
 """`planscope history`: list, reopen, compare, time, export and delete runs."""
 
 import sys
+from dataclasses import replace
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
@@ -35,7 +36,10 @@ def list_runs(
     as_json: JsonOption = False,
 ) -> None:
     """List runs, newest first."""
-    runs = open_engine().history.runs.search(_selection(words, collection, review), limit=limit)
+    service, selection = open_engine().history, _selection(words, collection)
+    if review:
+        selection = replace(service.review_queue(), text=selection.text, collection=selection.collection)
+    runs = service.runs.search(selection, limit=limit)
     if as_json:
         for run in runs:
             print(run.model_dump_json())
@@ -109,8 +113,8 @@ def delete(
     say(f"Deleted {deleted:,} run{'' if deleted == 1 else 's'}.")
 
 
-def _selection(words: str, collection: str | None, waiting: bool = False) -> "Selection":
+def _selection(words: str, collection: str | None) -> "Selection":
     from core.history.runs import Selection
     from core.store.base import collection_name
 
-    return Selection(words, collection=collection and collection_name(collection), waiting=waiting)
+    return Selection(words, collection=collection and collection_name(collection))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pydantic import ConfigDict
 
 from core.results import Frozen, Pipeline
-from core.text import fold
+from core.text import keyword
 
 Value = int | float | str | tuple[str, ...] | None
 ITEMS_SHOWN = 12
@@ -63,11 +63,12 @@ def in_words(value: Value) -> str:
 
 @dataclass(frozen=True)
 class LabelSet:
-    """`notices` say what was left out."""
+    """`notices` say what was left out. `columns` pairs each column that was read with its field."""
 
     name: str
     labels: tuple[Label, ...]
     notices: tuple[str, ...] = ()
+    columns: tuple[tuple[str, str], ...] = ()
 
     @property
     def refusals(self) -> int:
@@ -75,7 +76,7 @@ class LabelSet:
 
     def corrected_by(self, other: "LabelSet") -> "LabelSet":
         """Both sets. Where they label the same query, the other one's label stands."""
-        newer = {fold(label.query) for label in other.labels}
-        kept = tuple(label for label in self.labels if fold(label.query) not in newer)
+        newer = {keyword(label.query) for label in other.labels}
+        kept = tuple(label for label in self.labels if keyword(label.query) not in newer)
         name = f"{self.name} and {other.name}" if other.labels else self.name
-        return LabelSet(name, kept + other.labels, self.notices + other.notices)
+        return LabelSet(name, kept + other.labels, self.notices + other.notices, self.columns)

@@ -60,6 +60,8 @@ class _Row(NamedTuple):
 class Study:
     """`run` and `map` take a query, `max_calls` and options. Only a study of plans has `map`, and can sweep or tune.
 
+    `in_use` gives the options that the collection's plans start from now.
+
     Recent results are kept until the budget's cap changes.
     """
 
@@ -69,11 +71,13 @@ class Study:
         run: Callable[..., Result],
         map: Callable[..., DecisionMap] | None,
         budget: Budget,
+        in_use: Callable[[], Options],
     ) -> None:
         self.labels = labels
         self.budget = budget
         self._first_ms: dict[int, float] = {}
         self._run, self._map = run, map
+        self._in_use = in_use
         self._kept = Memo(capacity=12)
 
     def evaluate(self, options: Options, progress: Progress | None = None) -> Evaluation:
@@ -103,13 +107,16 @@ class Study:
         max_price: float | None = None,
         progress: Progress | None = None,
     ) -> Tuning:
-        """Search τ_good, ε, the minimum match and the dense weight. The gain is over `options`."""
+        """Search τ_good, ε, the minimum match and the dense weight. The gain is over the options in use."""
         if max_price is not None and not 0 <= max_price < float("inf"):
             raise InputError("A price cap is a number of tokens, 0 or more.")
-        tried = self._variants(options)
-        queries, columns, notices = self._explore(list(tried.values()), "Trying settings", progress)
-        surfaces = dict(zip(tried, map(Surface, columns), strict=True))
-        return replace(tune(surfaces, queries, self._setting(options), objective, max_price), notices=notices)
+        in_use = self._in_use()
+        start = self._setting(in_use)
+        tried = self._variants(options | start._asdict())
+        queries, columns, notices = self._explore([*tried.values(), in_use], "Trying settings", progress)
+        *searched, before = map(Surface, columns)
+        surfaces = dict(zip(tried, searched, strict=True))
+        return replace(tune(surfaces, queries, start, objective, max_price, before), notices=notices)
 
     def estimate(self, work: Work, options: Options, progress: Progress | None = None) -> int:
         """About how many model calls the work still needs, from a rehearsal that makes none."""

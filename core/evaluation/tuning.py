@@ -25,9 +25,9 @@ FOLDS = 5
 RESAMPLES = 2_000
 _ADVICE = {
     "better": "The gain holds on queries that the search did not see.",
-    "worse": "On queries that the search did not see, this setting does worse than the one before.",
+    "worse": "On queries that the search did not see, this setting does worse than the one that was in use.",
     "unsure": "The interval includes zero, so the difference may be chance. More labelled queries would settle it.",
-    "unchanged": "No setting beats the current one on these queries.",
+    "unchanged": "No setting beats the one in use on these queries.",
 }
 _PRICE = METRICS.index("mean_price")
 
@@ -74,7 +74,7 @@ class Tuning:
 
     @property
     def verdict(self) -> Literal["better", "worse", "unchanged", "unsure"]:
-        if self.best == self.start:
+        if self.best == self.start and self.tuned == self.before:
             return "unchanged"
         return "better" if self.interval[0] > 0 else "worse" if self.interval[1] < 0 else "unsure"
 
@@ -94,7 +94,9 @@ def tune(
     start: Setting,
     objective: Objective = "exact",
     max_price: float | None = None,
+    in_use: Surface | None = None,
 ) -> Tuning:
+    """The gain is over `start`: on the surface `in_use` if there is one, and otherwise on its own among `surfaces`."""
     folds = _folds(queries)
     taus, epsilons = np.union1d(TAUS, [start.tau]), np.union1d(EPSILONS, [start.epsilon])
     settings = np.array([(tau, epsilon, *pair) for pair in surfaces for tau in taus for epsilon in epsilons])
@@ -113,7 +115,7 @@ def tune(
     by_fold = [sums(folds == number) for number in range(folds.max() + 1)]
     total = np.sum(by_fold, axis=0)
     _check_reachable(ratio(total), metric, max_price)
-    best, before = choose(total), shares(start)
+    best, before = choose(total), in_use.at(start.tau, start.epsilon) if in_use else shares(start)
     unseen = np.empty_like(before)
     for number, own in enumerate(by_fold):
         unseen[folds == number] = shares(choose(total - own))[folds == number]

@@ -6,7 +6,7 @@ from pathlib import Path
 from core.store.database import Database
 
 # Times are ISO 8601 in UTC, so they sort as text. AUTOINCREMENT keeps a deleted run's number from being used again.
-# `result` (JSON, deflated) comes last, so that listing runs never reads it. Feedback outlives its run.
+# `result` is JSON, deflated. Feedback outlives its run.
 MIGRATIONS = [
     """
     CREATE TABLE runs (
@@ -50,7 +50,19 @@ MIGRATIONS = [
         PRIMARY KEY (collection, name)
     );
     CREATE UNIQUE INDEX one_active_preset ON presets (collection) WHERE active
+    """,
     """
+    ALTER TABLE runs ADD COLUMN origin TEXT NOT NULL DEFAULT '';
+    ALTER TABLE runs ADD COLUMN conditions TEXT NOT NULL DEFAULT '{}';
+    ALTER TABLE feedback ADD COLUMN conditions TEXT NOT NULL DEFAULT '{}';
+    CREATE TABLE label_sheets (
+        collection TEXT NOT NULL,
+        name TEXT NOT NULL,
+        columns TEXT NOT NULL,
+        data BLOB NOT NULL,
+        PRIMARY KEY (collection, name)
+    )
+    """,
 ]
 
 

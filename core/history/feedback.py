@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING, Any, Literal, cast
 from core.evaluation.labels import LABEL_TYPES, AskLabel, FindLabel, Label, PlanLabel, named_ids
 from core.evaluation.metrics import edges_of, workflows_of
 from core.evaluation.scoring import outcome
+from core.history.conditions import conditions_key
 from core.history.database import timestamp
 from core.history.visitor import Visitor
 from core.limits import checked_query
 from core.results import Frozen, Pipeline, Result
 from core.store.database import Database
+from core.text import keyword
 
 if TYPE_CHECKING:
     from core.find.types import Found
@@ -21,7 +23,10 @@ Verdict = Literal["right", "corrected"]
 
 
 class FeedbackEntry(Frozen):
-    """`given` is what the run gave: its `outcome`, and the `candidates` that it scored."""
+    """`given` is what the run gave: its `outcome`, the `candidates` that it scored, and its `options`.
+
+    `conditions` are the filters and edits that the verdict holds under. With any, it is no label for the bare request.
+    """
 
     run_id: int
     created: datetime
@@ -31,6 +36,12 @@ class FeedbackEntry(Frozen):
     note: str
     label: Label
     given: dict[str, Any]
+    conditions: dict[str, Any]
+
+    def was_given_on(self, result: Result) -> bool:
+        """Whether this result of the same request has the outcome, and the order, that the verdict was about."""
+        shown = json.loads(json.dumps(_what_was_given(result)))
+        return all(self.given.get(part, shown[part]) == shown[part] for part in ("outcome", "edges"))
 
     def training_example(self) -> dict[str, Any]:
         """A line of a label file, with each scored candidate marked as a positive or a negative."""
@@ -38,6 +49,7 @@ class FeedbackEntry(Frozen):
         return {
             **self.label.model_dump(mode="json"),
             **self.model_dump(mode="json", include={"created", "pipeline", "collection", "verdict", "note"}),
+            **({"conditions": self.conditions} if self.conditions else {}),
             "given": self.given["outcome"],
             "candidates": [each | {"positive": each["id"] in wanted} for each in self.given["candidates"]],
         }
@@ -50,11 +62,12 @@ class Feedback:
         self._database = database
         self._visitor = visitor
 
-    def confirm(self, run_id: int, result: Result) -> None:
-        self._add(run_id, result, "right", label_of(run_id, result), "")
+    def confirm(self, run_id: int, result: Result) -> FeedbackEntry:
+        """`run_id` must be this very result's. Surfaces go through `Lab`, which sees to that."""
+        return self._add(run_id, result, "right", label_of(run_id, result), "")
 
-    def correct(self, run_id: int, result: Result, label: Label, note: str = "") -> None:
-        self._add(run_id, result, "corrected", label, checked_query(note) if note.strip() else "")
+    def correct(self, run_id: int, result: Result, label: Label, note: str = "") -> FeedbackEntry:
+        return self._add(run_id, result, "corrected", label, checked_query(note) if note.strip() else "")
 
     def withdraw(self, run_id: int) -> bool:
         """Whether there was any to withdraw."""
@@ -66,27 +79,36 @@ class Feedback:
     def of(self, run_id: int) -> FeedbackEntry | None:
         return next(iter(self._select("run_id = ?", run_id)), None)
 
+    def standing(self, result: Result) -> FeedbackEntry | None:
+        """The newest verdict on this request under these conditions, whichever result it was given on."""
+        same = "collection = ? AND conditions = ? AND keyword(json_extract(label, '$.query')) = ?"
+        request = result.provenance.collection, conditions_key(result), keyword(result.query)
+        return next(iter(self._select(same, *request)), None)
+
     def all(self, collection: str | None = None) -> list[FeedbackEntry]:
         """Newest first."""
         return self._select("collection = coalesce(?, collection)", collection)
 
-    def _add(self, run_id: int, result: Result, verdict: Verdict, label: Label, note: str) -> None:
+    def _add(self, run_id: int, result: Result, verdict: Verdict, label: Label, note: str) -> FeedbackEntry:
         self._visitor.must_be_trusted("give feedback")
-        given = json.dumps({"outcome": outcome(result), "candidates": _candidates(result)})
+        given = json.dumps(_what_was_given(result))
         source = [result.pipeline, result.provenance.collection]
         row = [run_id, timestamp(), self._visitor.id, *source, verdict, note, label.model_dump_json(), given]
         with self._database.write() as db:
-            db.execute("INSERT OR REPLACE INTO feedback VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+            insert = "INSERT OR REPLACE INTO feedback VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+            db.execute(insert, [*row, conditions_key(result)])
+        return self._select("run_id = ?", run_id)[0]
 
-    def _select(self, condition: str, value: object) -> list[FeedbackEntry]:
+    def _select(self, condition: str, *values: object) -> list[FeedbackEntry]:
         self._visitor.must_be_trusted("read feedback")
         columns = ", ".join(FeedbackEntry.model_fields)
         query = f"SELECT {columns} FROM feedback WHERE {condition} ORDER BY created DESC, run_id DESC"
         with self._database.read() as db:
-            rows = [dict(zip(FeedbackEntry.model_fields, row, strict=True)) for row in db.execute(query, [value])]
+            db.create_function("keyword", 1, keyword, deterministic=True)
+            rows = [dict(zip(FeedbackEntry.model_fields, row, strict=True)) for row in db.execute(query, values)]
         for row in rows:
             row.update(label=LABEL_TYPES[row["pipeline"]].model_validate_json(row["label"]))
-            row.update(given=json.loads(row["given"]))
+            row.update(given=json.loads(row["given"]), conditions=json.loads(row["conditions"]))
         return [FeedbackEntry(**row) for row in rows]
 
 
@@ -99,6 +121,15 @@ def label_of(run_id: int, result: Result) -> Label:
     if result.pipeline == "find":
         return FindLabel(id=id, query=result.query, relevant=tuple(m.id for m in cast("Found", result).results))
     return AskLabel(id=id, query=result.query, value=outcome(result))
+
+
+def _what_was_given(result: Result) -> dict[str, Any]:
+    return {
+        "outcome": outcome(result),
+        "edges": edges_of(cast("Plan", result)) if result.pipeline == "plan" else (),
+        "candidates": _candidates(result),
+        **result.model_dump(mode="json", include={"options"}),
+    }
 
 
 def _candidates(result: Result) -> list[dict[str, Any]]:

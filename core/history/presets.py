@@ -41,6 +41,10 @@ class Presets:
     def active(self, collection: str) -> Preset | None:
         return next(iter(self._select(collection, "active")), None)
 
+    def find(self, collection: str, name: str) -> Preset | None:
+        """The preset that saving under this name would replace."""
+        return next(iter(self._select(collection, "name = ?", " ".join(name.split()))), None)
+
     def all(self, collection: str) -> list[Preset]:
         return self._select(collection, "true")
 
@@ -72,8 +76,8 @@ class Presets:
     def _named(self, collection: str, name: str) -> Preset | None:
         if name.strip().lower() == NO_PRESET:
             return None
-        if found := self._select(collection, "name = ?", preset_name(name)):
-            return found[0]
+        if found := self.find(collection, preset_name(name)):
+            return found
         names = ", ".join(preset.name for preset in self.all(collection))
         choices = f"Its presets are: {names}." if names else "Make one with `planscope eval FILE --apply-best NAME`."
         raise InputError(f"The collection {collection!r} has no preset {name!r}. {choices}")

@@ -9,12 +9,13 @@ from importlib import import_module
 from typing import Any, NamedTuple
 
 from core.errors import InputError, StoreError
+from core.history.conditions import conditions_key
 from core.history.database import timestamp
 from core.history.visitor import Visitor
 from core.limits import checked_query
 from core.results import Frozen, Pipeline, Result
 from core.store.database import Database
-from core.text import fold
+from core.text import fold, keyword
 
 TOTAL = "whole request"
 _RESULT_TYPES = {
@@ -23,14 +24,16 @@ _RESULT_TYPES = {
     "ask": ("core.ask.types", "Answer"),
 }
 _JOINED = "runs LEFT JOIN (SELECT run_id, verdict FROM feedback) ON run_id = id"
-# A request waits once, however often it was sent, and not at all when it has a label.
-_WAITING = """confidence < ? AND NOT dismissed AND id IN (SELECT max(id) FROM runs GROUP BY collection, query)
-    AND (collection, query) NOT IN (SELECT collection, json_extract(label, '$.query') FROM feedback)"""
+# A request waits once, however often and in whatever letter case it was sent, and not at all when it has a label.
+_WAITING = """confidence < ? AND NOT dismissed AND verdict IS NULL
+    AND id IN (SELECT max(id) FROM runs GROUP BY collection, keyword(query), conditions)
+    AND (collection, keyword(query), conditions)
+        NOT IN (SELECT collection, keyword(json_extract(label, '$.query')), conditions FROM feedback)"""
 _LONGEST_DAYS = 365_000  # Further back than this overflows a date.
 
 
 class Run(Frozen):
-    """What a list shows of a run. `verdict` is its feedback's."""
+    """What a list shows of a run. `verdict` is its feedback's, and `origin` the surface that it came from."""
 
     id: int
     created: datetime
@@ -44,6 +47,7 @@ class Run(Frozen):
     elapsed_ms: float
     tokens: int
     verdict: str | None
+    origin: str
 
 
 class StageTime(NamedTuple):
@@ -58,11 +62,15 @@ class StageTime(NamedTuple):
 
 @dataclass(frozen=True)
 class Selection:
-    """Which runs. Every word of `text` must be in the request or the answer; `waiting` keeps the review queue."""
+    """Which runs. Every word of `text` must be in the request or the answer; `waiting` keeps the review queue.
+
+    `among` keeps the runs of those collections.
+    """
 
     text: str = ""
     pipeline: str | None = None
     collection: str | None = None
+    among: tuple[str, ...] | None = None
     ids: tuple[int, ...] | None = None
     waiting: bool = False
 
@@ -76,11 +84,13 @@ class Runs:
         self._keep_days = min(keep_days, _LONGEST_DAYS)
         self._review_below = review_below
 
-    def add(self, result: Result) -> int:
+    def add(self, result: Result, origin: str = "") -> int:
         """Store a result as the visitor's, and return its run's number. Runs past the retention period go."""
         row = {
             "created": timestamp(),
             "owner": self._visitor.id,
+            "origin": origin,
+            "conditions": conditions_key(result),
             "pipeline": result.pipeline,
             "collection": result.provenance.collection,
             "revision": result.provenance.collection_revision,
@@ -103,6 +113,9 @@ class Runs:
         """Newest first."""
         rows = self._select(", ".join(Run.model_fields), selection, limit)
         return [Run(**dict(zip(Run.model_fields, row, strict=True))) for row in rows]
+
+    def ids(self, selection: Selection) -> list[int]:
+        return [id for (id,) in self._select("id", selection)]
 
     def count(self, selection: Selection) -> int:
         return int(self._select("count(*)", selection)[0][0])
@@ -134,11 +147,11 @@ class Runs:
             db.executemany("DELETE FROM runs WHERE id = ?", ids)
         return len(ids)
 
-    def dismiss(self, ids: Sequence[int]) -> None:
-        """Take runs out of the review queue with no verdict."""
+    def dismiss(self, ids: Sequence[int], dismissed: bool = True) -> None:
+        """Take runs out of the review queue with no verdict, or put them back."""
         self._visitor.must_be_trusted("review runs")
         with self._database.write() as db:
-            db.executemany("UPDATE runs SET dismissed = 1 WHERE id = ?", [(id,) for id in ids])
+            db.executemany("UPDATE runs SET dismissed = ? WHERE id = ?", [(dismissed, id) for id in ids])
 
     def _oldest(self) -> str:
         return timestamp(self._keep_days) if self._keep_days else ""
@@ -150,14 +163,20 @@ class Runs:
             "owner = ?": None if self._visitor.trusted else self._visitor.id,
             "pipeline = ?": selection.pipeline,
             "collection = ?": selection.collection,
-            "id IN (SELECT value FROM json_each(?))": None if selection.ids is None else json.dumps(selection.ids),
+            "collection IN (SELECT value FROM json_each(?))": _as_json(selection.among),
+            "id IN (SELECT value FROM json_each(?))": _as_json(selection.ids),
             "NOT EXISTS (SELECT 1 FROM json_each(?) WHERE NOT instr(searched, value))": json.dumps(words),
             _WAITING: self._review_below if selection.waiting else None,
         }
         tests = {test: value for test, value in tests.items() if value is not None}
         query = f"SELECT {columns} FROM {_JOINED} WHERE {' AND '.join(tests)} ORDER BY id DESC LIMIT ?"
         with self._database.read() as db:
+            db.create_function("keyword", 1, keyword, deterministic=True)
             return db.execute(query, [*tests.values(), limit]).fetchall()
+
+
+def _as_json(values: Sequence[object] | None) -> str | None:
+    return None if values is None else json.dumps(values)
 
 
 def stage_times(result: Result) -> dict[str, float]:

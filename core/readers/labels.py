@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import cache
+from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 from typing import Any
 
@@ -9,62 +11,78 @@ from core import limits
 from core.errors import InputError
 from core.evaluation.labels import AskLabel, FindLabel, Label, LabelSet, PlanLabel, Value
 from core.evaluation.names import Names
-from core.readers import batch
+from core.language.lists import listed
 from core.readers.files.source import Source
+from core.readers.label_columns import FIELDS, choose_columns, expectation, known_names, suggested_kind
 from core.readers.structured.documents import Record, is_structured, read_records
-from core.readers.tabular.cells import NO_VALUE, embedded_value, match_names, number_readings, split_list
-from core.readers.tabular.tables import Row, Table, all_names, read_tables
+from core.readers.tabular.cells import NO_VALUE, embedded_value, number_readings, plain_name, split_list
+from core.readers.tabular.tables import Row, Table, read_tables
 from core.store.base import Kind
 
 MAX_LABELS = 20_000
-_ANY_KIND = ("expected", "expected ids", "label", "labels", "gold", "ground truth", "correct")
-_WORKFLOWS = (
-    "expected workflows",
-    "expected workflow",
-    "expected workflow ids",
-    "workflow ids",
-    "workflow id",
-    "workflow",
-)
-_TOOLS = ("relevant tools", "expected tools", "tools", "tool ids")
-_VALUES = ("expected value", "expected answer", "answer")
-# The first field after the query is the one that a label must have.
-FIELDS: dict[Kind, dict[str, tuple[str, ...]]] = {
-    "workflows": {
-        "workflows": (*_WORKFLOWS, "expected plan", *_ANY_KIND),
-        "edges": ("expected edges", "dependencies", "order"),
-    },
-    "tools": {"relevant": (*_TOOLS, *_ANY_KIND), "allowed": ("allowed tools",)},
-    "graph": {"value": (*_VALUES, *_ANY_KIND)},
-}
 _NOTHING = NO_VALUE - {"?", "tbd", "unknown"} | {"nothing", "no plan", "no answer", "(none)"}
 _ARROW = re.compile(r"[-=]+>|[→>]")
 
 
+class CircularOrder(ValueError):
+    """A label's edges make a workflow wait for itself."""
+
+
+class _Cells(list[Any]):
+    """One list that is spread over several columns, such as "Expected workflow" and "Expected workflow 2"."""
+
+
 def kind_of(source: Source) -> Kind:
     """The kind of collection that the file's fields suggest."""
-    first = next(iter(_records(source)), None) if is_structured(source) else None
-    keys = list(first.fields) if first else [] if is_structured(source) else _headers(source)
-    found = (kind for kind, fields in FIELDS.items() if _expectation(kind) in match_names(keys, _own(fields)))
-    return next(found, "workflows")
+    if is_structured(source):
+        return suggested_kind([key for record in _records(source)[:1] for key in record.fields])
+    known = [name for kind in FIELDS for name in known_names(kind)]
+    return suggested_kind([name for table in read_tables(source, known) for name in table.header])
 
 
-def read_labels(source: Source, names: Names) -> LabelSet:
-    """The labels for the collection that `names` covers. Any fault stops the reading, and names its row."""
+def columns_of(source: Source, kind: Kind, mapping: Mapping[str, str]) -> dict[str, str]:
+    """Every column or key of the file, with the field that it is read as, or "" if it is not read."""
+    if is_structured(source):
+        groups = [list(dict.fromkeys(key for record in _records(source) for key in record.fields))]
+    else:
+        groups = [list(table.header) for table in _tables(source, kind, mapping)]
+    chosen = {name: field for headers in groups for name, field in choose_columns(headers, kind, mapping).items()}
+    return {name: chosen.get(name, "") for headers in groups for name in headers}
+
+
+def read_labels(source: Source, names: Names, mapping: Mapping[str, str] = {}) -> LabelSet:
+    """The labels for the collection that `names` covers. Any fault stops the reading, and names its row.
+
+    `mapping` holds the field that the user chose for a column; "" leaves the column out.
+    """
     kind, notices = names.collection.kind, list[str]()
-    records = _records(source) if is_structured(source) else list(_sheet_records(source, kind, notices))
+    columns = columns_of(source, kind, mapping)
+    if unknown := [name for name in mapping if plain_name(name) not in map(plain_name, columns)]:
+        raise InputError(f"{source.name} has no column {unknown[0]!r}. Its columns are: {', '.join(columns)}.")
+    read = _structured_records if is_structured(source) else _sheet_records
+    records = list(read(source, kind, mapping, notices))
     if not records:
-        raise InputError(f"{source.name}: no labelled queries. Each needs a query and {_expectation(kind)!r}.")
+        raise InputError(f"{source.name}: no labelled queries. Each needs a query and {expectation(kind)!r}.")
     if len(records) > MAX_LABELS:
         raise InputError(f"{source.name}: {len(records):,} labelled queries; the limit is {MAX_LABELS:,}.")
-    labels = []
+    labels, circular = [], []
     for position, record in enumerate(records, 1):
-        fields = {field: record.fields[key] for field, key in match_names(record.fields, _fields(kind)).items()}
+        fields = {"id": position, **record.fields}
         try:
-            labels.append(make_label({"id": position} | fields, names))
+            try:
+                labels.append(make_label(fields, names))
+            except CircularOrder:
+                # In a sheet that is a slip. A program writes it for a plan that runs a workflow twice.
+                if not is_structured(source):
+                    raise
+                circular.append(record.where)
+                labels.append(make_label(fields | {"edges": None}, names))
         except (ValueError, InputError) as error:
             raise InputError(f"{record.where}: {str(error).removesuffix('.')}.") from None
-    return LabelSet(source.name, tuple(labels), tuple(notices))
+    if circular:
+        notices.append(f"The order goes round in a circle, and so is not used, at {listed(circular, limit=3)}.")
+    used = tuple((name, field) for name, field in columns.items() if field)
+    return LabelSet(source.name, tuple(labels), tuple(notices), used)
 
 
 def make_label(fields: Mapping[str, Any], names: Names) -> Label:
@@ -72,8 +90,8 @@ def make_label(fields: Mapping[str, Any], names: Names) -> Label:
     kind = names.collection.kind
     if not isinstance(fields.get("query"), str) or not fields["query"].strip():
         raise ValueError('there is no "query" with the request as text')
-    if _expectation(kind) not in fields:
-        raise ValueError(f'there is no "{_expectation(kind)}", which a label for a collection of {kind} needs')
+    if expectation(kind) not in fields:
+        raise ValueError(f'there is no "{expectation(kind)}", which a label for a collection of {kind} needs')
     id, query = str(fields["id"]), limits.checked_query(fields["query"])
     if kind == "graph":
         return AskLabel(id=id, query=query, value=_value(fields["value"]))
@@ -100,47 +118,55 @@ def typed_value(text: str) -> Value:
     return tuple(items) if len(items) > 1 or isinstance(embedded_value(text), list) else text
 
 
-def _fields(kind: Kind) -> dict[str, tuple[str, ...]]:
-    return {**batch.FIELDS, **FIELDS[kind]}
-
-
-def _own(fields: Mapping[str, tuple[str, ...]]) -> dict[str, list[str]]:
-    return {field: [alias for alias in aliases if alias not in _ANY_KIND] for field, aliases in fields.items()}
-
-
-def _expectation(kind: Kind) -> str:
-    return next(iter(FIELDS[kind]))
-
-
 def _records(source: Source) -> list[Record]:
     return read_records(source, "labels", "queries", "questions")
 
 
-def _headers(source: Source) -> list[str]:
-    known = [name for kind in FIELDS for name in all_names(_fields(kind))]
-    return [name for table in read_tables(source, known) for name in table.header]
+def _tables(source: Source, kind: Kind, mapping: Mapping[str, str]) -> list[Table]:
+    return read_tables(source, [*known_names(kind), *mapping])
 
 
-def _sheet_records(source: Source, kind: Kind, notices: list[str]) -> Iterator[Record]:
-    tables, needed = read_tables(source, all_names(_fields(kind))), {"query", _expectation(kind)}
-    usable = [table for table in tables if needed <= table.match(_fields(kind)).keys()]
+def _fields(cells: Mapping[str, Any], columns: Mapping[str, str]) -> dict[str, Any]:
+    """A record's values by field. A field that is spread over several columns gets them as `_Cells`."""
+    values: dict[str, list[Any]] = {}
+    for column, field in columns.items():
+        values.setdefault(field, []).append(cells[column])
+    return {field: found[0] if len(found) == 1 else _Cells(found) for field, found in values.items()}
+
+
+def _structured_records(source: Source, kind: Kind, mapping: Mapping[str, str], notices: list[str]) -> Iterator[Record]:
+    records = _records(source)
+    columns = cache(lambda keys: choose_columns(keys, kind, mapping))
+    # Exported feedback marks a verdict that was given under a filter or an edit.
+    if conditional := sum(bool(record.fields.get("conditions")) for record in records):
+        notices.append(f"{conditional:,} of the labels hold only under a filter or an edit, and were left out.")
+    for record in records:
+        if not record.fields.get("conditions"):
+            yield Record(record.where, _fields(record.fields, columns(tuple(record.fields))))
+
+
+def _sheet_records(source: Source, kind: Kind, mapping: Mapping[str, str], notices: list[str]) -> Iterator[Record]:
+    needed = {"query", expectation(kind)}
+    tables = {table: choose_columns(table.header, kind, mapping) for table in _tables(source, kind, mapping)}
+    usable = {table: columns for table, columns in tables.items() if needed <= set(columns.values())}
     if tables and not usable:
+        first = next(iter(tables))
         raise InputError(
-            f"{tables[0].name}, header row: labels for a collection of {kind} need the columns 'query' and "
-            f"{_expectation(kind)!r}, and this has {', '.join(map(repr, tables[0].header[:12]))}."
+            f"{first.name}, header row: labels for a collection of {kind} need the columns 'query' and "
+            f"{expectation(kind)!r}, and this has {', '.join(map(repr, first.header[:12]))}. Rename or map them."
         )
     notices += [
         f"{table.name} was left out: it lacks the columns of a label." for table in tables if table not in usable
     ]
-    for table in usable:
-        columns = table.match(_fields(kind))
+    for table, columns in usable.items():
+        expected = next(column for column, field in columns.items() if field == expectation(kind))
         for row in table.rows:
-            fields: dict[str, Any] = {field: row.text(column) for field, column in columns.items()}
+            filled = {column: field for column, field in columns.items() if row.text(column) or field in needed}
+            fields = _fields({column: row.text(column) for column in filled}, filled)
             if kind == "graph":
-                fields["value"] = _cell_value(table, row, columns["value"])
-            yield Record(row.where, {field: cell for field, cell in fields.items() if cell != "" or field in needed})
-        advice = f"If it is a query, write 'none' under {columns[_expectation(kind)]!r}."
-        notices += [f"{note} {advice}" for note in table.notes]
+                fields["value"] = _cell_value(table, row, expected)
+            yield Record(row.where, fields)
+        notices += [f"{note} If it is a query, write 'none' under {expected!r}." for note in table.notes]
 
 
 def _cell_value(table: Table, row: Row, column: str) -> Value:
@@ -157,6 +183,8 @@ def _value(value: Any) -> Value:
 
 
 def _ids(value: Any, names: Names) -> tuple[str, ...]:
+    if isinstance(value, _Cells):
+        return tuple(dict.fromkeys(id for cell in value for id in _ids(cell, names)))
     if isinstance(value, str):
         # A title may hold a comma, or an id be called "none".
         whole = value.strip()
@@ -171,6 +199,8 @@ def _edges(value: Any, names: Names) -> tuple[tuple[str, str], ...] | None:
     """Pairs, or chains such as "a -> b -> c; a -> d". Left blank, the order is not scored; "none" says no edges."""
     if value is None:
         return None
+    if isinstance(value, _Cells):
+        value = [edge for cell in value for edge in _edges(cell, names) or ()]
     if isinstance(value, str):
         value = [] if value.strip().lower() in _NOTHING else embedded_value(value.strip()) or split_list(value)
     edges: list[tuple[str, str]] = []
@@ -179,4 +209,11 @@ def _edges(value: Any, names: Names) -> tuple[tuple[str, str], ...] | None:
         if not isinstance(chain, list | tuple) or len(chain) < 2:
             raise ValueError(f'an edge is a pair of workflows, such as "a -> b", not {str(item)[:60]!r}')
         edges += pairwise(names.resolve(str(name).strip()) for name in chain)
+    order = TopologicalSorter[str]()
+    for earlier, later in edges:
+        order.add(later, earlier)
+    try:
+        order.prepare()
+    except CycleError as error:
+        raise CircularOrder(f"the order goes round in a circle: {' -> '.join(error.args[1])}") from None
     return tuple(dict.fromkeys(edges))

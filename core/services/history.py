@@ -7,6 +7,7 @@ import numpy as np
 from core.exports import to_csv, to_json_lines
 from core.history.compare import compare
 from core.history.feedback import Feedback
+from core.history.label_sheets import LabelSheets
 from core.history.runs import Run, Selection, StageTime, stage_times
 from core.results import Pipeline
 from core.services.workspace import Workspace
@@ -22,6 +23,12 @@ class History:
         self.runs = workspace.runs
         self.presets = workspace.presets
         self.feedback = Feedback(workspace.history_database, workspace.visitor)
+        self.label_sheets = LabelSheets(workspace.history_database, workspace.visitor)
+        self._store = workspace.store
+
+    def review_queue(self) -> Selection:
+        """The doubtful runs that can still be corrected: those of a deleted collection can't."""
+        return Selection(waiting=True, among=tuple(collection.name for collection in self._store.collections()))
 
     def percentiles(self, selection: Selection) -> list[StageTime]:
         """By pipeline, slowest first."""

@@ -4,11 +4,13 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
+from core.charts.words import count
 from core.errors import InputError
 from core.evaluation.labels import Label, LabelSet, named_ids
 from core.evaluation.names import Names
 from core.evaluation.study import Budget, Options, Study
 from core.evaluation.tuning import Tuning
+from core.history.feedback import FeedbackEntry
 from core.history.presets import NO_PRESET
 from core.memo import Memo
 from core.paths import SAMPLE_DATA
@@ -19,7 +21,7 @@ from core.services.history import History
 from core.services.plans import PlanService
 from core.services.workspace import DEFAULT_COLLECTIONS, Workspace
 from core.store.base import Collection, Kind
-from core.text import fold
+from core.text import keyword
 
 PIPELINES: dict[Kind, Pipeline] = {"workflows": "plan", "tools": "find", "graph": "ask"}
 SAMPLE_LABELS: dict[Kind, str] = {
@@ -33,6 +35,7 @@ MAX_CHOICES = 5_000  # A longer list makes a picker crawl.
 class Lab:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace.for_visitor(workspace.visitor, origin=None)  # A study would flood history.
+        self._origin = workspace.origin or ""
         self._plans = PlanService(self._workspace)
         self._history = History(workspace)
         self._names = workspace.shared("record names", lambda: Memo(capacity=2))
@@ -42,9 +45,14 @@ class Lab:
         kind = label_files.kind_of(source) if source and not name else "workflows"
         return self._workspace.index(name or DEFAULT_COLLECTIONS[kind]).collection
 
-    def read_labels(self, source: Source, collection: str) -> LabelSet:
+    def read_labels(self, source: Source, collection: str, columns: Mapping[str, str] = {}) -> LabelSet:
+        """`columns` maps a header to the field that it holds; "" leaves it out."""
         self._workspace.visitor.must_be_trusted("upload labels")
-        return label_files.read_labels(source, self._names_in(collection))
+        return label_files.read_labels(source, self._names_in(collection), columns)
+
+    def label_columns(self, source: Source, collection: str, columns: Mapping[str, str]) -> dict[str, str]:
+        """Each of the file's columns with the field that it is read as, or "". The rows need not be valid."""
+        return label_files.columns_of(source, self.collection(collection).kind, columns)
 
     def sample_labels(self, collection: str) -> LabelSet | None:
         """The shipped set, for a default collection that still holds the sample data."""
@@ -58,16 +66,23 @@ class Lab:
             return None
 
     def feedback_labels(self, collection: str) -> LabelSet:
-        """The newest verdict on each query, less those that name a record which has since gone."""
+        """The newest verdict on each bare request, less those that name a record which has since gone."""
         names = self._names_in(collection)
+        pipeline = PIPELINES[names.collection.kind]
+        entries = [entry for entry in self._history.feedback.all(names.collection.name) if entry.pipeline == pipeline]
         newest: dict[str, Label] = {}
-        for entry in self._history.feedback.all(names.collection.name):
-            if entry.pipeline == PIPELINES[names.collection.kind]:
-                newest.setdefault(fold(entry.label.query), entry.label)
+        for entry in entries:
+            if not entry.conditions:
+                newest.setdefault(keyword(entry.label.query), entry.label)
         usable = tuple(label for label in newest.values() if names.ids.issuperset(named_ids(label)))
-        gone = len(newest) - len(usable)
-        notice = f"Feedback on {gone:,} of {len(newest):,} queries names a record that has gone, and was left out."
-        return LabelSet("feedback", usable, (notice,) if gone else ())
+        notices = []
+        if gone := len(newest) - len(usable):
+            notices.append(
+                f"Feedback on {gone:,} of {len(newest):,} queries names a record that has gone, and was left out."
+            )
+        if conditional := sum(bool(entry.conditions) for entry in entries):
+            notices.append(f"Left out: {count(conditional, 'verdict')} given under a filter or an edit.")
+        return LabelSet("feedback", usable, tuple(notices))
 
     def options(self, collection: str, preset: str | None = None, **overrides: Any) -> Options:
         """All the options of a study of plans, fixed now, so that a change of preset can't reach into it."""
@@ -84,7 +99,9 @@ class Lab:
         kind, budget = self.collection(collection).kind, Budget(self._workspace.settings.claude_max_calls)
         run = partial(self._runner(kind), collection=collection, reasoner=reasoner)
         map = partial(self._plans.decision_map, collection=collection, reasoner=reasoner)
-        return Study(labels.labels, run, map if kind == "workflows" else None, budget)
+        return Study(
+            labels.labels, run, map if kind == "workflows" else None, budget, partial(self.options, collection)
+        )
 
     def apply(self, tuning: Tuning, options: Options, collection: str, name: str) -> None:
         """Save the best setting as the preset in use, with any other option that it was tuned under."""
@@ -97,16 +114,30 @@ class Lab:
         names = self._names_in(collection)
         return names.titles if names.collection.count <= MAX_CHOICES else {}
 
-    def correct(self, run_id: int, result: Result, fields: Mapping[str, Any], note: str = "") -> None:
+    def confirm(self, result: Result) -> FeedbackEntry:
+        """Mark this very result right."""
+        self._workspace.visitor.must_be_trusted("give feedback")
+        return self._history.feedback.confirm(self._run_of(result), result)
+
+    def correct(self, result: Result, fields: Mapping[str, Any], note: str = "") -> FeedbackEntry:
         """`fields` are those of a label file. A `value` is read as it would be in a sheet's cell."""
         self._workspace.visitor.must_be_trusted("give feedback")
         typed = {"value": label_files.typed_value(fields["value"])} if "value" in fields else {}
         names = self._names_in(result.provenance.collection)
         try:
-            label = label_files.make_label({**fields, **typed, "id": f"run-{run_id}", "query": result.query}, names)
+            label = label_files.make_label({**fields, **typed, "id": "", "query": result.query}, names)
         except ValueError as error:
             raise InputError(f"The correction was not saved: {error}.") from None
-        self._history.feedback.correct(run_id, result, label, note)
+        run_id = self._run_of(result)
+        return self._history.feedback.correct(run_id, result, label.model_copy(update={"id": f"run-{run_id}"}), note)
+
+    def withdraw(self, run_id: int) -> bool:
+        """Remove a run's verdict, and say whether it had one. An earlier verdict on the request then stands again."""
+        return self._history.feedback.withdraw(run_id)
+
+    def _run_of(self, result: Result) -> int:
+        """A result that a slider move or an edit gave is not in history, so a verdict on it stores it first."""
+        return result.run_id or self._history.runs.add(result, self._origin)
 
     def _names_in(self, collection: str) -> Names:
         version = self.collection(collection).version

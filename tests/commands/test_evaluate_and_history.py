@@ -19,9 +19,8 @@ def test_apply_best_saves_a_preset_that_plan_uses_until_told_otherwise(stocked, 
     def epsilon(*flags):
         return json.loads(planscope("plan", "File my taxes", "--json", *flags).out)["options"]["epsilon"]
 
-    tuning = json.loads(planscope("eval", label_file, "--epsilon", 0.97, "--apply-best", "mine", "--json").out)[
-        "tuning"
-    ]
+    stocked.history.presets.save("workflows", "mine", {"epsilon": 0.97})
+    tuning = json.loads(planscope("eval", label_file, "--apply-best", "mine", "--json").out)["tuning"]
     assert tuning["tuned"] > tuning["before"]
     assert json.loads(planscope("presets", "--json").out)["options"] == tuning["best"]
     assert (epsilon(), epsilon("--epsilon", 0.33)) == (tuning["best"]["epsilon"], 0.33)

@@ -6,7 +6,7 @@ import pytest
 
 from core.evaluation.labels import expected
 from core.evaluation.scoring import outcome
-from tests.app_runner import html_of, opened
+from tests.app_runner import button, html_of, opened
 
 CASES = {
     "find": ("tools", "like Cursor but cheaper", "open source alternative to Cursor", "ndcg10"),
@@ -33,7 +33,7 @@ def test_a_run_is_reopened_compared_marked_right_and_scored(samples, pipeline):
     history, lab = samples.history, samples.lab
     result, second = (getattr(samples, pipeline)(text) for text in (query, other))
     id = history.runs.add(result)
-    assert history.runs.open(id) == result
+    assert history.runs.open(id) == result.model_copy(update={"run_id": id})
     assert {"Request", "Outcome" if pipeline == "ask" else "Tools"} <= {
         fact.section for fact in history.compare(result, second) if fact.changed
     }
@@ -50,8 +50,8 @@ def test_a_correction_saved_as_offered_keeps_the_outcome_and_its_type(samples, p
         result = getattr(samples, pipeline)(query)
         id = samples.history.runs.add(result)
         with opened("history", samples, run=str(id)) as app:
-            app.button(f"feedback_{id}_correct").click().run()
-            app.button(f"feedback_{id}_save").click().run()
+            button(app, "Correct it").click().run()
+            button(app, "Save the correction").click().run()
             assert "Corrected" in html_of(app)
         assert expected(samples.history.feedback.of(id).label) == outcome(result)
         samples.history.feedback.withdraw(id)

@@ -162,3 +162,36 @@ def test_any_file_gives_labels_or_one_of_our_errors(file, kind):
         assert read(*file, kind).labels
     except InputError as error:
         assert file[0] in str(error)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Query,Workflows,Expected workflows\na,invoice,taxes; trip\n",
+        "Query,Workflow,Expected\na,invoice,taxes; trip\n",
+        "Query,Expected workflow,Expected workflow 2,Expected workflow 3\na,taxes,trip,\n",
+        "Query,Workflow #1,Workflow #2\na,taxes,trip\n",
+        "Query,Workflow,Workflow\na,taxes,trip\n",
+        "User query,Correct workflows\na,taxes; trip\n",
+    ],
+)
+def test_the_columns_of_what_is_expected_are_read_and_no_others(content):
+    (label,) = read("a.csv", content).labels
+    assert (label.query, label.workflows) == ("a", ("taxes", "trip"))
+
+
+def test_the_user_maps_columns_and_is_told_which_were_read():
+    source, names = Source("a.csv", b"Said,Wanted,Workflows\na,taxes,trip\n"), Names(lambda: Listed("workflows"))
+    labels = read_labels(source, names, {"said": "query", "Wanted": "workflows"})
+    assert (labels.labels[0].workflows, labels.columns) == (("taxes",), (("Said", "query"), ("Wanted", "workflows")))
+    with pytest.raises(InputError, match="no column 'Asked'"):
+        read_labels(source, names, {"Asked": "query"})
+
+
+@pytest.mark.parametrize("order", ["taxes -> trip -> taxes", "taxes -> trip; trip -> taxes", "trip -> trip"])
+def test_a_circular_order_is_never_used(order):
+    with pytest.raises(InputError, match="line 2: the order goes round in a circle"):
+        read("a.csv", f"query,workflows,edges\na,taxes; trip,{order}\n")
+    labels = read("a.jsonl", json.dumps({"query": "a", "workflows": ["taxes", "trip"], "edges": order}))
+    assert labels.labels[0].edges is None
+    assert "circle" in labels.notices[0]

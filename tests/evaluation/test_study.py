@@ -48,7 +48,8 @@ def test_the_figures_are_those_worked_out_by_hand(study, options, claude):
 
 def test_the_best_setting_becomes_the_preset_that_plans_use(with_claude, study, options):
     study.budget.allow(500)
-    options |= {"epsilon": 0.8, "max_depth": 1}
+    with_claude.history.presets.save("workflows", "strict", {"epsilon": 0.8})
+    options |= {"max_depth": 1}
     tuning = study.tune(options)
     assert (tuning.before, tuning.held_out, tuning.best.epsilon) == (3 / 8, 1, 0.45)
     with_claude.lab.apply(tuning, options, "workflows", "mine")
@@ -84,3 +85,10 @@ def test_a_failing_claude_is_reported_and_counts_toward_the_cap(study, options, 
     study.budget.allow(5)
     assert any("overloaded" in notice for notice in study.evaluate(options).notices)
     assert len(claude.requests) == 5
+
+
+def test_the_gain_is_over_the_setting_in_use_and_not_over_the_sliders(stocked, labels, options):
+    study = stocked.lab.study(labels, "workflows")
+    usual, after_a_click = study.tune(options), study.tune(options | {"epsilon": 1.0})
+    assert study.evaluate(options | {"epsilon": 1.0}).metrics["exact"] < usual.before
+    assert after_a_click == usual

@@ -9,7 +9,7 @@ import pytest
 from core.errors import InputError, StoreError
 from core.history.database import timestamp
 from core.history.runs import Selection, stage_times
-from core.history.visitor import Visitor
+from core.history.visitor import OWNER, Visitor
 from core.readers.files.source import Source
 from core.trace import Span
 from tests.evaluation.data import WORKFLOWS
@@ -69,7 +69,7 @@ def test_a_guest_reads_only_their_own_runs_and_changes_nothing(stocked, history,
         lambda: history.feedback.confirm(own, plan),
         lambda: history.feedback.withdraw(own),
         lambda: history.training_examples(None),
-        lambda: guest.lab.correct(own, plan, {"workflows": []}, ""),
+        lambda: guest.lab.correct(plan, {"workflows": []}, ""),
         lambda: history.presets.save("workflows", "mine", {}, ""),
         lambda: history.presets.use("workflows", "none"),
         lambda: history.presets.delete("workflows", None),
@@ -99,7 +99,7 @@ def test_deleting_takes_only_the_selection(history, plan):
 def test_a_doubtful_request_waits_once_until_it_is_labelled_or_dismissed(history, plan):
     doubtful, waiting = plan.model_copy(update={"confidence": 0.3}), Selection(waiting=True)
     history.runs.add(plan.model_copy(update={"confidence": 0.6, "query": "sure"}))
-    first, again = history.runs.add(doubtful), history.runs.add(doubtful)
+    first, again = history.runs.add(doubtful), history.runs.add(doubtful.model_copy(update={"query": BOTH.upper()}))
     assert ids(history, waiting) == [again]
     history.feedback.confirm(first, doubtful)
     assert ids(history, waiting) == []
@@ -110,9 +110,8 @@ def test_a_doubtful_request_waits_once_until_it_is_labelled_or_dismissed(history
 
 
 def test_a_correction_is_a_label_that_overrides_the_file(stocked, history, plan, labels):
-    first, second = history.runs.add(plan), history.runs.add(plan)
-    history.feedback.confirm(first, plan)
-    stocked.lab.correct(second, plan, {"workflows": ["Plan a trip", "invoice"], "edges": [("trip", "invoice")]})
+    stocked.lab.confirm(plan)
+    stocked.lab.correct(plan, {"workflows": ["Plan a trip", "invoice"], "edges": [("trip", "invoice")]})
     merged = labels.corrected_by(stocked.lab.feedback_labels("workflows")).labels
     assert len(merged) == len(labels.labels)
     assert (merged[-1].query, merged[-1].workflows, merged[-1].edges) == (
@@ -121,11 +120,11 @@ def test_a_correction_is_a_label_that_overrides_the_file(stocked, history, plan,
         (("trip", "invoice"),),
     )
     with pytest.raises(InputError, match="no workflow 'nope'"):
-        stocked.lab.correct(second, plan, {"workflows": ["nope"]})
+        stocked.lab.correct(plan, {"workflows": ["nope"]})
 
 
 def test_feedback_that_names_a_removed_workflow_is_left_out_with_a_notice(stocked, history, plan, tmp_path):
-    stocked.lab.correct(history.runs.add(plan), plan, {"workflows": ["resume"]})
+    stocked.lab.correct(plan, {"workflows": ["resume"]})
     stocked.workspace.store.delete("workflows")
     (tmp_path / "fewer.json").write_text(json.dumps(WORKFLOWS[:2]))
     stocked.import_files(tmp_path / "fewer.json")
@@ -134,13 +133,49 @@ def test_feedback_that_names_a_removed_workflow_is_left_out_with_a_notice(stocke
 
 
 def test_training_examples_mark_candidates_and_read_back_as_labels(stocked, history, plan):
-    stocked.lab.correct(history.runs.add(plan), plan, {"workflows": ["trip"]}, "No taxes this year")
+    stocked.lab.correct(plan, {"workflows": ["trip"]}, "No taxes this year")
     data = history.training_examples()
     example = json.loads(data)
     assert {(c["id"], c["positive"]) for c in example["candidates"]} >= {("trip", True), ("taxes", False)}
     assert (example["verdict"], example["note"]) == ("corrected", "No taxes this year")
     read_back = stocked.lab.read_labels(Source("a.jsonl", data), "workflows")
     assert read_back.labels == stocked.lab.feedback_labels("workflows").labels
+
+
+def test_a_verdict_after_a_slider_move_gets_a_run_of_its_own(stocked, history):
+    stored = stocked.for_visitor(OWNER, "test").plan(BOTH)
+    first, moved = stocked.lab.confirm(stored), stocked.plan(BOTH, epsilon=1)
+    assert not history.feedback.standing(moved).was_given_on(moved)
+    second = stocked.lab.confirm(moved)
+    assert history.runs.open(second.run_id).options.epsilon == second.given["options"]["epsilon"] == 1
+    assert history.feedback.of(stored.run_id) == first
+    assert history.feedback.standing(moved).was_given_on(moved)
+    stocked.lab.withdraw(second.run_id)
+    assert stocked.lab.feedback_labels("workflows").labels == (first.label,)
+
+
+@pytest.mark.parametrize("conditions", [{"edits": {"banned": ["trip"]}}, {"filters": {"min_rating": 5.0}}])
+def test_a_verdict_under_conditions_never_labels_the_bare_request(stocked, history, plan, conditions):
+    bare, narrowed = stocked.lab.confirm(plan), stocked.lab.confirm(stocked.plan(BOTH, **conditions))
+    assert (bare.conditions, narrowed.conditions) == ({}, conditions)
+    assert history.feedback.standing(plan) == bare
+    exported = stocked.lab.read_labels(Source("a.jsonl", history.training_examples()), "workflows")
+    for labels in (stocked.lab.feedback_labels("workflows"), exported):
+        assert labels.labels == (bare.label,)
+        assert "under a filter or an edit" in labels.notices[0]
+
+
+def test_a_deleted_collections_runs_leave_the_review_queue(stocked, history, plan):
+    id = history.runs.add(plan.model_copy(update={"confidence": 0.3}))
+    assert ids(history, history.review_queue()) == [id]
+    stocked.catalogue.delete("workflows")
+    assert (ids(history, history.review_queue()), ids(history)) == ([], [id])
+
+
+def test_a_label_file_is_kept_and_never_written_over(history, make_engine, home):
+    names = [history.label_sheets.add("workflows", "mine.csv", data) for data in (b"a", b"b", b"a")]
+    assert names == ["mine.csv", "mine (2).csv", "mine.csv"]
+    assert make_engine(home=home).history.label_sheets.open("workflows", "mine.csv").data == b"a"
 
 
 def test_a_comparison_marks_what_changed(with_claude):

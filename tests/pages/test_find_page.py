@@ -30,7 +30,7 @@ def test_every_tab_draws_and_the_run_is_recorded(stocked):
             assert text in html_of(app.run()) and not app.exception
         app.session_state["find_view"] = "Quality loop"
         assert "is accepted" in html_of(app.slider("quality_threshold").set_value(0.1).run())
-        assert app.session_state["_last_run"][1] == 1
+        assert app.session_state["_last_stored"][1] == 1
 
 
 def test_an_offer_and_a_suggestion_take_one_click(stocked):

@@ -1,15 +1,16 @@
+from urllib.parse import parse_qs
+
 import pytest
 
 from core.history.runs import Selection
-from core.readers.files.source import Source
-from tests.app_runner import html_of, opened
+from tests.app_runner import button, html_of, opened
 from tests.evaluation.data import LABELS, json_lines
 
 HOSTILE = "<img src=x> ![a](http://a/b.png) file my taxes"
 
 
 def upload(app, name="mine.jsonl", text=None):
-    app.session_state["_uploads"] = {"workflows": Source(name, (text or json_lines(LABELS)).encode())}
+    app.file_uploader[0].set_value((name, (text or json_lines(LABELS)).encode(), "text/plain"))
     return app.run()
 
 
@@ -45,7 +46,7 @@ def test_a_bad_label_file_shows_its_row(stocked):
 
 def test_claude_is_called_only_after_a_confirmation_and_within_its_cap(with_claude, claude):
     with opened("tuning", with_claude) as app:
-        assert "more Claude calls" in html_of(upload(app))
+        assert "more model calls" in html_of(upload(app))
         assert claude.requests == []
         app.number_input("score_cap").set_value(5)
         app.button("score_allow").click().run()
@@ -64,9 +65,9 @@ def test_a_correction_leaves_the_queue_and_reaches_the_tuning_page(stocked, doub
     with opened("review", stocked) as app:
         assert "1 run to review" in html_of(app)
         assert "<img" not in html_of(app)
-        app.button(f"feedback_{doubtful}_correct").click().run()
-        app.multiselect(f"feedback_{doubtful}_ids").set_value(["trip"])
-        app.button(f"feedback_{doubtful}_save").click().run()
+        button(app, "Correct it").click().run()
+        app.multiselect[0].set_value(["trip"])
+        button(app, "Save the correction").click().run()
         assert "Nothing is waiting" in html_of(app)
     with opened("tuning", stocked) as app:
         assert "1 labelled query" in html_of(app)
@@ -82,9 +83,74 @@ def test_history_reopens_compares_and_deletes(stocked, doubtful):
     stocked.workspace.store.delete("workflows")
     with opened("history", stocked, run=str(other)) as app:
         assert "has been deleted since" in html_of(app)
-        app.button("delete_runs").click().run()
+        button(app, "Delete 1 ticked run").click().run()
         assert not app.exception
     assert [run.id for run in stocked.history.runs.search(Selection())] == [doubtful]
+
+
+def test_deleting_a_ticked_run_that_has_gone_deletes_no_other(stocked, doubtful):
+    runs = stocked.history.runs
+    other = runs.add(stocked.plan(HOSTILE))
+    with opened("history", stocked, run=str(other)) as app:
+        runs.delete(Selection(ids=(other,)))
+        button(app, "Delete 1 ticked run").click().run()
+        assert "had already gone" in app.toast[0].value
+    assert runs.ids(Selection()) == [doubtful]
+
+
+def test_deleting_all_spares_a_run_that_came_after_the_question(stocked, doubtful):
+    with opened("history", stocked) as app:
+        later = stocked.history.runs.add(stocked.plan(HOSTILE))
+        button(app, "Delete 1 run").click().run()
+    assert stocked.history.runs.ids(Selection()) == [later]
+
+
+def test_a_ticked_run_stays_in_the_list_whatever_is_searched_for(stocked, doubtful):
+    other = stocked.history.runs.add(stocked.plan("Plan a trip"))
+    with opened("history", stocked, run=str(doubtful), search="plan a trip") as app:
+        assert list(app.dataframe[0].value["Run"]) == [doubtful, other]
+
+
+def test_a_dismissed_run_can_be_brought_back(stocked, doubtful):
+    with opened("review", stocked) as app:
+        assert "Nothing is waiting" in html_of(button(app, "Dismiss").click().run())
+        assert "1 run to review" in html_of(button(app, "Undo").click().run())
+
+
+def test_a_verdict_is_shown_only_under_the_result_that_it_was_given_on(stocked):
+    with opened("plan", stocked, task="File my taxes and plan a trip") as app:
+        assert "Marked right" in html_of(button(app, "Yes, it's right").click().run())
+        assert "Marked right" not in html_of(app.slider("epsilon").set_value(1.0).run())
+        assert "Marked right" in html_of(app.slider("epsilon").set_value(0.11).run())
+
+
+def test_run_it_again_keeps_every_option_and_stores_a_run(stocked):
+    options = {"tau": 0.7, "fusion": "rrf", "edits": {"banned": ["trip"]}, "filters": {"tags": ["a", "b"]}}
+    first = stocked.history.runs.open(stocked.history.runs.add(stocked.plan("File my taxes", **options)))
+    with opened("history", stocked, run=str(first.run_id)) as app:
+        assert "banned: trip" in html_of(app)
+        address = parse_qs(app.get("page_link")[0].proto.query_string)
+    with opened("plan", stocked, **address):
+        assert stocked.history.runs.open(first.run_id + 1).options == first.options
+
+
+def test_apply_best_asks_before_it_replaces_a_preset(stocked):
+    presets = stocked.history.presets
+    presets.save("workflows", "Tuned", {"epsilon": 1.0}, "mine")
+    with opened("tuning", stocked) as app:
+        assert "apply_best" not in keys(upload(app).button)
+        assert presets.active("workflows").note == "mine"
+        button(app, "Replace Tuned").click().run()
+    assert presets.active("workflows").options["epsilon"] < 1
+
+
+def test_a_label_file_and_its_mapping_outlast_the_session(stocked):
+    with opened("tuning", stocked) as app:
+        upload(app, "mine.csv", "What they said,Expected workflows\nFile my taxes,taxes\n")
+        assert "need the columns" in app.error[0].value
+        next(box for box in app.selectbox if box.label == "What they said").select("query").run()
+    with opened("tuning", stocked) as app:
+        assert "1 labelled query" in html_of(app)
 
 
 @pytest.mark.parametrize("page", ["history", "review", "tuning"])

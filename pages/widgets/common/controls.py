@@ -34,7 +34,7 @@ def sliders(specs: Sequence[Slider], defaults: Mapping[str, Any]) -> dict[str, A
     """The sliders' values by key, with a button to reset them. They follow a change of defaults, such as a preset."""
     start = {spec.key: type(spec.step)(defaults[spec.key]) for spec in specs}
     group = "_defaults_" + "_".join(start)
-    if page_state().get(group, start) != start:
+    if page_state().pop("reset_sliders", False) or page_state().get(group, start) != start:
         st.session_state.update(start)
     page_state()[group] = start
     values = {
@@ -51,6 +51,11 @@ def sliders(specs: Sequence[Slider], defaults: Mapping[str, Any]) -> dict[str, A
         type="tertiary",
     )
     return values
+
+
+def reset_sliders() -> None:
+    """Put the sliders back to their defaults when they are next drawn."""
+    page_state()["reset_sliders"] = True
 
 
 def collection_picker(kind: Kind | None, key: str = "collection") -> str:

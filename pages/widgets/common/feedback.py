@@ -1,6 +1,7 @@
 """Mark a result right, or correct it. Either way it becomes a labelled query."""
 
 import json
+from functools import partial
 from itertools import permutations
 from typing import Any
 
@@ -8,9 +9,11 @@ import streamlit as st
 
 from core.charts import theme
 from core.evaluation.labels import FindLabel, Label, PlanLabel, Value, expected, in_words
+from core.history.conditions import conditions_of, describe_conditions
 from core.history.feedback import FeedbackEntry, label_of
 from core.report import markup
 from core.results import Result
+from pages.widgets.common import actions, draw
 from pages.widgets.common.frame import errors_shown
 from pages.widgets.common.session import engine, page_state, visitor
 
@@ -18,43 +21,64 @@ _NOUNS = {"plan": "plan", "find": "list", "ask": "answer"}
 
 
 def feedback_box(result: Result) -> None:
-    """`result` is the one on screen, which sliders may have changed since the run was stored. Guests get no box."""
-    if (run_id := result.run_id) is None or not visitor().trusted:
+    """The verdict is on this very result, under its filters and edits. Guests get no box."""
+    if not visitor().trusted:
         return
-    feedback, key = engine().history.feedback, f"feedback_{run_id}"
-    with st.container(key=key), errors_shown():
-        entry = feedback.of(run_id)
+    shown = label_of(0, result), result.provenance.collection, conditions_of(result)
+    key, noun = f"feedback_{actions.fingerprint(shown, result.run_id)}", _NOUNS[result.pipeline]
+    with st.container(), errors_shown():
+        actions.show_outcomes()
+        entry = engine().history.feedback.standing(result)
         with st.container(horizontal=True, vertical_alignment="center"):
-            if entry:
+            if entry and entry.was_given_on(result):
                 st.html(verdict(entry), width="content")
-                if st.button("Undo", key=f"{key}_undo", icon=":material/undo:", type="tertiary"):
-                    feedback.withdraw(run_id)
-                    st.rerun()
+                withdraw_button(entry)
                 return
-            st.caption(f"Is this {_NOUNS[result.pipeline]} right?", width="content")
-            if st.button("Yes, it's right", key=f"{key}_right", icon=":material/check:"):
-                feedback.confirm(run_id, result)
-                st.rerun()
+            under = " under these filters and edits" if conditions_of(result) else ""
+            st.caption(f"Is this {noun} right{under}?", width="content")
+            confirm = partial(actions.perform, partial(_confirm, result))
+            st.button("Yes, it's right", key=f"{key}_right", icon=":material/check:", on_click=confirm)
             if st.button("Correct it", key=f"{key}_correct", icon=":material/edit:"):
-                page_state()["correcting"] = run_id
-        if page_state().get("correcting") == run_id:
-            _correction(result, run_id, key)
+                page_state()["correcting"] = key
+        if entry:
+            label = in_words(expected(entry.label))
+            earlier = f"Run {entry.run_id} gave another {noun}, and labelled this request: {label}."
+            draw.html(markup.note(f"{earlier} A new verdict takes its place until you withdraw it."))
+        if page_state().get("correcting") == key:
+            _correction(result, key)
 
 
 def verdict(entry: FeedbackEntry) -> markup.Html:
     badge = ("Marked right", theme.GOOD) if entry.verdict == "right" else ("Corrected", theme.WEAK)
-    return markup.row(markup.badge(*badge), markup.note(f"Label: {in_words(expected(entry.label))}"))
+    under = f" (only under {describe_conditions(entry.conditions)})" if entry.conditions else ""
+    return markup.row(markup.badge(*badge), markup.note(f"Label: {in_words(expected(entry.label))}{under}"))
 
 
-def _correction(result: Result, run_id: int, key: str) -> None:
+def withdraw_button(entry: FeedbackEntry) -> None:
+    def withdraw() -> str:
+        was_there = engine().lab.withdraw(entry.run_id)
+        return f"The verdict on run {entry.run_id} {'is' if was_there else 'was already'} withdrawn."
+
+    question = f"Withdraw the verdict on “{draw.plain(entry.label.query[:200])}”?"
+    actions.confirm_button(
+        "Withdraw", question, "Withdraw it", withdraw, key=f"withdraw_{entry.run_id}", subject=entry, type="tertiary"
+    )
+
+
+def _confirm(result: Result) -> str:
+    return f"Run {engine().lab.confirm(result).run_id} is marked right."
+
+
+def _correction(result: Result, key: str) -> None:
     with st.container(border=True):
-        fields = _fields(label_of(run_id, result), result.provenance.collection, key)
+        fields = _fields(label_of(0, result), result.provenance.collection, key)
         note = st.text_input("Note", key=f"{key}_note", placeholder="What was wrong? (optional)", max_chars=500)
         with st.container(horizontal=True):
             save = st.button("Save the correction", key=f"{key}_save", type="primary")
             cancel = st.button("Cancel", key=f"{key}_cancel", type="tertiary")
         if save:
-            engine().lab.correct(run_id, result, fields, note)
+            entry = engine().lab.correct(result, fields, note)
+            actions.announce(f"The correction of run {entry.run_id} is saved.")
         if save or cancel:
             del page_state()["correcting"]
             st.rerun()

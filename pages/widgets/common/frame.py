@@ -12,7 +12,7 @@ from core.report import markup
 from core.report.document import document
 from core.report.sections import Section
 from core.results import Result
-from pages.widgets.common import draw, presentation
+from pages.widgets.common import actions, draw, presentation
 from pages.widgets.common.session import engine, is_shared, page_state, visitor
 
 _HERE = Path(__file__).parent
@@ -37,6 +37,7 @@ def page(title: str, subtitle: str | None = None) -> Iterator[None]:
             if subtitle:
                 draw.html(markup.tag("header.ps-page", markup.tag("h1", title), markup.note(subtitle)))
             _index_samples()
+            actions.show_outcomes()
             if is_shared():
                 _show_access()
         yield
@@ -51,7 +52,7 @@ def errors_shown() -> Iterator[None]:
         st.error(draw.plain(error), icon=":material/error:")
 
 
-def tabs(views: Mapping[str, Callable[[], None]], key: str, in_url: bool = False) -> None:
+def tabs(views: Mapping[str, Callable[[], None]], key: str, in_url: bool = True) -> None:
     """One tab for each view. Only the open one is built. `st.tabs` would add a tenth to the time of a slider move."""
     first = next(iter(views))
     with st.container(key=f"tabs_{key}"):
@@ -73,7 +74,8 @@ def result_tabs(
 ) -> None:
     """A tab for each view that has content, then the timings, the provenance and the ways to show the result."""
     shown = {name: view for name, content, view in views if content}
-    tabs(shown | {"Timings": lambda: draw.timings(result.trace, key)}, f"{key}_view")
+    shown["Timings"] = lambda: draw.timings(result.trace, key)
+    tabs(shown, f"{key}_view", in_url=presentable)
     with st.container(horizontal=True, vertical_alignment="center"):
         draw.provenance(result)
         if presentable:

@@ -35,7 +35,7 @@ def query_box(page: str, placeholder: str, examples: Sequence[Example] = ()) -> 
             autocomplete="off",
             bind="query-params",
         ).strip()
-        st.button("Go", key="go", type="primary", width=72, on_click=_forget_last_run)
+        st.button("Go", key="go", type="primary", width=72, on_click=forget_last_run)
         if text and examples:
             menu = st.popover("Examples", key="examples_menu", on_change="rerun")
             if menu.open:
@@ -65,12 +65,13 @@ def example_buttons(page: str, examples: Sequence[Example], columns: int = 1, ke
 def run(method: Callable[..., R], text: str, collection: str, arguments: Mapping[str, Any], *inputs: object) -> R:
     """Call `Engine.plan`, `find` or `ask`, show each stage as it finishes, and count the tokens spent.
 
-    A new request, or Go, is stored in history; a slider move is not, and keeps the last run's id. The result is reused
-    while the collection, the `arguments` and any other `inputs` stay the same. Opening a tab then shows the timings of
-    the real run, and doesn't try a failed model call again.
+    A new request, a changed collection or Go is stored in history; a slider move or an edit is not. The result is
+    reused while the collection, the `arguments` and any other `inputs` stay the same. Opening a tab then shows the
+    timings of the real run, and doesn't try a failed model call again.
     """
     slot, finished = st.empty(), []
-    made_from = engine().collection(collection).version, text, arguments, inputs
+    version = engine().collection(collection).version
+    made_from = version, text, arguments, inputs
     last: tuple[object, R] | None = page_state().get("result")
     if last and last[0] == made_from:
         return last[1]
@@ -81,20 +82,25 @@ def run(method: Callable[..., R], text: str, collection: str, arguments: Mapping
             if span.start_ms + span.duration_ms > NOTICEABLE_MS:
                 slot.html(markup.row(*finished, markup.tag("span.ps-working", "Working…")))
 
-    request = text, collection, arguments.get("reasoner")
-    last_request, run_id = st.session_state.get("_last_run", (None, None))
-    if request == last_request:
-        result = method(engine().without_history(), text, collection, on_span=on_span, **arguments)
+    request = text, collection, version, arguments.get("reasoner")
+    stored_from, run_id = st.session_state.get("_last_stored", (None, None))
+    # Coming back to the very view that was stored last, as with the Back button, is no new request.
+    is_replay = page_state().get("request") == request or stored_from == made_from
+    view = engine().without_history() if is_replay else engine()
+    result = method(view, text, collection, on_span=on_span, **arguments)
+    if not is_replay:
+        st.session_state["_last_stored"] = made_from, result.run_id
+    elif stored_from == made_from and not result.usage.calls:  # A new model call may have changed the result.
         result = result.model_copy(update={"run_id": run_id})
-    else:
-        result = method(engine(), text, collection, on_span=on_span, **arguments)
-        st.session_state["_last_run"] = request, result.run_id
+    page_state()["request"] = request
     page_state()["result"] = made_from, result
     slot.empty()
     token_meter().add(result.usage.tokens)
     return result
 
 
-def _forget_last_run() -> None:
-    st.session_state.pop("_last_run", None)
+def forget_last_run() -> None:
+    """The next request is run afresh and stored, even if it is the same as the last."""
+    st.session_state.pop("_last_stored", None)
+    page_state().pop("request", None)
     page_state().pop("result", None)

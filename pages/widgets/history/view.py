@@ -11,6 +11,7 @@ from core.charts.history import stage_percentiles
 from core.charts.plan_dag import dag
 from core.charts.words import count, duration
 from core.history.compare import Difference
+from core.history.conditions import conditions_of, describe_conditions
 from core.history.runs import Run, Selection
 from core.plan.types import Plan
 from core.report import markup
@@ -18,8 +19,8 @@ from core.report.plan_sections import DAG_ALT
 from core.results import Result
 from pages.widgets.common import draw
 from pages.widgets.common.feedback import feedback_box
-from pages.widgets.common.navigation import link
 from pages.widgets.common.session import engine
+from pages.widgets.history.rerun import rerun_link
 
 
 def show(result: Result, key: str) -> None:
@@ -27,10 +28,13 @@ def show(result: Result, key: str) -> None:
     import_module(f"pages.widgets.{result.pipeline}.view").show(result, key)
 
 
-def heading(run: Run) -> markup.Html:
+def heading(run: Run, result: Result) -> markup.Html:
+    """The request, with any filter, what-if or edit that it ran under."""
     when = f"{run.created.astimezone():%d %b %Y, %H:%M %Z}"
     eyebrow = f"Run {run.id} · {run.pipeline} · {run.collection} · {when}"
-    return markup.join(markup.tag("p.ps-eyebrow", eyebrow), markup.tag("p.ps-title", run.query))
+    under = describe_conditions(conditions_of(result))
+    conditions = bool(under) and markup.callout(markup.tag("b", "Run with "), under, colour=theme.ACCENT)
+    return markup.join(markup.tag("p.ps-eyebrow", eyebrow), markup.tag("p.ps-title", run.query), conditions)
 
 
 def reopened(run: Run) -> None:
@@ -39,21 +43,14 @@ def reopened(run: Run) -> None:
     change = "changed" if now else "been deleted"
     notice = f"The collection has {change} since. This is the result as it was then."
     draw.html(
-        heading(run), now != result.provenance.collection_version and markup.callout(notice, colour=theme.NEUTRAL)
+        heading(run, result),
+        now != result.provenance.collection_version and markup.callout(notice, colour=theme.NEUTRAL),
     )
     if now:
-        options = result.model_dump(include={"options"})["options"]
-        sliders = {name: value for name, value in options.items() if isinstance(value, int | float)}
-        link(
-            run.pipeline,
-            "Run it again now",
-            run.query,
-            collection=run.collection,
-            **sliders,
-            **options.get("filters", {}),
-        )
+        rerun_link(result)
     show(result, f"run_{run.id}")
-    feedback_box(result)
+    if now:
+        feedback_box(result)
 
 
 def compared(older: Run, newer: Run) -> None:
@@ -65,9 +62,13 @@ def compared(older: Run, newer: Run) -> None:
     names = [f"Run {run.id}" for run in runs]
     draw.html(
         markup.headline(count(len(changed), "difference") if changed else "The runs differ only in their timings"),
-        markup.columns(*(markup.card(heading(run), markup.paragraph(run.answer)) for run in runs)),
+        markup.columns(
+            *(markup.card(heading(*pair), markup.paragraph(pair[0].answer)) for pair in zip(runs, results, strict=True))
+        ),
     )
-    differences, times, *whole = st.tabs(["Differences", "Timings", *names], key="compare_tab", on_change="rerun")
+    differences, times, *whole = st.tabs(
+        ["Differences", "Timings", *names], key="compare", on_change="rerun", bind="query-params"
+    )
     if differences.open:
         with differences:
             if isinstance(results[0], Plan) and isinstance(results[1], Plan):

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, Literal
+from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -18,7 +18,7 @@ from pages.widgets.common.session import engine, visitor
 
 _SLIDERS = (shared.TAU, shared.EPSILON, shared.MAX_DEPTH, shared.MIN_MATCH, shared.DENSE_WEIGHT)
 _FACETS = {"task_type": "Task type", "state": "State", "year": "Year", "tags": "Has all of the tags"}
-_FUSIONS = {"weighted": "Weighted scores", "rrf": "Reciprocal rank"}
+FUSIONS = {"weighted": "Weighted scores", "rrf": "Reciprocal rank"}
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Setup:
     """The values of the sidebar's controls."""
 
     collection: str
-    reasoner: Literal["local", "claude"]
+    reasoner: str
     options: PlanOptions
 
     @property
@@ -106,8 +106,8 @@ def _filters(collection: str) -> dict[str, Any]:
 
 
 def _fusion(default: str) -> str:
-    usual = _FUSIONS[default]
+    usual = FUSIONS[default]
     chosen = st.selectbox(
-        "Fusion", _FUSIONS, None, _FUSIONS.__getitem__, "fusion", placeholder=usual, bind="query-params"
+        "Fusion", FUSIONS, None, FUSIONS.__getitem__, "fusion", placeholder=usual, bind="query-params"
     )
     return chosen or default

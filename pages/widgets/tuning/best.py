@@ -1,5 +1,7 @@
 """Apply best, and the presets that it makes."""
 
+from functools import partial
+
 import streamlit as st
 
 from core.charts import theme
@@ -7,10 +9,10 @@ from core.charts.tuning import metric_text
 from core.evaluation.metrics import TITLES
 from core.evaluation.study import Options, Study
 from core.evaluation.tuning import Objective, Tuning
-from core.history.presets import MAX_NAME_CHARS, NO_PRESET, preset_name
+from core.history.presets import MAX_NAME_CHARS, NO_PRESET, Preset, preset_name
 from core.report import markup
-from pages.widgets.common import draw
-from pages.widgets.common.controls import DENSE_WEIGHT, EPSILON, MIN_MATCH, TAU
+from pages.widgets.common import actions, draw
+from pages.widgets.common.controls import DENSE_WEIGHT, EPSILON, MIN_MATCH, TAU, reset_sliders
 from pages.widgets.common.frame import errors_shown
 from pages.widgets.common.session import engine, page_state, visitor
 from pages.widgets.tuning import inputs
@@ -41,47 +43,81 @@ def preset_picker(collection: str) -> None:
         disabled=not who.trusted,
     )
     if active and who.trusted:
-        with st.popover("Delete this preset", icon=":material/delete:", type="tertiary"):
-            if st.button(f"Delete {draw.plain(active.name)}", key="delete_preset"):
-                presets.delete(collection, active.name)
-                st.rerun()
+        _delete_button(collection, active)
+
+
+def _delete_button(collection: str, preset: Preset) -> None:
+    def delete() -> str:
+        engine().history.presets.delete(collection, preset.name)
+        return f"Deleted the preset “{preset.name}”."
+
+    question = f"Delete the preset **{draw.plain(preset.name)}**? Plans then start from the settings. There is no undo."
+    actions.confirm_button(
+        "Delete this preset",
+        question,
+        f"Delete {preset.name}",
+        delete,
+        key="delete_preset",
+        subject=(collection, preset),
+        icon=":material/delete:",
+        type="tertiary",
+    )
 
 
 def apply_best(study: Study, options: Options, collection: str, reasoner: str) -> None:
-    who = visitor()
     with st.container(border=True), errors_shown():
         draw.html(
             markup.tag("p.ps-title", "Find the best setting"),
             markup.note(
                 "Searches τ_good, ε, the minimum match and the dense weight, checks the gain on queries that it "
-                "did not tune on, and saves a preset that the Plan page and the command line start from."
+                "did not tune on against the setting in use, and saves a preset that plans start from."
             ),
         )
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            objective = _OBJECTIVES[st.selectbox("Maximise", list(_OBJECTIVES), key="objective")]
+            objective = _OBJECTIVES[st.selectbox("Maximise", list(_OBJECTIVES), key="objective", bind="query-params")]
             cap = st.number_input("Mean price at most", 0.0, None, None, 100.0, "%g", "max_price", placeholder="No cap")
             name = st.text_input("Preset name", "tuned", MAX_NAME_CHARS, "preset_name")
-            locked = None if who.trusted else "Guests can't change presets."
-            pressed = st.button("Apply best", key="apply_best", type="primary", disabled=not who.trusted, help=locked)
-        if page_state().pop("awaiting_calls", None) is study or pressed:
-            name = preset_name(name)
-            if reasoner == "local" or _calls_allowed(study, options):
+            pressed = _apply_button(collection, name)
+        if page_state().pop("awaiting_calls", None) == (study, name) or pressed:
+            typed, name = name, preset_name(name)
+            if reasoner == "local" or _calls_allowed(study, options, typed):
                 with draw.progress() as report:
                     tuning = study.tune(options, objective, cap, report)
                 engine().lab.apply(tuning, options, collection, name)
                 st.session_state["_tuned"] = study, tuning, name
+                reset_sliders()
                 st.rerun()
         tuned_on, *outcome = st.session_state.get("_tuned", [None])
         if tuned_on is study:
             _report(*outcome)
 
 
-def _calls_allowed(study: Study, options: Options) -> bool:
+def _apply_button(collection: str, name: str) -> bool:
+    """Whether to tune now. Replacing a preset needs a confirmation of its own."""
+    if not visitor().trusted:
+        return st.button("Apply best", key="apply_best", disabled=True, help="Guests can't change presets.")
+    if not (existing := engine().history.presets.find(collection, name)):
+        return st.button("Apply best", key="apply_best", type="primary")
+    question = f"There is a preset **{draw.plain(existing.name)}** already. Replace it, or type another name."
+    agree = partial(page_state().update, replacing=existing)
+    actions.confirm_button(
+        "Apply best",
+        question,
+        f"Replace {existing.name}",
+        agree,
+        key="replace_preset",
+        subject=existing,
+        type="primary",
+    )
+    return bool(page_state().pop("replacing", None) == existing)
+
+
+def _calls_allowed(study: Study, options: Options, name: str) -> bool:
     with draw.progress() as report:
         estimate = study.estimate("tune", options, report)
     if not estimate or inputs.confirmed(study, estimate, "The search", "tune"):
         return True
-    page_state()["awaiting_calls"] = study
+    page_state()["awaiting_calls"] = study, name
     return False
 
 
