@@ -1,8 +1,9 @@
 """The one door for pages, the command line and library users."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from copy import copy
 from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from core.history.visitor import OWNER, Visitor
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from core.services.graph import GraphService
     from core.services.history import History
     from core.services.lab import Lab
+    from core.services.learning import Learned, Learning
     from core.services.plans import PlanService
     from core.services.tools import ToolService
 
@@ -48,6 +50,12 @@ class Engine:
         """The same visitor's view, for batches and slider moves."""
         return self.for_visitor(self.visitor, origin=None)
 
+    def hiding(self, queries: Iterable[str]) -> "Engine":
+        """A view whose requests do without the examples for these queries, as a fair score needs."""
+        view = copy(self)
+        view.workspace = self.workspace.hiding(queries)
+        return view
+
     @property
     def visitor(self) -> Visitor:
         return self.workspace.visitor
@@ -68,6 +76,19 @@ class Engine:
     ) -> "ImportReport":
         """Store the files, folders or zips in a collection, all at once or not at all."""
         return self.catalogue.import_paths(paths, collection, progress=progress)
+
+    def learn(
+        self,
+        path: str | PathLike[str],
+        collection: str | None = None,
+        *,
+        progress: Callable[[str, int, int], None] | None = None,
+    ) -> "Learned":
+        """Store a file of labelled requests as a collection's examples, all at once or not at all."""
+        from core.readers.files.source import Source
+
+        self.visitor.must_be_trusted("teach")
+        return self.learning.learn(Source.from_path(Path(path)), collection, progress)
 
     def collections(self) -> list[Collection]:
         return self.workspace.store.collections()
@@ -160,6 +181,12 @@ class Engine:
         from core.services.history import History
 
         return History(self.workspace)
+
+    @property
+    def learning(self) -> "Learning":
+        from core.services.learning import Learning
+
+        return Learning(self.workspace)
 
     @property
     def lab(self) -> "Lab":

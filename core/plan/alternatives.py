@@ -9,7 +9,7 @@ from core.plan.types import Alternative, Part, PlanType, Subtask
 
 def alternative(plan_type: PlanType, run: Run, evidence: Evidence, min_match: float) -> Alternative:
     searcher = evidence.context.searcher
-    producers, _ = searcher.remember("producers", None, lambda: searcher.index.facets("outputs"))
+    producers, _ = searcher.remember("producers", None, lambda: searcher.index.facets("outputs"), records_only=True)
     catalogue = Catalogue(evidence.workflows, producers)
     if plan_type == "direct":
         return build_dag("direct", run.direct_score, _direct_parts(run, min_match), catalogue)

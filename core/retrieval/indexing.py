@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from core.errors import InputError
-from core.retrieval.embedders import Embedder
+from core.retrieval.embedders import Embedder, Mode
 from core.store.base import Change, Collection, Document, Index, Kind, Stale, Store, Vectors
 
 if TYPE_CHECKING:
@@ -23,6 +23,8 @@ class Update:
     documents: Sequence[Document] = ()
     removed: Sequence[str] = ()
     graph: "GraphChange | None" = None
+    examples: Sequence[Document] = ()
+    withdrawn: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,7 @@ def apply_update(
 ) -> Indexed:
     """Commit what `prepare` makes of the current version, starting again if another writer commits first."""
     vectors: dict[str, Vectors] = {}
+    queries: dict[str, Vectors] = {}
     embedded = 0
     report = progress or (lambda work, done, total: None)
     while True:
@@ -63,7 +66,7 @@ def apply_update(
         if old:
             check_fit(old, kind, embedder)
         update = prepare(index)
-        digests = index.digests() if index else {}
+        digests = index.digests() if index and update.documents else {}
         changed = [d for d in update.documents if d.id not in digests or digests[d.id] != d.digest()]
         replaced = [d.id for d in changed if d.id in digests]
         known = list(index.get(replaced).values()) if index and replaced else []
@@ -72,23 +75,44 @@ def apply_update(
             known += [child for id in replaced if index for child in index.children(id)]
             wanted += [child for d in changed for child in d.children]
         vectors |= {d.text: d.vector for d in (*known, *wanted) if d.vector is not None}
-        embedded += _embed_missing(embedder, wanted, vectors, report)
+        embedded += _embed_missing(embedder, wanted, vectors, "document", report)
+        examples = _new_examples(index, update.examples, queries)
+        _embed_missing(embedder, examples, queries, "query", report)
         counts = len(changed) - len(replaced), len(replaced), len(update.documents) - len(changed), embedded
-        if old and not (changed or update.removed or update.graph):
+        if old and not (changed or update.removed or update.graph or examples or update.withdrawn):
             return Indexed(old, *counts)
         if not (old or changed):
             raise InputError("There is nothing to import.")
         dimensions = old.dimensions if old else len(vectors[changed[0].text])
-        if any(len(vector) != dimensions for vector in vectors.values()):
+        if any(len(vector) != dimensions for vector in (*vectors.values(), *queries.values())):
             raise InputError(f"{embedder.name} no longer gives the {dimensions} dimensions that {name!r} holds.")
         documents = [_with_vectors(d, vectors, store.embeds_children) for d in changed]
         version = old.version if old else None
-        change = Change(kind, embedder.name, dimensions, version, documents, update.removed, update.graph)
+        examples = [replace(example, vector=queries[example.text]) for example in examples]
+        change = Change(
+            kind,
+            embedder.name,
+            dimensions,
+            version,
+            documents,
+            update.removed,
+            update.graph,
+            examples,
+            update.withdrawn,
+        )
         with suppress(Stale):
             report("Storing", 0, 1)
             committed = store.commit(name, change)
             report("Storing", 1, 1)
             return Indexed(committed, *counts)
+
+
+def _new_examples(index: Index | None, examples: Sequence[Document], vectors: dict[str, Vectors]) -> list[Document]:
+    """Those that differ from the stored ones, whose vectors go into `vectors`. Of two with one id, the later stands."""
+    wanted = {example.id: example for example in examples}
+    held = {example.id: example for example in index.examples(list(wanted))} if index and wanted else {}
+    vectors |= {example.text: example.vector for example in held.values() if example.vector is not None}
+    return [example for id, example in wanted.items() if example != held.get(id)]
 
 
 def _with_vectors(document: Document, vectors: dict[str, Vectors], children_too: bool) -> Document:
@@ -99,14 +123,15 @@ def _with_vectors(document: Document, vectors: dict[str, Vectors], children_too:
 
 
 def _embed_missing(
-    embedder: Embedder, documents: Sequence[Document], vectors: dict[str, Vectors], progress: Progress
+    embedder: Embedder, documents: Sequence[Document], vectors: dict[str, Vectors], mode: Mode, progress: Progress
 ) -> int:
     # Texts of like length go together, so that batches need little padding.
     texts = sorted(dict.fromkeys(d.text for d in documents if d.text not in vectors), key=len)
+    work = "Embedding" if mode == "document" else "Embedding examples"
     for start in range(0, len(texts), CHUNK):
-        progress("Embedding", start, len(texts))
+        progress(work, start, len(texts))
         chunk = texts[start : start + CHUNK]
-        vectors.update(zip(chunk, embedder.embed(chunk, "document"), strict=True))
+        vectors.update(zip(chunk, embedder.embed(chunk, mode), strict=True))
     if texts:
-        progress("Embedding", len(texts), len(texts))
+        progress(work, len(texts), len(texts))
     return len(texts)

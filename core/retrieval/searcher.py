@@ -1,6 +1,7 @@
 """Hybrid search over one version of a collection, memoised and traced."""
 
 from collections.abc import Callable, Hashable, Sequence
+from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from core.errors import ModelError
 from core.memo import Memo
 from core.retrieval.embedders import CachedEmbedder, Embedder
+from core.retrieval.examples import ExampleCache, Examples
 from core.retrieval.fusion import Fusion, Hit, fuse
 from core.store.base import Document, Index, Pool, Probe, Vectors
 from core.store.bm25 import Bm25
@@ -22,25 +24,50 @@ T = TypeVar("T")
 
 
 class Searcher:
-    """One request's searches. A pool doesn't depend on the fusion, so a new weight only reorders it."""
+    """One request's searches. A pool doesn't depend on the fusion, so a new weight only reorders it.
 
-    def __init__(self, index: Index, embedder: Embedder, memo: Memo, cache: DiskCache, tracer: Tracer) -> None:
+    `hidden` holds the ids of examples that this request must do without.
+    """
+
+    def __init__(
+        self,
+        index: Index,
+        embedder: Embedder,
+        memo: Memo,
+        cache: DiskCache,
+        tracer: Tracer,
+        examples: ExampleCache | None = None,
+        hidden: frozenset[str] = frozenset(),
+    ) -> None:
         self.index = index
         self.embedder = embedder
         self._memo = memo
         self._cache = cache
         self._tracer = tracer
-        self._version = index.collection.version
+        self._examples = examples or ExampleCache()
+        self._hidden = hidden
+        self._records_version = index.collection.records_version
+        self._version = index.collection.version, hidden if index.collection.examples else frozenset[str]()
 
-    def remember(self, kind: Hashable, key: Hashable, make: Callable[[], T]) -> tuple[T, bool]:
-        """Evidence that holds for this version of the collection; and whether it was already known."""
-        return self._memo.one((kind, self._version), key, make)
+    @cached_property
+    def examples(self) -> Examples:
+        examples = self._examples.of(self.index)
+        return examples.without(self._hidden) if self._hidden else examples
+
+    def remember(
+        self, kind: Hashable, key: Hashable, make: Callable[[], T], *, records_only: bool = False
+    ) -> tuple[T, bool]:
+        """Evidence that holds for these records and examples; and whether it was already known.
+
+        With `records_only`, it owes nothing to the examples, and is kept when they change.
+        """
+        return self._memo.one((kind, self._records_version if records_only else self._version), key, make)
 
     def remember_many(
-        self, kind: Hashable, keys: Sequence[K], make: Callable[[list[K]], Sequence[T]]
+        self, kind: Hashable, keys: Sequence[K], make: Callable[[list[K]], Sequence[T]], *, records_only: bool = False
     ) -> tuple[list[T], bool]:
         """Like `remember`, with all that is missing made in one batch."""
-        return self._memo.many((kind, self._version), keys, make)
+        return self._memo.many((kind, self._records_version if records_only else self._version), keys, make)
 
     def embed(self, texts: Sequence[str]) -> list[Vectors]:
         def make(missing: list[str]) -> list[Vectors]:
@@ -65,7 +92,7 @@ class Searcher:
         return np.array(self._memo.many(("vector", self.embedder.name), words, make)[0])
 
     def frequencies(self, terms: Sequence[str]) -> list[int]:
-        return self.remember_many("frequency", terms, self.index.frequencies)[0]
+        return self.remember_many("frequency", terms, self.index.frequencies, records_only=True)[0]
 
     def pools(self, texts: Sequence[str], filters: Sequence[Filter] = (), size: int = POOL_SIZE) -> list[Pool]:
         """Both legs for every text, in one batch."""
@@ -75,7 +102,7 @@ class Searcher:
             return self.index.pools(probes, filters, size)
 
         with self._tracer.span("search", queries=list(texts)) as span:
-            pools, span.cached = self._memo.many(("pool", self._version, tuple(filters), size), texts, make)
+            pools, span.cached = self._memo.many(("pool", self._records_version, tuple(filters), size), texts, make)
             span.outputs = {"pooled": [len(pool.ids) for pool in pools]}
         return pools
 
@@ -86,7 +113,7 @@ class Searcher:
         """The best steps within one document."""
         with self._tracer.span("search steps", within=parent_id, query=text) as span:
             (pool, children), span.cached = self.remember(
-                "children", (parent_id, text), lambda: self._pool_children(parent_id, text)
+                "children", (parent_id, text), lambda: self._pool_children(parent_id, text), records_only=True
             )
         return [(hit, children[hit.id]) for hit in fuse(pool, fusion, k)] if children else []
 
@@ -97,7 +124,7 @@ class Searcher:
             found = self.index.get(missing)
             return [parse(found[id]) for id in missing]
 
-        return self._memo.many(("record", self._version, parse), ids, make)[0]
+        return self._memo.many(("record", self._records_version, parse), ids, make)[0]
 
     def _pool_children(self, parent_id: str, text: str) -> tuple[Pool, dict[str, Document]]:
         children = sorted(self.index.children(parent_id), key=lambda child: child.id)

@@ -42,7 +42,9 @@ def _copy(index: Index, target: EmbeddedStore | ElasticStore, replace: bool) -> 
     documents, graph = list(index.scan()), index.graph().dump() if held.kind == "graph" else None
     old = target.open(held.name) if replace else None
     version = old.collection.version if old else None
-    change = Change(held.kind, held.embedding_model, held.dimensions, version, documents, graph=graph)
+    change = Change(
+        held.kind, held.embedding_model, held.dimensions, version, documents, graph=graph, examples=index.examples()
+    )
     with suppress(Stale):
         return target.commit(held.name, change, anew=True)
     raise InputError(f"Another program changed {held.name!r} in the {target.name} store meanwhile. It was left so.")

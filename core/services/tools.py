@@ -62,7 +62,7 @@ class ToolService:
         path = self.ontology_path if self.ontology_path.exists() else None
         # An inventory is large, so a few are kept apart from the small evidence that the shared memo counts.
         recent, _ = self._workspace.memo.one("tool inventories", None, lambda: Memo(INVENTORIES_KEPT))
-        version = index.collection.version, path and path.stat().st_mtime_ns
+        version = index.collection.records_version, path and path.stat().st_mtime_ns
         return recent.one(None, version, lambda: Inventory(index, ontology.load_ontology(path)))
 
     def start_ontology(self) -> Path:

@@ -62,7 +62,10 @@ class Pool:
 
 @dataclass(frozen=True, slots=True)
 class Collection:
-    """`version` is new after every change, even a deletion and a new import; `revision` counts changes for people."""
+    """`version` is new after every change, even a deletion and a new import; `revision` counts changes for people.
+
+    `records_version` and `examples_version` are the versions at which the records, and the examples, last changed.
+    """
 
     name: str
     kind: Kind
@@ -73,13 +76,17 @@ class Collection:
     version: str
     revision: int
     updated: str
+    examples: int = 0
+    records_version: str = ""
+    examples_version: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class Change:
     """One all-or-nothing write. `documents` carry vectors and replace those of the same id, children and all.
 
-    `base_version` is the version that it was worked out against, or None for a new collection.
+    `base_version` is the version that it was worked out against, or None for a new collection. `examples` carry
+    vectors too, and go after all others, in place of those of the same id.
     """
 
     kind: Kind
@@ -89,6 +96,17 @@ class Change:
     documents: Sequence[Document] = ()
     removed: Sequence[str] = ()
     graph: GraphChange | None = None
+    examples: Sequence[Document] = ()
+    withdrawn: Sequence[str] = ()
+
+    @property
+    def alters_records(self) -> bool:
+        return bool(self.documents or self.removed or self.graph)
+
+    @property
+    def example_ids(self) -> list[str]:
+        """Those that are written or withdrawn."""
+        return [*self.withdrawn, *(example.id for example in self.examples)]
 
 
 class Stale(Exception):
@@ -124,6 +142,12 @@ class Index(Protocol):
 
     def frequencies(self, terms: Sequence[str]) -> list[int]:
         """How many documents hold each term."""
+
+    def examples(self, ids: Sequence[str] | None = None) -> list[Document]:
+        """All the examples, or those of the ids that exist, with vectors and in the order of their learning."""
+
+    def examples_changed(self, since: str) -> set[str] | None:
+        """The ids written or withdrawn after that `examples_version`, or None if the store no longer knows."""
 
     def graph(self) -> GraphView:
         """The entities, edges and series of a graph collection."""

@@ -16,7 +16,14 @@ def check_change(old: Collection | None, change: Change) -> None:
             raise InputError(f"{count} records have the id {id!r}. Nothing was changed.")
 
 
-def revised(name: str, old: Collection | None, change: Change, count: int, children: int) -> Collection:
+def new_version() -> str:
+    return uuid.uuid4().hex
+
+
+def revised(
+    name: str, old: Collection | None, change: Change, version: str, count: int, children: int, examples: int
+) -> Collection:
+    same_records = old is not None and old.count == count and not change.alters_records
     return Collection(
         name=name,
         kind=change.kind,
@@ -24,7 +31,10 @@ def revised(name: str, old: Collection | None, change: Change, count: int, child
         children=children,
         embedding_model=change.embedding_model,
         dimensions=change.dimensions,
-        version=uuid.uuid4().hex,
+        version=version,
         revision=old.revision + 1 if old else 1,
         updated=datetime.now(UTC).isoformat(timespec="seconds"),
+        examples=examples,
+        records_version=old.records_version if old and same_records else version,
+        examples_version=old.examples_version if old and not change.example_ids else version,
     )

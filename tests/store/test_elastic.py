@@ -196,7 +196,9 @@ def test_only_our_own_indices_are_touched_and_old_ones_go(store, server):
     assert server.indices() == sorted([*others, f"{server.prefix}-_catalogue"])
 
 
-@pytest.mark.parametrize(("entry", "message"), [({"format": 2}, "has format 2.*Upgrade"), ({"stems": None}, "damaged")])
+@pytest.mark.parametrize(
+    ("entry", "message"), [({"format": 99}, "has format 99.*Upgrade"), ({"stems": None}, "damaged")]
+)
 def test_a_newer_or_damaged_entry_is_reported_and_left_alone(store, server, entry, message):
     put(store, doc("a"))
     server.client.update(index=f"{server.prefix}-_catalogue", id="c", doc=entry, refresh=True)

@@ -24,7 +24,7 @@ def own_synonyms(home: Path) -> str:
 
 
 def load_lexicon(index: Index, home: Path) -> Lexicon:
-    version, text = index.collection.version, own_synonyms(home)
+    version, text = index.collection.records_version, own_synonyms(home)
 
     def make_schema() -> Schema:
         return Schema(map(Entity.from_document, index.scan()), index.graph().edges())

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
 
-from core.errors import StoreError
 from core.store.base import Change
 from core.store.elastic import documents, graph
-from core.store.elastic.cluster import Cluster, Json
+from core.store.elastic.cluster import EVERYTHING, Cluster, Json
 from core.store.elastic.index import ElasticIndex, parts_of
 
 
@@ -26,9 +25,8 @@ def build(cluster: Cluster, stem: str, old: ElasticIndex | None, change: Change)
         f"{stem}.{part}": graph.MAPPINGS.get(part) or documents.mapping(change.dimensions)
         for part in parts_of(change.kind, has_children)
     }
-    with cluster.errors():
-        for index, mapping in mappings.items():
-            cluster.writer.indices.create(index=index, mappings=mapping)
+    for index, mapping in mappings.items():
+        cluster.create(index, mapping)
 
     totals = Totals()
     sent: Counter[str] = Counter()
@@ -40,11 +38,7 @@ def build(cluster: Cluster, stem: str, old: ElasticIndex | None, change: Change)
             yield {"_index": index, "_id": str(sent[index]), "_source": row}  # A row sent twice is stored once.
 
     cluster.write(actions())
-    with cluster.errors():
-        cluster.writer.indices.refresh(index=list(mappings))
-    replies = cluster.search_all([({"index": index}, {"size": 0, "track_total_hits": True}) for index in mappings])
-    if [reply["hits"]["total"]["value"] for reply in replies] != [sent[index] for index in mappings]:
-        raise StoreError("Elasticsearch does not hold all the rows that it accepted. Nothing was changed; try again.")
+    cluster.confirm({index: sent[index] for index in mappings}, EVERYTHING)
     return totals
 
 

@@ -4,7 +4,8 @@ import json
 import ssl
 import sys
 from base64 import b64encode
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
@@ -108,6 +109,34 @@ class Cluster:
             if len(page["buckets"]) < PAGE:
                 return
             composite["after"] = page["after_key"]
+
+    def create(self, index: str, mapping: Json) -> None:
+        with self.errors():
+            self.writer.indices.create(index=index, mappings=mapping)
+
+    def append(self, write: str, rows: Iterable[tuple[str, Json]]) -> None:
+        """Add each row to its index, marked with `write`. On return, all of them can be searched."""
+        sent: Counter[str] = Counter()
+
+        def actions() -> Iterator[Json]:
+            for index, row in rows:
+                sent[index] += 1  # With an id of its own, a row that is sent twice is stored once.
+                yield {"_index": index, "_id": f"{write}-{sent[index]}", "_source": row | {"write": write}}
+
+        self.write(actions())
+        self.confirm(sent, {"term": {"write": write}})
+
+    def confirm(self, sent: Mapping[str, int], query: Json) -> None:
+        """Make the indices' new rows searchable, and raise unless each has as many matches as it was sent rows."""
+        if not sent:
+            return
+        with self.errors():
+            self.writer.indices.refresh(index=list(sent))
+        replies = self.search_all([({"index": i}, {"query": query, "size": 0, "track_total_hits": True}) for i in sent])
+        if [reply["hits"]["total"]["value"] for reply in replies] != list(sent.values()):
+            raise StoreError(
+                "Elasticsearch does not hold all the rows that it accepted. Nothing was changed; try again."
+            )
 
     def write(self, actions: Iterable[Json]) -> None:
         """Bulk indexing. Items that get a 429 are sent again after a wait that doubles; any other refusal raises."""

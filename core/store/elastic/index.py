@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import replace
 from itertools import islice
 
@@ -12,6 +13,7 @@ from core.store.base import Collection, Document, Kind, Pool, Probe, Vectors
 from core.store.bm25 import idf, saturation
 from core.store.elastic import documents
 from core.store.elastic.cluster import EVERYTHING, PAGE, WINDOW, Cluster, Json, any_of
+from core.store.elastic.examples import ExampleLog
 from core.store.elastic.graph import MAPPINGS, ElasticGraph
 from core.store.filters import Filter
 from core.store.nearest import top_rows
@@ -26,6 +28,7 @@ class ElasticIndex:
     """`stem` starts the names of this version's indices, which never change."""
 
     def __init__(self, cluster: Cluster, collection: Collection, stem: str, total_terms: int) -> None:
+        self._examples = ExampleLog()
         self.collection = collection
         self._cluster = cluster
         self._stem = stem
@@ -33,6 +36,12 @@ class ElasticIndex:
         self._mean_length = total_terms / collection.count if total_terms else 1.0
         self._graph = ElasticGraph(cluster, stem)
         self._memo = Memo()
+
+    def at(self, collection: Collection, examples: ExampleLog) -> "ElasticIndex":
+        """A version with the same records, which shares what has been read of them."""
+        view = copy(self)
+        view.collection, view._examples = collection, examples
+        return view
 
     def pools(self, probes: Sequence[Probe], filters: Sequence[Filter], size: int) -> list[Pool]:
         allowed = documents.passing(filters)
@@ -82,13 +91,20 @@ class ElasticIndex:
 
         return self._memo.many("frequency", list(map(documents.token, terms)), count)[0]
 
+    def examples(self, ids: Sequence[str] | None = None) -> list[Document]:
+        return self._examples.read(self._cluster, ids)
+
+    def examples_changed(self, since: str) -> set[str] | None:
+        return self._examples.changed(self._cluster, since)
+
     def graph(self) -> ElasticGraph:
         return self._graph
 
     def check(self) -> None:
         """Raises unless each of this version's indices answers."""
         parts = parts_of(self.collection.kind, self.collection.children > 0)
-        self._cluster.search_all([({"index": f"{self._stem}.{part}"}, {"size": 0}) for part in parts])
+        indices = [*(f"{self._stem}.{part}" for part in parts), *filter(None, [self._examples.index])]
+        self._cluster.search_all([({"index": index}, {"size": 0}) for index in indices])
 
     def _dense_leg(self, vector: Vectors, allowed: Json, size: int) -> tuple[Json, Json]:
         knn = {

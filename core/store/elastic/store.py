@@ -16,13 +16,15 @@ from core.errors import InputError, StoreError
 from core.memo import Memo
 from core.settings import Settings
 from core.store.base import Change, Collection, Stale, collection_name
-from core.store.elastic.builder import build
+from core.store.elastic.builder import Totals, build
 from core.store.elastic.cluster import EVERYTHING, Cluster, Json
 from core.store.elastic.documents import MAX_DIMENSIONS
+from core.store.elastic.examples import ExampleLog
 from core.store.elastic.index import ElasticIndex
-from core.store.revisions import check_change, revised
+from core.store.revisions import check_change, new_version, revised
 
-FORMAT = 1
+FORMAT = 2
+RECENT_VERSIONS = 20
 OPEN_INDICES = 8
 _ENTRY_MAPPING = {"dynamic": False, "properties": {"name": {"type": "keyword"}}}
 
@@ -32,6 +34,7 @@ class _Entry:
     """A collection's row in the catalogue index. A deleted one keeps its row, so that `generation` only ever rises.
 
     `stems` name the live indices and those of the version before, which requests in flight may still be reading.
+    `earlier_examples` is kept likewise. `versions` are the last few, by which a writer knows that its write landed.
     `condition` lets a write succeed only if nobody has written the row since it was read.
     """
 
@@ -39,6 +42,9 @@ class _Entry:
     collection: Collection | None = None
     stems: tuple[str, ...] = ()
     total_terms: int = 0
+    examples: ExampleLog = field(default_factory=ExampleLog)
+    earlier_examples: str = ""
+    versions: tuple[str, ...] = ()
     condition: Json = field(default_factory=lambda: {"op_type": "create"})
 
 
@@ -71,7 +77,7 @@ class ElasticStore:
         check_change(old.collection, change)
         stem = f"{self._prefix}-{collection_name(name)}.{old.generation + 1}-{uuid.uuid4().hex[:8]}"
         try:
-            totals = build(self._cluster, stem, None if anew else self._index(old), change)
+            new = self._write(name, old, change, stem, anew)
         except BaseException as error:
             with suppress(StoreError):  # What can't be removed now goes with the next import.
                 self._drop(index for index in self._built(name) if index.startswith(f"{stem}."))
@@ -79,14 +85,15 @@ class ElasticStore:
             if isinstance(error, StoreError) and self._entry(name).generation != old.generation:
                 raise Stale from None
             raise
-        new = revised(name, old.collection, change, totals.documents, totals.children)
-        self._publish(name, replace(old, collection=new, stems=(stem, *old.stems[:1]), total_terms=totals.terms))
-        return new
+        self._publish(name, new)
+        assert new.collection
+        return new.collection
 
     def delete(self, name: str) -> None:
         while True:
             with suppress(Stale):
-                return self._publish(name, replace(self._entry(name), collection=None, stems=(), total_terms=0))
+                old = self._entry(name)
+                return self._publish(name, _Entry(old.generation, condition=old.condition))
 
     def check(self) -> None:
         """Raises unless every index of every collection answers."""
@@ -96,6 +103,24 @@ class ElasticStore:
 
     def describe(self) -> str:
         return f"Elasticsearch at {self._cluster.address}"
+
+    def _write(self, name: str, old: _Entry, change: Change, stem: str, anew: bool) -> _Entry:
+        """Write the change where nobody reads it yet, and return the entry that would make it count."""
+        version, held = new_version(), None if anew else old.collection
+        new = replace(old, versions=(version, *old.versions[: RECENT_VERSIONS - 1]))
+        if held and not change.alters_records:
+            totals = Totals(held.count, held.children, old.total_terms)
+        else:
+            totals = build(self._cluster, stem, self._index(old) if held else None, change)
+            new = replace(new, stems=(stem, *old.stems[:1]))
+        log, grown = old.examples if held else ExampleLog(), 0
+        if change.example_ids:
+            log, grown = log.write(self._cluster, change, version, f"{stem}.examples")
+        if log.index != old.examples.index:
+            new = replace(new, earlier_examples=old.examples.index)
+        examples = (held.examples if held else 0) + grown
+        collection = revised(name, old.collection, change, version, totals.documents, totals.children, examples)
+        return replace(new, collection=collection, total_terms=totals.terms, examples=log)
 
     def _entry(self, name: str) -> _Entry:
         """Read by id, which unlike a search sees a write at once."""
@@ -116,8 +141,16 @@ class ElasticStore:
                     f"The collection {row['name']!r} on Elasticsearch has format {row['format']}, and this Planscope "
                     f"reads up to {FORMAT}. It was left as it is. Upgrade Planscope to open it."
                 )
-            collection = row["collection"] and Collection(**row["collection"])
-            return _Entry(row["generation"], collection, tuple(row["stems"]), row["total_terms"])
+            held, log = row["collection"], row.get("examples", {"index": "", "writes": []})
+            return _Entry(
+                row["generation"],
+                held and Collection(**{"records_version": held["version"]} | held),  # Format 1 has one version.
+                tuple(row["stems"]),
+                row["total_terms"],
+                ExampleLog(log["index"], tuple(log["writes"])),
+                row.get("earlier_examples", ""),
+                tuple(row.get("versions", ())),
+            )
         except (KeyError, TypeError):
             raise StoreError(
                 f"The index {self._catalogue} is damaged, or is not Planscope's, and was left as it is. "
@@ -129,20 +162,14 @@ class ElasticStore:
             return None
         return self._indices.one(
             "index",
-            collection.version,
+            collection.records_version,
             lambda: ElasticIndex(self._cluster, collection, entry.stems[0], entry.total_terms),
-        )[0]
+        )[0].at(collection, entry.examples)
 
     def _publish(self, name: str, entry: _Entry) -> None:
         """Make `entry` the next generation. If the reply is lost, the indices stay: the write may have happened."""
-        row = {
-            "format": FORMAT,
-            "name": name,
-            "generation": entry.generation + 1,
-            "collection": entry.collection and asdict(entry.collection),
-            "stems": entry.stems,
-            "total_terms": entry.total_terms,
-        }
+        row = asdict(entry) | {"format": FORMAT, "name": name, "generation": entry.generation + 1}
+        del row["condition"]
         writer = self._cluster.writer
         with self._cluster.errors():
             if not entry.generation:
@@ -156,7 +183,7 @@ class ElasticStore:
                 won = True
             except ConflictError:  # It may be with our own write, which the client sent again.
                 current = self._entry(name)
-                won = entry.stems[0] in current.stems if entry.stems else current.collection is None
+                won = entry.versions[0] in current.versions if entry.collection else current.collection is None
         with suppress(StoreError):
             self._sweep(name, self._entry(name))
         if not won:
@@ -167,7 +194,9 @@ class ElasticStore:
         self._drop(
             index
             for index, generation in self._built(name).items()
-            if generation <= entry.generation and index.rpartition(".")[0] not in entry.stems
+            if generation <= entry.generation
+            and index.rpartition(".")[0] not in entry.stems
+            and index not in (entry.examples.index, entry.earlier_examples)
         )
 
     def _built(self, name: str) -> dict[str, int]:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from core.store.base import Collection, Document, Pool, Probe
 from core.store.bm25 import Bm25
 from core.store.database import Snapshot
-from core.store.embedded import graph
+from core.store.embedded import examples, graph
 from core.store.filters import Filter
 from core.store.nearest import Nearest, Rows, top_rows
 
@@ -23,7 +23,7 @@ T = TypeVar("T")
 
 
 class Loaded:
-    """What has been read into memory of one version. All requests on that version share it."""
+    """What has been read into memory of one version of the records. All requests on that version share it."""
 
     def __init__(self, version: str) -> None:
         self.version = version
@@ -106,6 +106,14 @@ class EmbeddedIndex:
 
     def frequencies(self, terms: Sequence[str]) -> list[int]:
         return list(map(self._legs.lexical.frequency, terms))
+
+    def examples(self, ids: Sequence[str] | None = None) -> list[Document]:
+        with self._reading() as db:
+            return examples.read(db, self.collection.name, ids)
+
+    def examples_changed(self, since: str) -> set[str] | None:
+        with self._reading() as db:
+            return examples.changed(db, self.collection.name, since)
 
     def graph(self) -> graph.EmbeddedGraph:
         return graph.EmbeddedGraph(self._reading, self.collection.name, self.ids)

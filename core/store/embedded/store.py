@@ -12,9 +12,9 @@ import numpy as np
 
 from core.store.base import Change, Collection, Document
 from core.store.database import Database
-from core.store.embedded import graph
+from core.store.embedded import examples, graph
 from core.store.embedded.index import EmbeddedIndex, Loaded
-from core.store.revisions import check_change, revised
+from core.store.revisions import check_change, new_version, revised
 
 _DOCUMENTS = """
 CREATE TABLE collections (
@@ -31,7 +31,7 @@ CREATE TABLE nodes (
     text TEXT NOT NULL, payload TEXT NOT NULL, PRIMARY KEY (collection, parent, ordinal)
 );
 """
-MIGRATIONS = [_DOCUMENTS + graph.SCHEMA]
+MIGRATIONS = [_DOCUMENTS + graph.SCHEMA, examples.SCHEMA]
 OPEN_INDICES = 8
 
 
@@ -55,14 +55,15 @@ class EmbeddedStore:
                 return None
         with self._lock:  # One version of each of the last few collections stays in memory.
             loaded = self._loaded.pop(name, None)
-            if loaded is None or loaded.version != collection.version:
-                loaded = Loaded(collection.version)
+            if loaded is None or loaded.version != collection.records_version:
+                loaded = Loaded(collection.records_version)
             self._loaded = dict([*self._loaded.items(), (name, loaded)][-OPEN_INDICES:])
         return EmbeddedIndex(collection, snapshot, loaded)
 
     def commit(self, name: str, change: Change, *, anew: bool = False) -> Collection:
         """With `anew`, nothing of the old version is kept."""
-        self.check()
+        if change.alters_records:  # The check reads the whole file, which is too slow for every click that teaches.
+            self.check()
         with self._database.write() as db:
             old = _collection(db, name)
             check_change(old, change)
@@ -77,8 +78,11 @@ class EmbeddedStore:
                 graph.apply(db, name, change.graph)
             count = db.execute("SELECT count(*) FROM documents WHERE collection = ?", [name]).fetchone()[0]
             children = db.execute("SELECT count(*) FROM nodes WHERE collection = ?", [name]).fetchone()[0]
-            new = revised(name, old, change, count, children)
-            db.execute("INSERT OR REPLACE INTO collections VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", astuple(new))
+            learned = (old.examples if old and not anew else 0) + examples.apply(db, name, change)
+            new = revised(name, old, change, new_version(), count, children, learned)
+            if new.examples_version == new.version:
+                examples.log(db, new, change)
+            db.execute("INSERT OR REPLACE INTO collections VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", astuple(new))
         return new
 
     def delete(self, name: str) -> None:
@@ -89,7 +93,7 @@ class EmbeddedStore:
             self._loaded.pop(name, None)
 
     def check(self) -> None:
-        """Raises if the store is damaged. It runs before each write, which would make a rescue harder."""
+        """Raises if the store is damaged. It runs before each write of records, which would make a rescue harder."""
         self._database.check()
 
     def describe(self) -> str:
@@ -101,6 +105,7 @@ def _delete(db: sqlite3.Connection, name: str) -> None:
     db.execute("DELETE FROM documents WHERE collection = ?", [name])
     db.execute("DELETE FROM nodes WHERE collection = ?", [name])
     graph.delete(db, name)
+    examples.delete(db, name)
 
 
 def _collection(db: sqlite3.Connection, name: str) -> Collection | None:
