@@ -6,7 +6,7 @@ from pydantic import ConfigDict, Field
 
 from core.results import Frozen
 
-Aggregate = Literal["count", "sum", "mean", "median", "stdev", "min", "max"]
+Aggregate = Literal["count", "sum", "mean", "median", "stdev", "min", "max", "share"]
 
 
 def _require_all(schema: dict[str, Any]) -> None:
@@ -39,10 +39,14 @@ class Condition(_Part):
     periods: tuple[Period, ...] = ()
     bounds: tuple[Bound, ...] = ()
     negated: bool = False
+    of: str = Field("", description="The joined type that has the attribute, if not this one.")
+    minus: str = Field("", description="Bounds test the attribute less this one (dates in days), or less (mean).")
+    either: bool = Field(False, description="Of the conditions so marked, one is enough.")
+    tested: bool = Field(False, description="What `all` or `share` tests. The others pick what is tested.")
 
 
 class Link(_Part):
-    """The entity is joined, within two hops, to one of this type that meets the conditions."""
+    """The entity is joined, by the shortest path, to one of this type that meets the conditions."""
 
     entity_type: str
     conditions: tuple[Condition, ...] = ()
@@ -51,6 +55,15 @@ class Link(_Part):
     lacks: bool = False
     every: bool = Field(False, description="Joined to all such entities, not to one.")
     by_value: bool = Field(False, description="Test all the entities that share the listed value as one.")
+    tested: bool = False
+
+
+class Operand(_Part):
+    """One step of arithmetic on each row. `discount` multiplies by 1 less the attribute. Dates subtract to days."""
+
+    op: Literal["plus", "minus", "times", "over", "discount"]
+    attribute: str
+    of: str = ""
 
 
 class Measure(_Part):
@@ -60,6 +73,7 @@ class Measure(_Part):
     conditions: tuple[Condition, ...] = ()
     relation: str | None = Field(None, description="Only those joined by an edge of this type.")
     attribute: str | None = None
+    operands: tuple[Operand, ...] = Field((), description="Applied to the attribute from left to right.")
     series: bool = False
     periods: tuple[Period, ...] = Field((), description="For a series against time.")
     depths: tuple[Bound, ...] = Field((), description="For a series against depth.")
@@ -75,7 +89,7 @@ class Step(_Part):
     attribute: str = Field("label", description="What to list, count the distinct values of, or group by.")
     distinct: bool = Field(False, description="Count different values of the attribute, not entities.")
     measure: Measure | None = None
-    aggregate: Aggregate | None = Field(None, description="Of the measure. Null reads its single value.")
+    aggregate: Aggregate | None = Field(None, description="Null reads the single value. share: the tested percent.")
     group_by: Literal["entity", "year", "month", "day", "position"] | None = Field(
         None, description="entity: by `attribute`. position: each depth or time of the measure."
     )
@@ -89,13 +103,15 @@ class Step(_Part):
     )
     output: Literal["one", "list", "count", "exists", "all", "value", "table", "unit"] = Field(
         description="one, list, count, exists: of the entities or the groups. value: a number. table: the groups' "
-        "numbers. all: whether every entity that meets the conditions has the links. unit: the measure's."
+        "numbers. all: whether every entity passes what is tested. unit: the measure's."
     )
     unit: str | None = Field(None, description="The unit that the answer is asked in.")
 
     @property
     def types(self) -> list[str]:
-        return list(dict.fromkeys(part.entity_type for part in self.parts))
+        joined = [condition.of for part in self.parts for condition in part.conditions]
+        joined += [operand.of for operand in self.measure.operands] if self.measure else []
+        return list(dict.fromkeys([*(part.entity_type for part in self.parts), *filter(None, joined)]))
 
     @property
     def parts(self) -> "list[Step | Link | Measure]":
@@ -105,3 +121,5 @@ class Step(_Part):
 
 class Query(Step):
     among: Step | None = Field(None, description="Run first: only entities joined to those it lists are kept.")
+    versus: Step | None = Field(None, description="A second number, which `compare` sets this step's against.")
+    compare: Literal["difference", "ratio", "percent_change", ">", "<"] = "difference"
