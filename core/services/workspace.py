@@ -1,6 +1,6 @@
 """What every service works with: the shared store, models and memo, and the visitor whom it serves."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from copy import copy
 from typing import Any, TypeVar
 
@@ -13,8 +13,10 @@ from core.history.visitor import Visitor
 from core.llm import providers
 from core.llm.conversation import Conversation
 from core.memo import Memo
+from core.records.example import example_id
 from core.results import Result
 from core.retrieval.embedders import Embedder
+from core.retrieval.examples import ExampleCache
 from core.retrieval.indexing import check_fit
 from core.retrieval.searcher import Searcher
 from core.services.backends import make_embedder, make_store
@@ -40,12 +42,20 @@ class Workspace:
         self.cache = DiskCache(settings.home)
         self.store: Store = make_store(settings)
         self.embedder: Embedder = make_embedder(settings, self.cache)
+        self._examples = ExampleCache()
+        self._hidden = frozenset[str]()
         self._shared: dict[str, Any] = {}
 
     def for_visitor(self, visitor: Visitor, origin: str | None) -> "Workspace":
         """The same store, models and memo, for another visitor or origin."""
         view = copy(self)
         view.visitor, view.origin = visitor, origin
+        return view
+
+    def hiding(self, queries: Iterable[str]) -> "Workspace":
+        """The same, but its requests do without the examples for these queries too."""
+        view = copy(self)
+        view._hidden = self._hidden.union(map(example_id, queries))
         return view
 
     def shared(self, name: str, make: Callable[[], T]) -> T:
@@ -110,7 +120,7 @@ class Workspace:
         self.embedder.load()
         model = self.conversation(reasoner, max_calls)
         tracer = Tracer(on_span)
-        searcher = Searcher(index, self.embedder, self.memo, self.cache, tracer)
+        searcher = Searcher(index, self.embedder, self.memo, self.cache, tracer, self._examples, self._hidden)
         hybrid = (reasoner or self.settings.reasoner).lower() == "hybrid"
         local_from = self.settings.hybrid_confidence if hybrid else None
         return Context(searcher, tracer, model, self.store.name, local_from=local_from)
