@@ -11,10 +11,14 @@ from core.language.lists import listed
 from core.results import Frozen, Pipeline
 
 _QUESTION = re.compile(r"\s*(?:how (?:many|much|deep|high)|wh(?:at|ich|en|ere)|list|is|are|does|do (?:we|any))\b", re.I)
-_SHOPPING = re.compile(
-    r"\b(?:tools?|apps?|software|librar(?:y|ies)|frameworks?|platforms?|alternatives?|something|anything|recommend)\b",
-    re.I,
+_PRODUCT = r"(?:tools?|apps?|software|librar(?:y|ies)|frameworks?|platforms?|alternatives?)"
+_SHOPPING = re.compile(rf"\b(?:{_PRODUCT}|(?:some|any)thing(?! in\b)|recommend)\b", re.I)
+# "My app" and "the library" exist already: they are what is worked on. "An app" or "the best app" is looked for.
+_KNOWN_PRODUCT = re.compile(
+    rf"\b(?:my|our|this|these|the)(?: (?!\w+est\b|most\b|right\b|an?\b|with\b)[\w-]+){{0,2}} {_PRODUCT}\b", re.I
 )
+_LOOKS_FOR = re.compile(r"\b(?:find|search|look|show|list|suggest|compare|(?:give|get) (?:me|us))\b", re.I)
+_DEFINITE = re.compile(r"\b(?:my|our|this|these|the)\b", re.I)
 _TWO_STEPS = re.compile(r"\b(?:then|after that|afterwards)\b", re.I)
 _OWN_WORK = re.compile(r"\b(?:my|our|this|these)\b", re.I)
 
@@ -42,12 +46,15 @@ def plan_bid(collection: str, text: str, orders: bool, cosine: float, title: str
     """`orders` says whether the text opens with a verb, as a task does."""
     signs = 0.2 * orders + 0.5 * bool(_TWO_STEPS.search(text)) + 0.2 * bool(_OWN_WORK.search(text))
     score = cosine * (1 + signs) + 0.5 * (orders and cosine >= cosines.same_task)
+    # An order to work on a particular thing is a task even where no workflow is near it: "no plan" is then the answer.
+    if orders and not (_asks_for_a_tool(text) or _LOOKS_FOR.search(text)):
+        score += 0.25 if _DEFINITE.search(text) else 0.1
     reads = "It reads as a task, and the" if signs else "The"
     return Bid("plan", collection, score, f"{reads} nearest workflow is {title} (similarity {cosine:.2f}).")
 
 
 def find_bid(collection: str, text: str, cues: ToolCues, cosine: float, name: str) -> Bid:
-    shopping = bool(_SHOPPING.search(text))
+    shopping = _asks_for_a_tool(text)
     score = (
         cosine
         + 0.15 * shopping
@@ -76,6 +83,11 @@ def ask_bid(collection: str, text: str, cues: GraphCues) -> Bid:
     return Bid("ask", collection, score, reason)
 
 
+def empty_bid(pipeline: Pipeline, collection: str) -> Bid:
+    """It loses to any collection that has records."""
+    return Bid(pipeline, collection, -1, f"The collection {collection} is empty.")
+
+
 def choose(bids: Sequence[Bid]) -> Route:
     """A tie goes to the earlier bid."""
     ranked = sorted(bids, key=lambda bid: -bid.score)
@@ -83,3 +95,7 @@ def choose(bids: Sequence[Bid]) -> Route:
     alternatives = {bid.pipeline: bid.collection for bid in reversed(ranked)}
     reason = best.reason if len(bids) > 1 else f"The collection {best.collection} is the only one to look in."
     return Route(pipeline=best.pipeline, collection=best.collection, reason=reason, alternatives=alternatives)
+
+
+def _asks_for_a_tool(text: str) -> bool:
+    return bool(_SHOPPING.search(_KNOWN_PRODUCT.sub("", text)))

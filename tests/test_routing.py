@@ -18,6 +18,30 @@ def test_every_example_goes_to_its_own_pipeline(samples, pipeline):
     assert {samples.route(example.query).pipeline for example in examples(pipeline)} == {pipeline}
 
 
+@pytest.mark.parametrize(
+    ("text", "pipeline"),
+    [
+        ("Deploy my app", "plan"),
+        ("Can you update our billing library?", "plan"),
+        ("Review this pull request", "plan"),
+        ("an app to deploy my site", "find"),
+        ("Suggest a library for my app", "find"),
+        ("Pick the cheapest tool for code review", "find"),
+    ],
+)
+def test_a_thing_that_is_worked_on_is_not_a_tool_that_is_looked_for(samples, text, pipeline):
+    assert samples.route(text).pipeline == pipeline
+
+
+def test_a_collection_that_has_lost_its_last_record_still_answers(engine, tmp_path):
+    (tmp_path / "a.json").write_text(json.dumps([{"workflow_id": "a", "title": "Bake", "description": "A cake"}]))
+    for name in ("workflows", "other"):
+        engine.import_files(tmp_path / "a.json", collection=name)
+    engine.catalogue.remove("workflows", ["a"])
+    assert engine.route("Bake a cake").collection == "other"
+    assert engine.query("Bake a cake", "workflows").plan_type == "none"
+
+
 def test_the_route_says_why_and_offers_the_others(samples):
     route = samples.route("like Cursor but cheaper")
     assert "Cursor" in route.reason

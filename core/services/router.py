@@ -32,6 +32,8 @@ def route(workspace: Workspace, text: str, collection: str | None = None) -> rou
 
 def _bid(workspace: Workspace, text: str, collection: Collection) -> routing.Bid:
     name = collection.name
+    if collection.kind != "graph" and not collection.count:
+        return routing.empty_bid("plan" if collection.kind == "workflows" else "find", name)
     if collection.kind == "graph":
         return routing.ask_bid(name, text, graph_cues(workspace.index(name), workspace.settings.home, text))
     searcher = workspace.context(collection.kind, name, reasoner="local").searcher

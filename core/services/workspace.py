@@ -83,7 +83,7 @@ class Workspace:
         if self.origin is None:
             return result
         try:
-            return result.model_copy(update={"run_id": self.runs.add(result)})
+            return result.model_copy(update={"run_id": self.runs.add(result, self.origin)})
         except StoreError as error:  # A history that can't be written must not hide the answer.
             return result.model_copy(update={"notices": (*result.notices, f"This run is not in history. {error}")})
 
