@@ -1,6 +1,7 @@
 """What a reader makes of one file."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 from core.records.tool import Tool
 from core.records.workflow import Workflow
@@ -14,5 +15,18 @@ class Contents:
     """Each with its place in the file, such as "a.csv, line 7"."""
     notes: list[str] = field(default_factory=list)
     """What was assumed or left out, for the user to check."""
-    hashed_ids: bool = False
-    """Whether ids are made from the content, so that two records with one id are copies and not a mistake."""
+    skipped: list[tuple[str, str]] = field(default_factory=list)
+    """The place of each record that was left out, and why."""
+    ids: Literal["given", "derived", "hashed"] = "given"
+    """What it means when two records have one id.
+
+    given: the user chose it for the collection, so that is a mistake.
+    derived: it is a title or a name, which is unique only within its source, so both records are kept.
+    hashed: it is made from the content, so one record is a copy.
+    """
+    source_name: str = ""
+    """What the file calls the API, server or project that it describes, if it says."""
+
+    @property
+    def workflows(self) -> list[Workflow]:
+        return [record for _, record in self.records if isinstance(record, Workflow)]

@@ -1,6 +1,6 @@
 """Everything that an import has read and checked, before any of it is stored."""
 
-from collections import Counter
+import hashlib
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -8,12 +8,19 @@ from os import PathLike
 from typing import TYPE_CHECKING
 
 from core.errors import InputError
+from core.language.lists import listed
 from core.readers.contents import Contents
+from core.readers.files.source import Source
 from core.readers.files.walk import Entry, Upload, entries
 from core.readers.mapping import Column, check_mapping, columns_of, tables_of
-from core.readers.registry import detect, format_of
+from core.readers.registry import Format, detect, format_of
+from core.readers.structured.loose import filled
 from core.readers.tabular.tables import is_table
-from core.readers.workflows import n8n
+from core.readers.workflows.ids import numbered
+from core.readers.workflows.merging import merged
+from core.readers.workflows.n8n_versions import content_hash
+from core.readers.workflows.skills import without_bundled_files
+from core.records.tool import Tool
 from core.records.workflow import Workflow
 from core.results import Frozen
 from core.retrieval.indexing import Progress, Update
@@ -24,6 +31,8 @@ if TYPE_CHECKING:
 
 Input = str | PathLike[str] | Upload
 KINDS: tuple[Kind, ...] = ("workflows", "tools", "graph")
+NOTE_WEIGHT = 0.4
+"""What a Markdown file counts for in telling a folder's kind: two notes beside a table don't outvote it."""
 
 
 class Skipped(Frozen):
@@ -37,7 +46,7 @@ class ParsedFile:
 
     name: str
     named: bool
-    kind: Kind
+    format: Format
     contents: Contents
     part: "GraphPart | None"
     columns: list[Column]
@@ -55,7 +64,13 @@ class Draft:
 
     @property
     def notes(self) -> list[str]:
-        return [note for file in self.files for note in file.contents.notes]
+        """What holds for several whole files is said once."""
+        names: dict[str, list[str]] = {}
+        for file in self.files:
+            for note in file.contents.notes:
+                said = note.removeprefix(f"{file.name}: ")
+                names.setdefault(said, []).extend([file.name] if said != note else [])
+        return [f"{listed(files, limit=2)}: {said}" if files else said for said, files in names.items()]
 
     def update(self, index: Index | None) -> Update:
         """What to write over this version of the collection."""
@@ -63,12 +78,9 @@ class Draft:
             from core.readers.graph.building import update
 
             return update([file.part for file in self.files if file.part], index)
-        held = [file.contents for file in self.files]
-        own = [record for one in held if not one.hashed_ids for _, record in one.records]
-        exported = [w for one in held if one.hashed_ids for _, w in one.records if isinstance(w, Workflow)]
-        if index and exported:
-            exported = n8n.keep_ids(exported, index)
-        return Update([record.document() for record in (*own, *exported)])
+        if self.kind == "tools":
+            return Update([record.document() for file in self.files for _, record in file.contents.records])
+        return Update([one.document() for one in merged([file.contents for file in self.files], index)])
 
 
 def read_draft(
@@ -83,7 +95,7 @@ def read_draft(
 
     `kind` says what every file holds. `expected` is what the collection holds, if that is known.
     """
-    found, files, skipped = entries(inputs), [], []
+    found, files, skipped = without_bundled_files(entries(inputs)), [], []
     for done, entry in enumerate(found, 1):
         try:
             files.append(_parse(entry, kind, expected, columns or {}))
@@ -93,9 +105,12 @@ def read_draft(
             progress("Reading files", done, len(found))
     draft = Draft(kind or expected or _main_kind(files), skipped=skipped)
     first_uses: dict[str, str] = {}
+    mostly_documents = 2 * sum(file.format.loose for file in files) > len(files)
     # Where two files have one id, a named file keeps it.
     for file in sorted(files, key=lambda file: not file.named):
         try:
+            if not mostly_documents and _is_note(file):
+                raise InputError(f"{file.name}: taken for a note, as it has no steps. To import it, name it.")
             _add(draft, file, first_uses)
         except InputError as error:
             skipped.append(_skip_or_fail(file.name, file.named, str(error)))
@@ -117,7 +132,7 @@ def sheet_columns(inputs: Iterable[Input], kind: Kind | None, expected: Kind | N
 
 
 def _parse(entry: Entry, kind: Kind | None, expected: Kind | None, columns: Mapping[str, str]) -> ParsedFile:
-    source = replace(entry.load(), renames=columns)
+    source = replace(entry.load(), renames=columns, within=entry.within)
     format = format_of(source, kind) if kind else detect(source, expected)
     # Any table passes for graph data. Reading it as the collection's kind instead tells the user what it lacks.
     if not kind and format.kind == "graph" and expected and source.named and columns_of(source, "graph"):
@@ -125,36 +140,71 @@ def _parse(entry: Entry, kind: Kind | None, expected: Kind | None, columns: Mapp
     read = format.reader.read(source)
     contents, part = (read, None) if isinstance(read, Contents) else (Contents(), read)
     contents.notes += [note for table, _ in tables_of(source, format.kind) for note in table.notes]
-    return ParsedFile(source.name, source.named, format.kind, contents, part, columns_of(source, format.kind))
+    return ParsedFile(
+        source.name, source.named, format, _sourced(contents, source), part, columns_of(source, format.kind)
+    )
+
+
+def _sourced(contents: Contents, source: Source) -> Contents:
+    """Each workflow with its source, unless it comes from an export, which names the first one."""
+    if not (workflows := contents.workflows):
+        return contents
+    origin = filled({"source_file": source.path, "source_name": contents.source_name})
+    workflows = numbered(workflows) if contents.ids == "derived" else workflows
+    workflows = [one if one.source_file else one.model_copy(update=origin) for one in workflows]
+    return replace(
+        contents, records=[(where, one) for (where, _), one in zip(contents.records, workflows, strict=True)]
+    )
 
 
 def _main_kind(files: list[ParsedFile]) -> Kind:
     """That of the first named file, or else of the most files. As any table passes for graph data, it loses a tie."""
-    counts = Counter(file.kind for file in files)
-    return next((file.kind for file in files if file.named), max(KINDS, key=counts.__getitem__))
+    counts = dict.fromkeys(KINDS, 0.0)
+    for file in files:
+        counts[file.format.kind] += NOTE_WEIGHT if file.format.loose else 1
+    return next((file.format.kind for file in files if file.named), max(KINDS, key=counts.__getitem__))
 
 
 def _add(draft: Draft, file: ParsedFile, first_uses: dict[str, str]) -> None:
     """Add the file, or none of it if one of its ids is taken. `first_uses` is the place of each id so far."""
-    if file.kind != draft.kind:
+    if file.format.kind != draft.kind:
         raise InputError(
-            f"{file.name}: holds {_noun(file.kind)}, not {_noun(draft.kind)}. Import it into another collection."
+            f"{file.name}: holds {_noun(file.format.kind)}, not {_noun(draft.kind)}. Import it into another collection."
         )
     own: dict[str, str] = {}
-    kept, copies = [], []
-    for where, record in file.contents.records:
-        id = record.workflow_id if isinstance(record, Workflow) else record.id
-        if not (first := first_uses.get(id) or own.get(id)):
-            own[id] = where
-            kept.append((where, record))
-        elif file.contents.hashed_ids:
-            copies.append(Skipped(file=where, reason=f"an exact copy of {first}."))
+    contents, kept, left_out = file.contents, [], list(file.contents.skipped)
+    if contents.ids == "derived":  # Namesakes are all kept, so only a copy of the whole file is left out.
+        whole = "".join(one.model_dump_json(exclude={"source_file"}) for one in contents.workflows)
+        if first := first_uses.get(key := hashlib.blake2b(whole.encode()).hexdigest()):
+            draft.skipped.append(Skipped(file=file.name, reason=f"a copy of {first}."))
         else:
-            raise InputError(f"{where}: duplicate id {id!r}. It is first used at {first}.")
+            first_uses[key] = file.name
+            draft.files.append(file)
+        return
+    for where, record in contents.records:
+        key = _unique_key(record, contents)
+        if not (first := first_uses.get(key) or own.get(key)):
+            own[key] = where
+            kept.append((where, record))
+        elif contents.ids == "given":
+            raise InputError(f"{where}: duplicate id {key!r}. It is first used at {first}.")
+        else:
+            left_out.append((where, f"a copy of {first}."))
     first_uses |= own
-    draft.skipped += copies
+    draft.skipped += [Skipped(file=where, reason=reason) for where, reason in left_out]
     if kept or file.part:
-        draft.files.append(replace(file, contents=replace(file.contents, records=kept)))
+        draft.files.append(replace(file, contents=replace(contents, records=kept)))
+
+
+def _unique_key(record: Workflow | Tool, contents: Contents) -> str:
+    """What no two records of an import may share."""
+    if isinstance(record, Tool):
+        return record.id
+    return content_hash(record) if contents.ids == "hashed" else record.workflow_id
+
+
+def _is_note(file: ParsedFile) -> bool:
+    return file.format.loose and not file.named and not any(one.steps for one in file.contents.workflows)
 
 
 def _noun(kind: Kind) -> str:

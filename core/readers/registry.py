@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Protocol, cast
 
 from core.errors import InputError
+from core.language.lists import listed
 from core.readers.contents import Contents
 from core.readers.files.source import Source
 from core.readers.structured.documents import UNTYPED_SUFFIXES, is_structured, read_records
@@ -39,6 +40,8 @@ class Format:
     """Whether its first bytes give it away, whatever the file's ending."""
     general: bool = False
     """Whether it takes any records or sheet said to hold its kind. Each kind has one such format."""
+    loose: bool = False
+    """Whether a file that is only a note beside the data would pass for it."""
 
     @property
     def reader(self) -> Reader:
@@ -47,7 +50,13 @@ class Format:
 
 # The first format that recognises a file reads it, so the particular ones come before the general ones.
 FORMATS = (
+    Format("Agent Skills", "workflows", "workflows.skills"),
+    Format("Markdown runbooks", "workflows", "workflows.runbooks", loose=True),
+    Format("BPMN", "workflows", "workflows.bpmn"),
+    Format("OpenAPI", "workflows", "workflows.apis.openapi"),
+    Format("GitHub Actions", "workflows", "workflows.github_actions"),
     Format("n8n exports", "workflows", "workflows.n8n"),
+    Format("MCP and function definitions", "workflows", "workflows.apis.functions"),
     Format("lists of workflows", "workflows", "workflows.records", general=True),
     Format("lists of tools", "tools", "tools.records", general=True),
     Format("exported graphs", "graph", "graph.native", signature=True),
@@ -58,6 +67,7 @@ FORMATS = (
     Format("any other table", "graph", "graph.entities", general=True),
 )
 _GENERAL = {one.kind: one for one in FORMATS if one.general}
+_HINT = f"Planscope reads JSON, YAML and sheets; and {listed(one.name for one in FORMATS if not one.general)}."
 _SHARED_NAMES = {"title", "cost", "source", "url", "link", "date", "updated", "lastupdated"}
 """Columns that a list of tools may have, but that say nothing about whether it is one."""
 
@@ -77,10 +87,7 @@ def detect(source: Source, expected: Kind | None = None) -> Format:
         return _GENERAL["workflows"]
     if is_structured(source) and not read_records(source):
         raise InputError(f"{source.name}: holds no records.")
-    raise InputError(
-        f"{source.name}: no workflows, tools or graph data were recognised in it. "
-        "The formats are JSON, JSON Lines, YAML, CSV, Excel (.xlsx), n8n exports, LAS and USGS files."
-    )
+    raise InputError(f"{source.name}: no workflows, tools or graph data were recognised in it. {_HINT}")
 
 
 def format_of(source: Source, kind: Kind) -> Format:

@@ -12,6 +12,7 @@ from core.text import keyword, split_identifiers, terms
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Cost = Annotated[int | float, Field(ge=0, le=1e15)]
 OLDER_NAMES = {"token_cost": "download_cost", "execution_tokens": "execution_cost"}
+SEARCHED_INPUTS, SEARCHED_OUTPUTS = 3, 1
 _STEP_TEXT = ("thought", "action")
 _STEP_OTHER_TEXT = ("title", "name", "description", "text")
 
@@ -52,6 +53,17 @@ class Workflow(BaseModel):
     steps: Any = None
     edge_cases: Any = None
     domain_knowledge: Any = None
+    # These are free-form too, as users' own records may have long had keys of the same names.
+    call: Any = None
+    """How an API operation or a tool is called: an object with the keys that docs/formats.md lists."""
+    trigger: Any = None
+    """What starts it, in words."""
+    credential_types: Any = None
+    """A list of the kinds of credential that it needs, never their values."""
+    source_name: Any = None
+    """The API or server that it belongs to."""
+    source_file: Any = None
+    """The file that it was imported from."""
 
     @model_validator(mode="before")
     @classmethod
@@ -71,7 +83,10 @@ class Workflow(BaseModel):
     @property
     def full_text(self) -> str:
         """What broad search sees."""
-        labels = [self.task_type, *self.tags, self.state, self.year, *self.inputs, *self.outputs]
+        inputs, outputs = self.inputs, self.outputs
+        if isinstance(self.call, dict):  # A schema lists dozens of fields, which would drown the description.
+            inputs, outputs = inputs[:SEARCHED_INPUTS], outputs[:SEARCHED_OUTPUTS]
+        labels = [self.task_type, *self.tags, self.state, self.year, *inputs, *outputs]
         labelled = ", ".join(dict.fromkeys(split_identifiers(str(label)) for label in labels if label))
         return f"{split_identifiers(self.title)}. {self.description} {labelled}".strip()
 

@@ -40,9 +40,18 @@ def zipped(files, method=zipfile.ZIP_DEFLATED):
 
 
 def records(name, content, **options):
-    """What an import of this one file would store."""
-    return [document.payload for document in read_draft([upload(name, content)], **options).update(None).documents]
+    """What an import of this one file would store, but for the file's name."""
+    documents = read_draft([upload(name, content)], **options).update(None).documents
+    return list(map(_sourceless, documents))
 
 
 def stored(engine, collection):
-    return {document.id: document.payload for document in engine.workspace.index(collection).scan()}
+    return {document.id: _sourceless(document) for document in engine.workspace.index(collection).scan()}
+
+
+def by_id(name, content, **options):
+    return {record["workflow_id"]: record for record in records(name, content, **options)}
+
+
+def _sourceless(document):
+    return {key: value for key, value in document.payload.items() if key != "source_file"}

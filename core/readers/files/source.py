@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePath, PurePosixPath
 from typing import Any, TypeVar
 
 from core import limits
@@ -25,6 +25,8 @@ class Source:
     data: bytes = field(repr=False)
     named: bool = True
     renames: Mapping[str, str] = field(default_factory=dict, compare=False)
+    within: str = ""
+    """Its path from the folder or zip that was imported, such as "runbooks/disk/full.md"."""
     parsed: dict[object, Any] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -44,6 +46,11 @@ class Source:
     @property
     def suffix(self) -> str:
         return PurePosixPath(self.name).suffix.lower()
+
+    @property
+    def path(self) -> str:
+        """What a record keeps of where it came from. It shows nothing of the machine's other folders."""
+        return self.within or PurePath(self.name).name
 
     @cached_property
     def text(self) -> str:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePath, PurePosixPath
 from zipfile import ZipFile, ZipInfo
 
 from core import limits
@@ -23,6 +23,8 @@ class Entry:
     name: str
     named: bool
     load: Callable[[], Source]
+    within: str = ""
+    """As `Source.within`."""
 
 
 def entries(inputs: Iterable[str | os.PathLike[str] | Upload]) -> list[Entry]:
@@ -50,14 +52,18 @@ def entries(inputs: Iterable[str | os.PathLike[str] | Upload]) -> list[Entry]:
 
 def _on_disk(path: Path) -> Iterator[tuple[object, Entry]]:
     def entry(file: Path, named: bool) -> tuple[object, Entry]:
-        return os.path.realpath(file), Entry(str(file), named, partial(Source.from_path, file, named=named))
+        within = "" if named else PurePosixPath(top, *file.relative_to(path).parts).as_posix()
+        return os.path.realpath(file), Entry(str(file), named, partial(Source.from_path, file, named=named), within)
 
+    top = os.path.basename(os.path.abspath(path))  # noqa: PTH100, PTH119  Path's own keeps "..", or follows links.
     if not os.path.isdir(path):  # noqa: PTH112  Path's own raises where it may not look.
         yield entry(path, True)
         return
     locked: list[OSError] = []
     for folder, folders, names in os.walk(path, onerror=locked.append):
-        folders[:] = sorted(name for name in folders if not _is_ignored(name))
+        visible = [name for name in folders if not _is_ignored(name)]
+        kept = (f"{name}/{inner}" for name in folders if name not in visible for inner in _catalogues_in(name))
+        folders[:] = sorted([*visible, *(name for name in kept if os.path.isdir(Path(folder, name)))])  # noqa: PTH112
         for file in (Path(folder, name) for name in sorted(names) if not _is_ignored(name)):
             if os.path.isfile(file) or not os.path.exists(file):  # noqa: PTH113, PTH110  Reading a pipe would hang.
                 yield entry(file, False)
@@ -75,9 +81,10 @@ def _unzipped(entry: Entry, room: int) -> tuple[list[Entry], int]:
     members = []
     for member in sorted(archive.infolist(), key=lambda member: member.filename):
         path = member.filename.replace("\\", "/")
-        if not path.endswith("/") and not any(map(_is_ignored, path.split("/"))):
+        if not path.endswith("/") and not _is_in_ignored(path.split("/")):
             name = f"{entry.name}/{path}"
-            members.append(Entry(name, False, partial(_member, archive, member, name)))
+            within = f"{entry.within or PurePath(entry.name).name}/{path}"
+            members.append(Entry(name, False, partial(_member, archive, member, name), within))
     return members, sum(member.file_size for member in archive.infolist())
 
 
@@ -101,6 +108,18 @@ def _is_ignored(name: str) -> bool:
     """Hidden files, and what Finder, Explorer and Excel leave beside people's files."""
     hidden = name.startswith((".", "~$")) and name not in (".", "..")
     return hidden or name.lower() in ("__macosx", "thumbs.db", "desktop.ini")
+
+
+def _catalogues_in(hidden_folder: str) -> tuple[str, ...]:
+    """The folders within a hidden one that are read all the same: `.github/workflows`, `.claude/skills`."""
+    if not hidden_folder.startswith("."):
+        return ()
+    return ("skills", "workflows") if hidden_folder == ".github" else ("skills",)
+
+
+def _is_in_ignored(parts: list[str]) -> bool:
+    pairs = zip(parts, [*parts[1:], ""], strict=True)
+    return any(_is_ignored(name) and inner not in _catalogues_in(name) for name, inner in pairs)
 
 
 def _check_count(count: int, name: str) -> None:

@@ -14,7 +14,10 @@ JSON_SUFFIXES = frozenset({".json", ".jsonl", ".ndjson"})
 YAML_SUFFIXES = frozenset({".yaml", ".yml"})
 UNTYPED_SUFFIXES = frozenset({"", ".txt"})
 _JSON_START = re.compile(r'\s*(?:\{\s*["}]|\[\s*[\[{"\]])')
-_YAML_START = re.compile(r"\s*(?:---[ \t]*\r?\n|(?:\w+:[ \t]*\r?\n\s*)?- +\w+: )")
+_YAML_START = re.compile(
+    r"\s*(?:---[ \t]*\r?\n|(?:\w+:[ \t]*\r?\n\s*)?- +\w+: )|(?:[^{\[].{0,5000}?\n)?(?:openapi|swagger|jobs):\s",
+    re.DOTALL,
+)
 _BETWEEN_VALUES = re.compile(r"[\s,\ufeff\x1a]*")
 
 

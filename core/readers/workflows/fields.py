@@ -20,9 +20,13 @@ REQUIRED = ("workflow_id", "title", "description")
 NUMBERS = ("download_cost", "execution_cost", "year", "rating", "depth")
 LISTS = ("tags", "requirements", "inputs", "outputs", "child_ids")
 FREE_FORM = ("steps", "edge_cases", "domain_knowledge")
+FROM_SOURCE = ("call", "trigger", "credential_types", "source_name", "source_file")
+"""Fields that readers fill in. In a user's own file they are taken as they come, like any unknown key."""
 # Outside a sheet, a key such as "category" is the user's own and is kept; only the required ones have aliases.
 _KEYS = {
-    field: WORKFLOW_COLUMNS[field] if field in REQUIRED else [] for field in [*Workflow.model_fields, *OLDER_NAMES]
+    field: WORKFLOW_COLUMNS[field] if field in REQUIRED else []
+    for field in [*Workflow.model_fields, *OLDER_NAMES]
+    if field not in FROM_SOURCE
 }
 _ARROW = re.compile(r"--?>|=>|→")
 _NUMBERED = re.compile(r"(?:^|(?<=\s))(?:step\s*)?(\d{1,3})[.):]\s", re.IGNORECASE)
@@ -60,7 +64,7 @@ def cell_value(field: str, text: str) -> Any:
         return (
             listed if isinstance(listed, list) else split_list(text, commas=field != "requirements" or "." not in text)
         )
-    if field in Workflow.model_fields and field not in FREE_FORM:
+    if field in Workflow.model_fields and field not in FREE_FORM + FROM_SOURCE:
         return text
     if (value := embedded_value(text)) is not None:
         return value

@@ -1,88 +1,60 @@
 """n8n exports: nodes become steps, connections their order, and sticky notes the description.
 
-Only names, types and notes are copied. Credentials, parameter values and pinned data never leave this module.
+Of a node's parameters, only the resource and the operation are copied; of its credentials, only their kinds.
 """
 
 import hashlib
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from core.errors import InputError
 from core.language.lists import listed
 from core.readers.contents import Contents
 from core.readers.files.source import Source, once
-from core.readers.structured.documents import Record, is_structured, read_records
-from core.readers.tabular.cells import slug
+from core.readers.structured.documents import Record, is_structured, read_documents, read_records
+from core.readers.structured.loose import as_dict, as_list, as_text, filled, is_true
+from core.readers.tabular.cells import plain_name, slug
+from core.readers.workflows import prose
 from core.readers.workflows.fields import make_workflow
+from core.readers.workflows.masking import has_masks, masked
 from core.readers.workflows.n8n_graph import Node, in_order, read_nodes
-from core.records.workflow import Workflow
-from core.store.base import Index
+from core.readers.workflows.n8n_notes import read_notes
+from core.readers.workflows.n8n_versions import ID_PREFIX
 
-ID_PREFIX = "n8n_"
-DESCRIPTION_CHARS = 1_000  # About as much as the embedding model reads.
-SAME_STEPS = 0.5
-_GENERATED_ID_CHARS = 16  # n8n's own ids are unique everywhere; older ones count from 1 in each installation.
+MIN_DESCRIPTION_CHARS = 80
+ACTIONS_CHARS = 250
 _DEFAULT_NAME = re.compile(r"(?:my (?:sub-?)?workflow|untitled(?: workflow)?|new workflow|workflow)[\s\d]*", re.I)
-_DEFAULT_NOTE = re.compile(r"\W*I'm a note\W*Double click\W*to edit me.*", re.DOTALL)
-_NOT_PROSE = re.compile(r"[!@]\[[^\[\]]*\]\([^()]*\)|</?[a-zA-Z][^<>]*>|https?://\S+|\*+|`+|^[ \t]*(?:#+|>|-+)", re.M)
-_LINK = re.compile(r"(?<![!@])\[([^\[\]]*)\]\([^()]*\)")
 
 
 def recognises(source: Source) -> bool:
-    return is_structured(source) and any(_is_export(record.value) for record in _records(source)[:50])
+    if not is_structured(source):
+        return False
+    return any(_is_export(record.value) or _is_mangled(record.value) for record in _records(source)[:50])
 
 
 def read(source: Source) -> Contents:
-    contents = Contents(hashed_ids=True)
+    contents, any_masked = Contents(ids="hashed"), False
     for record in _records(source):
-        if not _is_export(record.fields):
+        if _is_mangled(record.fields):
+            contents.skipped.append((record.where, "a damaged n8n export: its nodes are not a list. Export it again."))
+        elif not _is_export(record.fields):
             raise InputError(f"{record.where}: not an n8n workflow, as it has no list of nodes.")
-        if workflow := _workflow(record):
-            contents.records.append((record.where, workflow))
+        elif is_true(record.fields.get("isArchived")):
+            contents.skipped.append((record.where, "archived in n8n."))
+        elif fields := _fields(record.fields):
+            contents.records.append((record.where, make_workflow(fields, record.where)))
+            any_masked = any_masked or has_masks(str(fields))
         else:
-            contents.notes.append(f"{record.where}: an n8n workflow with no nodes to run.")
+            contents.skipped.append((record.where, "an n8n workflow with no nodes to run."))
     if not contents.records:
-        raise InputError(contents.notes[0])
+        raise InputError(": ".join(contents.skipped[0]))
+    if any_masked:
+        contents.notes.append(f"{source.name}: keys or email addresses in notes were masked, as [key] and [email].")
+    if as_dict(read_documents(source)[-1].value).get("nextCursor"):
+        contents.notes.append(f"{source.name}: it has a nextCursor, so n8n has more workflows than this page.")
     return contents
-
-
-def keep_ids(workflows: Sequence[Workflow], index: Index) -> list[Workflow]:
-    """An id comes from the content, so namesakes never collide. An edited export takes over its stored version's."""
-    stored = set(index.ids())
-    incoming = {workflow.workflow_id for workflow in workflows}
-    new = [workflow for workflow in workflows if workflow.workflow_id not in stored and _identity(workflow)]
-    unclaimed = [id for id in sorted(stored - incoming) if id.startswith(ID_PREFIX)] if new else []
-    versions: dict[object, dict[str, set[object]]] = {}
-    for id, document in index.get(unclaimed).items():
-        old = Workflow.from_document(document)
-        versions.setdefault(_identity(old), {})[id] = _step_set(old)
-    pairs = []
-    for one in new:
-        mine = _step_set(one)
-        for old_id, theirs in versions.get(_identity(one), {}).items():
-            if (overlap := len(mine & theirs) / len(mine | theirs)) > SAME_STEPS:
-                pairs.append((overlap, one.workflow_id, old_id))
-    inherited: dict[str, str] = {}
-    for _, id, old_id in sorted(pairs, reverse=True):
-        if id not in inherited and old_id in stored:
-            inherited[id] = old_id
-            stored.remove(old_id)
-    return [w.model_copy(update={"workflow_id": inherited.get(w.workflow_id, w.workflow_id)}) for w in workflows]
-
-
-def _identity(workflow: Workflow) -> tuple[str, ...]:
-    origin = (workflow.model_extra or {}).get("n8n")
-    if not isinstance(origin, dict) or not (origin.get("id") or origin.get("name")):
-        return ()
-    id, name = str(origin.get("id", "")), str(origin.get("name", ""))
-    return (id,) if len(id) >= _GENERATED_ID_CHARS else (id, name)
-
-
-def _step_set(workflow: Workflow) -> set[object]:
-    """Each step counts by its name and by its type, so one that was only renamed is still half the same."""
-    return {mark for node in workflow.nodes() for mark in ((node.title, node.capability), node.capability)}
 
 
 @once
@@ -105,84 +77,105 @@ def _is_export(value: Any) -> bool:
     )
 
 
-def _workflow(record: Record) -> Workflow | None:
-    export = record.fields
+def _is_mangled(value: Any) -> bool:
+    """An export that some tool flattened or quoted. Read as a plain record, its parameters would be stored."""
+    if not isinstance(value, dict) or "workflow_id" in value or _is_export(value):
+        return False
+    fields = {plain_name(key[:40]): item for key, item in value.items()}
+    if "typeversion" in fields and "parameters" in fields:
+        return True
+    nodes = fields.get("nodes")
+    return as_text(nodes).lstrip('"').startswith("[") or (isinstance(nodes, dict) and "n8n-nodes" in str(nodes))
+
+
+def _fields(export: dict[str, Any]) -> dict[str, Any] | None:
     nodes, stickies = read_nodes(export)
     if not nodes:
         return None
     nodes = in_order(nodes)
-    name = _text(export.get("name"))
-    name = "" if _DEFAULT_NAME.fullmatch(name) else name
-    title = name or _made_title(nodes)
-    notes = [prose for note in stickies if not _DEFAULT_NOTE.fullmatch(note) and (prose := _prose(note))]
-    told = " ".join(filter(None, [_prose(_text(export.get("description"))), *notes]))
-    origin = {"id": _text(export.get("id")), "name": name}
+    active = [node for node in nodes if not node.disabled]
+    name = "" if _DEFAULT_NAME.fullmatch(name := as_text(export.get("name"))) else name
+    notes = read_notes([masked(note) for note in stickies])
+    told = " ".join([*read_notes([masked(as_text(export.get("description")))]).about, *notes.about])
+    description = _description(told, nodes)
+    origin = {"id": as_text(export.get("id")), "name": name}
+    exact, loose = _hashes(export, origin)
+    tags = [as_text(tag.get("name") if isinstance(tag, dict) else tag) for tag in as_list(export.get("tags"))]
     fields = {
-        "workflow_id": f"{ID_PREFIX}{slug(title)[:48].rstrip('_')}_{_fingerprint(export, origin)}",
-        "title": title,
-        "description": _shortened(told if len(told) >= 80 else f"{told} {_made_description(nodes)}".strip()),
-        "tags": list(dict.fromkeys([*_tags(export.get("tags")), *_services(nodes)])),
+        # Collections hold ids made in this way, so a better title must not change them.
+        "workflow_id": f"{ID_PREFIX}{slug(name or _services_title(nodes))[:48].rstrip('_')}_{exact}",
+        "title": name or notes.heading or _made_title(nodes),
+        "description": description,
+        "tags": list(dict.fromkeys([*filter(None, tags), *_services(nodes)])),
         "steps": [_step(node) for node in nodes],
-        "domain_knowledge": notes if len(told) > DESCRIPTION_CHARS else None,
-        "n8n": {key: value for key, value in origin.items() if value},
+        "domain_knowledge": notes.whole if any(note not in description for note in notes.whole) else None,
+        "trigger": listed(dict.fromkeys(node.label for node in active if node.starts), "or"),
+        "credential_types": list(dict.fromkeys(kind for node in active for kind in node.credentials)),
+        "n8n": filled(origin | {"hash": loose}),
     }
-    return make_workflow(fields, record.where)
+    return filled(fields)
 
 
-def _fingerprint(export: dict[str, Any], origin: dict[str, str]) -> str:
-    """Moving nodes on the canvas doesn't change it."""
-    nodes = [
-        [node.get(key) for key in ("name", "type", "parameters")] for node in export["nodes"] if isinstance(node, dict)
+def _hashes(export: dict[str, Any], origin: dict[str, str]) -> tuple[str, str]:
+    """One that moving nodes on the canvas doesn't change; and one that white space and notes' sizes don't either."""
+    exact, loose = [], []
+    for node in filter(as_dict, export["nodes"]):
+        exact.append(text := json.dumps([node.get(key) for key in ("name", "type", "parameters")], sort_keys=True))
+        if str(node.get("type")).endswith("stickyNote"):
+            text = json.dumps(as_dict(node.get("parameters")).get("content"))
+        loose.append(_without_space(text))
+    connections = export.get("connections")
+    texts = [
+        json.dumps([origin, sorted(exact), connections], sort_keys=True),
+        _without_space(json.dumps([origin, connections], sort_keys=True)) + "".join(sorted(loose)),
     ]
-    content = [origin, sorted(json.dumps(node, sort_keys=True) for node in nodes), export.get("connections")]
-    return hashlib.blake2b(json.dumps(content, sort_keys=True).encode(), digest_size=5).hexdigest()
+    first, second = (hashlib.blake2b(text.encode(), digest_size=size) for text, size in zip(texts, (5, 8), strict=True))
+    return first.hexdigest(), second.hexdigest()
+
+
+def _without_space(json_text: str) -> str:
+    for space in (" ", "\\n", "\\r", "\\t", "\\u00a0"):
+        json_text = json_text.replace(space, "")
+    return json_text
 
 
 def _step(node: Node) -> dict[str, Any]:
-    said = node.name if slug(node.label) in slug(node.name) else f"{node.name} ({node.label})"
     step = {
         "title": node.name,
-        "thought": f"{said}. {note}" if (note := _prose(node.notes)) else said,
+        "thought": f"{node.summary}. {note}" if (note := prose.plain_text(masked(node.notes))) else node.summary,
         "capability": node.type,
+        "resource": node.resource,
+        "operation": node.operation,
         "next": list(dict.fromkeys(target.name for target in node.next)),
         "serves": list(dict.fromkeys(target.name for target in node.serves)),
-        "disabled": node.disabled,
+        "disabled": node.disabled or None,
     }
-    return {key: value for key, value in step.items() if value}
+    return filled(step)
 
 
 def _services(nodes: Sequence[Node]) -> list[str]:
     return list(dict.fromkeys(node.service for node in nodes if node.service and not node.disabled))
 
 
-def _made_title(nodes: Sequence[Node]) -> str:
+def _services_title(nodes: Sequence[Node]) -> str:
     first, *others = _services([node for node in nodes if not node.serves]) or [node.name for node in nodes]
     return f"{first} to {listed(others[-3:])}" if others else f"{first}: {nodes[-1].name}".removesuffix(f": {first}")
 
 
-def _made_description(nodes: Sequence[Node]) -> str:
-    steps = ", then ".join(dict.fromkeys(node.name for node in nodes if not node.serves and not node.disabled))
+def _made_title(nodes: Sequence[Node]) -> str:
+    """Such as "Typeform to Google Sheets and Slack" or, with one service, "Mailchimp: delete member"."""
     services = _services(nodes)
-    return (f"Uses {listed(services)}. " if services else "") + f"{steps or nodes[0].name}."
+    actions = list(dict.fromkeys(node.action for node in nodes if node.service and node.action and not node.disabled))
+    return f"{services[0]}: {listed(actions[:3])}" if len(services) == 1 and actions else _services_title(nodes)
 
 
-def _tags(tags: Any) -> Iterator[str]:
-    for tag in tags if isinstance(tags, list) else []:
-        if name := _text(tag.get("name") if isinstance(tag, dict) else tag):
-            yield name
-
-
-def _prose(markdown: str) -> str:
-    lines = (" ".join(line.split()) for line in _NOT_PROSE.sub("", _LINK.sub(r"\1", markdown)).splitlines())
-    return " ".join(f"{line}." if line[-1].isalnum() else line for line in lines if any(map(str.isalnum, line)))
-
-
-def _shortened(text: str) -> str:
-    if len(text) <= DESCRIPTION_CHARS:
-        return text
-    cut = text.rfind(". ", DESCRIPTION_CHARS // 2, DESCRIPTION_CHARS)
-    return text[: cut + 1] if cut > 0 else text[: DESCRIPTION_CHARS - 1] + "…"
-
-
-def _text(value: Any) -> str:
-    return str(value).strip() if isinstance(value, str | int) else ""
+def _description(told: str, nodes: Sequence[Node]) -> str:
+    """What the author told, and what the nodes do: all of them where that is little, or else their operations."""
+    active = [node for node in nodes if not node.disabled]
+    if len(told) < MIN_DESCRIPTION_CHARS:
+        steps = ", then ".join(dict.fromkeys(node.summary for node in active if not node.serves)) or nodes[0].name
+        uses = f"Uses {listed(services)}." if (services := _services(nodes)) else ""
+        return prose.shortened(" ".join(filter(None, [told, uses, f"{steps}."])))
+    actions = dict.fromkeys(f"{node.service}: {node.action}." for node in active if node.service and node.action)
+    done = prose.shortened(" ".join(actions), ACTIONS_CHARS)
+    return f"{prose.shortened(told, prose.DESCRIPTION_CHARS - len(done) - 1)} {done}".strip()

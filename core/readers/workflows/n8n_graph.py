@@ -8,10 +8,15 @@ from functools import lru_cache
 from importlib.resources import files
 from typing import Any
 
+from core.readers.structured.loose import as_dict, as_text
+from core.readers.tabular.cells import slug
+from core.readers.workflows.flow import flow_order
 from core.text import split_identifiers
 
 _WORDS = json.loads(files(__package__).joinpath("n8n_nodes.json").read_text(encoding="utf-8"))
 _PLUMBING = re.compile("|".join(_WORDS["plumbing"]))
+_CHOICE = re.compile(r"[a-z][A-Za-z_:-]{0,39}")
+"""A value picked from a list, and not an expression or something typed."""
 _ROLE = re.compile(r"^(?:lmChat|lm|embeddings|vectorStore|tool)(?=[A-Z])|(?<=.)(?:Trigger|Tool)$")
 
 
@@ -24,12 +29,26 @@ class Node:
     notes: str
     disabled: bool
     position: tuple[float, float]
+    resource: str
+    operation: str
+    credentials: list[str]
     next: list["Node"] = field(default_factory=list)
     serves: list["Node"] = field(default_factory=list)
 
     @property
     def label(self) -> str:
         return _spelt(self.type)
+
+    @property
+    def action(self) -> str:
+        """Such as "delete member". n8n leaves out a resource or an operation that is the node's default."""
+        return " ".join(re.findall("[a-z]+", split_identifiers(f"{self.operation} {self.resource}").lower()))
+
+    @property
+    def summary(self) -> str:
+        """The name, with what it leaves unsaid: "Tidy up (Mailchimp: delete member)"."""
+        unsaid = ": ".join(part for part in (self.label, self.action) if slug(part) not in slug(self.name))
+        return f"{self.name} ({unsaid})" if unsaid else self.name
 
     @property
     def service(self) -> str | None:
@@ -42,50 +61,55 @@ class Node:
 
 
 def read_nodes(export: dict[str, Any]) -> tuple[list[Node], list[str]]:
-    """The nodes, connected; and the sticky notes, with the longest (as a rule the overview) first."""
+    """The nodes, connected; and the sticky notes, from left to right."""
     nodes, stickies = [], []
     by_id: dict[str, Node] = {}
     for raw in (raw for raw in export["nodes"] if isinstance(raw, dict)):
         kind, position = str(raw.get("type") or "node").rpartition(".")[2] or "node", _position(raw.get("position"))
+        parameters = as_dict(raw.get("parameters"))
         if kind == "stickyNote":
-            content = raw["parameters"].get("content") if isinstance(raw.get("parameters"), dict) else None
-            stickies += [(position, content)] if isinstance(content, str) else []
-        else:
-            name, notes = str(raw.get("name") or "").strip() or _spelt(kind) or "Node", raw.get("notes")
-            nodes.append(
-                Node(name, kind, notes if isinstance(notes, str) else "", raw.get("disabled") is True, position)
-            )
-            by_id[str(raw.get("id"))] = nodes[-1]
+            stickies.append((position, as_text(parameters.get("content"))))
+            continue
+        node = Node(
+            name=str(raw.get("name") or "").strip() or _spelt(kind) or "Node",
+            type=kind,
+            notes=as_text(raw.get("notes")),
+            disabled=raw.get("disabled") is True,
+            position=position,
+            resource=_choice(parameters.get("resource")),
+            operation=_choice(parameters.get("operation")),
+            credentials=list(as_dict(raw.get("credentials"))),
+        )
+        nodes.append(node)
+        by_id[str(raw.get("id"))] = node
     known = by_id | {node.name: node for node in reversed(nodes)}
     for source, kind, target in _connections(export.get("connections")):
         if source in known and target in known:
             (known[source].serves if kind.startswith("ai_") else known[source].next).append(known[target])
-    notes = [content for _, content in sorted(stickies)]
-    longest = max(notes, key=len, default="")
-    return nodes, sorted(notes, key=lambda note: note != longest)
+    return nodes, [content for _, content in sorted(stickies)]
 
 
 def in_order(nodes: list[Node]) -> list[Node]:
-    """Each node after all that feed it. A loop stays together, and a model or tool comes just before its agent."""
-    import networkx as nx
+    """Each node after all that feed it, and a model, memory or tool just before its agent."""
+    fed = {target for node in nodes for target in node.next}
+    helpers: dict[Node, list[Node]] = {}
+    for node in sorted(nodes, key=lambda node: (node.position, node.name)):
+        for target in node.serves:
+            helpers.setdefault(target, []).append(node)
+    starts_first = sorted(nodes, key=lambda n: (bool(n.serves), n in fed, not n.starts, not n.next, n.position))
+    order: dict[Node, None] = {}
+    for node in flow_order(starts_first, {node: node.next for node in nodes}):
+        needed, queue = {node: None}, [node]
+        while queue:
+            found = [one for one in reversed(helpers.get(queue.pop(), [])) if one not in needed and one not in order]
+            needed |= dict.fromkeys(found)
+            queue += found
+        order |= dict.fromkeys(reversed(needed))
+    return list(order)
 
-    graph: nx.DiGraph[Any] = nx.DiGraph()
-    graph.add_nodes_from(nodes)
-    graph.add_edges_from((node, target) for node in nodes for target in (*node.next, *node.serves))
-    # A depth-first walk from the triggers keeps each branch together, and meets a loop at its entry.
-    starts = sorted(nodes, key=lambda n: (bool(n.serves), graph.in_degree(n) > 0, not n.starts, not n.next, n.position))
-    walk = graph.copy()
-    walk.add_edges_from(("root", node) for node in starts)
-    rank = {node: float(at) for at, node in enumerate(nx.dfs_preorder_nodes(walk, "root"))}
-    for node in nx.dfs_postorder_nodes(walk, "root"):
-        if node != "root" and node.serves:
-            rank[node] = min(rank[target] for target in node.serves) - 1 / len(walk)
-    loops = nx.condensation(graph)
-    members = {
-        loop: sorted(loops.nodes[loop]["members"], key=lambda n: (rank[n], n.position, n.name)) for loop in loops
-    }
-    order = nx.lexicographical_topological_sort(loops, key=lambda loop: rank[members[loop][0]])
-    return [node for loop in order for node in members[loop]]
+
+def _choice(value: Any) -> str:
+    return value if isinstance(value, str) and _CHOICE.fullmatch(value) else ""
 
 
 def _connections(connections: Any) -> Iterator[tuple[str, str, str]]:

@@ -6,7 +6,8 @@ from core.errors import InputError
 from core.readers.contents import Contents
 from core.readers.files.source import Source, once
 from core.readers.structured.documents import Record, is_structured, read_documents, read_records
-from core.readers.tabular.cells import plain_name
+from core.readers.structured.loose import as_text
+from core.readers.tabular.cells import plain_name, slug
 from core.readers.tabular.tables import is_table
 from core.readers.workflows.fields import fields_of, make_workflow
 from core.readers.workflows.sheets import read_sheets, sheet_records
@@ -56,11 +57,25 @@ def names(source: Source) -> dict[str, bool]:
 def read(source: Source) -> Contents:
     if is_structured(source):
         records, notes = _records(source), list[str]()
+        has_ids = any("workflow_id" in fields_of(tuple(record.fields)).values() for record in records)
+        if not has_ids:
+            records = list(map(_with_id_from_title, records))
+            notes.append(f"{source.name}: no ids, so they are made from the titles.")
     else:
         records, notes = sheet_records(source)
+        has_ids = any("workflow_id" in sheet.columns for sheet in read_sheets(source) if sheet.lists_workflows)
     if not records:
         raise InputError(f"{source.name}: holds no workflows.")
-    return Contents([(record.where, make_workflow(record.fields, record.where)) for record in records], notes)
+    workflows = [(record.where, make_workflow(record.fields, record.where)) for record in records]
+    return Contents(list(workflows), notes, ids="given" if has_ids else "derived")
+
+
+def _with_id_from_title(record: Record) -> Record:
+    keys = {field: key for key, field in fields_of(tuple(record.fields)).items()}
+    title = as_text(record.fields.get(keys.get("title", "")))
+    if not title:
+        raise InputError(f"{record.where}: no title. A workflow needs a title and a description.")
+    return Record(record.where, {"workflow_id": slug(title) or title} | record.fields)
 
 
 @once

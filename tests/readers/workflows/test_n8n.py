@@ -3,6 +3,8 @@ from itertools import pairwise
 
 import pytest
 
+from core.errors import InputError
+from core.readers.draft import read_draft
 from tests.readers.files import records, stored, upload, zipped
 
 
@@ -72,7 +74,7 @@ def test_sticky_notes_are_the_description():
     )
     assert (
         found["description"]
-        == "请求处理. Sends each new lead to Slack, so that the team can answer it within the hour. Set up."
+        == "请求处理. Sends each new lead to Slack, so that the team can answer it within the hour."
     )
     assert (found["title"], len(found["steps"])) == ("线索", 1)
 
@@ -130,11 +132,95 @@ def test_a_zip_reports_each_file_that_it_skips(engine):
     report = engine.catalogue.import_paths([("all.zip", zipped(files))], progress=lambda *step: heard.append(step))
     reasons = {skipped.file: skipped.reason for skipped in report.skipped}
     expected = {
-        "b.json": "an exact copy of all.zip/a.json",
+        "b.json": "a copy of all.zip/a.json",
         "c.json": "cut off",
         "d.json": "no nodes",
-        "e.md": "no workflows",
+        "e.md": "taken for a note",
     }
     assert report.added == 1
     assert [name for name, words in expected.items() if words not in reasons[f"all.zip/{name}"]] == []
     assert ("Reading files", 5, 5) in heard
+
+
+def test_a_node_keeps_its_resource_operation_and_kinds_of_credential():
+    choices = {"resource": "member", "operation": "delete", "list": "abc"}
+    delete = node("Mailchimp", "mailchimp", parameters=choices, credentials={"mailchimpApi": {"id": "1"}})
+    typed = node("Tidy", parameters={"operation": "={{ $json.what }}"})
+    (found,) = records("a.json", export([node("Start", "manualTrigger"), delete, typed], ("Start", "Mailchimp")))
+    assert found["title"] == "Mailchimp: delete member"
+    assert "Mailchimp (delete member)" in found["description"]
+    assert [(step.get("resource"), step.get("operation")) for step in found["steps"]][1:] == [
+        ("member", "delete"),
+        (None, None),
+    ]
+    assert (found["trigger"], found["credential_types"]) == ("Manual Trigger", ["mailchimpApi"])
+
+
+ABOUT = "Reads each new invoice in the mailbox and files its total, date and supplier in the ledger for review."
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        f"## Try It Out!\n{ABOUT}\n### Need help?\nJoin the forum.",
+        f"## Setup\n1. Add your credentials\n### Gmail\nMake a label.\n## How it works\n{ABOUT}",
+        f"**⚙️ Setup steps:**\n- Add your credentials\n\n**Overview**\n{ABOUT}",
+        f"Try it out! {ABOUT}",
+    ],
+)
+def test_a_description_says_what_it_does_and_not_how_to_set_it_up(note):
+    (found,) = records("a.json", export([sticky(note), sticky("## Setup\n" + "Click it. " * 40), node("A")]))
+    assert found["description"] == ABOUT
+    assert "Click it." in found["domain_knowledge"][1]
+
+
+def test_an_unnamed_export_takes_its_title_from_a_heading_and_keeps_its_id():
+    notes = [sticky("## 1. Fetch the mail"), sticky(f"## Try it out\n# 🧾 File **invoices** from Gmail\n{ABOUT}")]
+    (found,) = records("a.json", export([*notes, node("Hook", "webhook"), node("Call", "httpRequest")]))
+    assert found["title"] == "File invoices from Gmail"
+    assert found["workflow_id"].startswith("n8n_webhook_to_http_request_")
+
+
+def test_exports_that_differ_in_white_space_or_layout_are_one(engine):
+    def version(code, width):
+        note = node("Note", "stickyNote", parameters={"content": "Sums", "width": width}, position=[width, 0])
+        return export([note, node("Sum", "code", parameters={"jsCode": code})])
+
+    one, other = version("return a+b", 100), version("return a + b\n", 300)
+    assert len(first := ids(engine, one, other)) == 1
+    assert ids(engine, other) == first
+    assert len(ids(engine, version("return a-b", 100))) == 2
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        {'"id"': "{", '"name"': '"Call",', '"description"': '"x",', '"nodes"': "[", '"url"': '"https://x.test"'},
+        {"id": "{", "name": "Call", "description": "x", "typeVersion": "1,", "parameters": "{"},
+        {"id": "1", "name": "Call", "description": "x", "nodes": json.dumps([node("A")])},
+    ],
+)
+def test_a_mangled_export_is_not_taken_for_a_workflow(content):
+    with pytest.raises(InputError, match="damaged n8n export"):
+        records("a.json", content)
+
+
+def test_archived_workflows_are_skipped_and_a_further_page_is_pointed_out():
+    page = {"data": [chain("webhook", name="Old", isArchived=True), chain("cron", name="New")], "nextCursor": "abc"}
+    draft = read_draft([upload("a.json", page)])
+    assert [one.payload["title"] for one in draft.update(None).documents] == ["New"]
+    assert [(one.file, one.reason) for one in draft.skipped] == [("a.json, record 1", "archived in n8n.")]
+    assert "nextCursor" in draft.notes[0]
+
+
+def test_keys_and_addresses_in_notes_are_masked_and_that_is_said_once():
+    def leaky(name):
+        nodes = [sticky("Ask ann.lee@corp.test. API key: `hunter2hunter2`"), node("A", notes="sk-" + "a1" * 12)]
+        return upload(f"{name}.json", export(nodes, name=name))
+
+    draft = read_draft(map(leaky, "abc"))
+    kept = json.dumps([one.payload for one in draft.update(None).documents])
+    assert "Ask [email]. API key: [key]" in kept
+    assert [word for word in ("ann.lee", "hunter2", "a1a1") if word in kept] == []
+    (note,) = draft.notes
+    assert note.startswith("a.json, b.json and 1 more: keys or email addresses")

@@ -1,0 +1,1 @@
+"""Callable things as workflows: OpenAPI operations, MCP tools and function definitions."""
