@@ -15,8 +15,8 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.timing import median_ms, peak_memory_mb, report, timed_ms
+from core.demos import demos
 from core.engine import Engine
-from core.examples import examples
 from core.paths import SAMPLE_DATA
 from core.records.workflow import Workflow
 from core.retrieval.embedders import unit
@@ -53,7 +53,7 @@ def build(home: Path, size: int) -> None:
 
 def answer(home: Path) -> tuple[float, float, float]:
     engine = Engine(home=home, reasoner="local")
-    first, *rest = (example.query for example in examples("plan"))
+    first, *rest = (example.query for example in demos("plan"))
     return timed_ms(partial(engine.plan, first)), median_ms(engine.plan, rest), peak_memory_mb()
 
 

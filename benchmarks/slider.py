@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import Page
 
 from benchmarks.timing import report
+from core.demos import demos
 from core.engine import Engine
-from core.examples import examples
 from tests.browser.driver import chromium, new_page, serving, settle, visit
 
 WARM_UP = 4
@@ -30,7 +30,7 @@ _START_CLOCK = """() => {
 def flipping_example(engine: Engine) -> tuple[str, tuple[float, float]]:
     """The example with the largest plan that τ_good changes, and a setting well inside each side of the change."""
     flips = []
-    for example in examples("plan"):
+    for example in demos("plan"):
         decisions, taus = engine.plans.decision_map(example.query), [step / 20 for step in range(2, 20)]
         nodes = [plan.nodes if (plan := decisions.at(tau, engine.settings.epsilon)) else () for tau in taus]
         if nodes[0] and nodes[0] == nodes[1] != nodes[-2] == nodes[-1]:

@@ -4,8 +4,8 @@ from importlib.util import find_spec
 
 import streamlit as st
 
+from core.demos import demos
 from core.engine import Engine
-from core.examples import examples
 from core.report.find_sections import story
 from pages.widgets.common import controls, presentation
 from pages.widgets.common.controls import Slider
@@ -45,7 +45,7 @@ with page("Find", "Say what you need, and get ranked tools that meet every const
         values["reranker"] = st.selectbox(
             "Reranker", rerankers, key="reranker", format_func=str.capitalize, bind="query-params"
         )
-    if request := query_box("find", "Describe a tool, such as: like Cursor but cheaper", examples("find")):
+    if request := query_box("find", "Describe a tool, such as: like Cursor but cheaper", demos("find")):
         edits = chips.edits(request, collection)
         values |= {"require": (*standing, *edits.added), "drop": tuple(edits.dropped)}
         found = run(Engine.find, request, collection, {"reasoner": reasoner, **values})

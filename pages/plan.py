@@ -3,8 +3,8 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from core.demos import demos
 from core.engine import Engine
-from core.examples import examples
 from core.report.plan_sections import story
 from pages.widgets.common import presentation
 from pages.widgets.common.controls import token_meter
@@ -47,5 +47,5 @@ def live(task: str, setup: sidebar.Setup, slider_place: DeltaGenerator) -> None:
 with page("Plan", "Say what you need done, and get a priced plan made of reusable workflows."):
     with st.sidebar:
         setup, slider_place = sidebar.controls()
-    task = query_box("plan", "Describe a task, such as: file my taxes and plan a trip", examples("plan"))
+    task = query_box("plan", "Describe a task, such as: file my taxes and plan a trip", demos("plan"))
     live(task, setup, slider_place)

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from core.demos import demos
 from core.errors import InputError
-from core.examples import examples
 
 
 @pytest.fixture(scope="module")
@@ -15,7 +15,7 @@ def samples(make_engine, tmp_path_factory):
 
 @pytest.mark.parametrize("pipeline", ["plan", "find", "ask"])
 def test_every_example_goes_to_its_own_pipeline(samples, pipeline):
-    assert {samples.route(example.query).pipeline for example in examples(pipeline)} == {pipeline}
+    assert {samples.route(example.query).pipeline for example in demos(pipeline)} == {pipeline}
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from core.examples import examples
+from core.demos import demos
 from tests.browser.driver import settle, visit
 
 pytestmark = pytest.mark.browser
@@ -16,5 +16,5 @@ def test_an_example_is_answered_on_the_first_screen_and_opens_in_its_own_page(pa
 
     page.get_by_role("link", name="Open in Plan").click()
     expect(page.locator(".st-key-tau")).to_be_visible()
-    expect(page.get_by_label("Your request")).to_have_value(examples("plan")[0].query)
+    expect(page.get_by_label("Your request")).to_have_value(demos("plan")[0].query)
     expect(page.locator(".ps-headline")).to_have_text(verdict)

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from core.examples import examples
+from core.demos import demos
 from tests.browser import driver
 from tests.browser.driver import click_on, settle, visit
 from tests.claude_server import ClaudeServer, Scripted
@@ -165,7 +165,7 @@ def test_a_cold_server_opens_a_link_and_an_example_runs_on_the_sample_data(page,
         visit(page, cold.url("plan"))
         expect(page.get_by_role("dialog")).to_have_count(0)
         page.locator(".st-key-examples_0 button").click()
-        expect(page.get_by_label("Your request")).to_have_value(examples("plan")[0].query)
+        expect(page.get_by_label("Your request")).to_have_value(demos("plan")[0].query)
         expect(boxes(page).first).to_be_visible()
 
 

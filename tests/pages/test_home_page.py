@@ -1,6 +1,6 @@
 import pytest
 
-from core.examples import examples
+from core.demos import demos
 from core.history.runs import Selection
 from core.report import markup
 from tests.app_runner import html_of, opened
@@ -19,7 +19,7 @@ def last_run(engine):
 
 @pytest.mark.parametrize("pipeline", ["plan", "find", "ask"])
 def test_an_example_goes_to_its_pipeline_and_the_page_says_why(samples, pipeline):
-    query = examples(pipeline)[0].query
+    query = demos(pipeline)[0].query
     with opened("home", samples) as app:
         app.button(f"examples_{pipeline}_0").click().run()
         assert not app.exception
@@ -29,10 +29,10 @@ def test_an_example_goes_to_its_pipeline_and_the_page_says_why(samples, pipeline
 
 
 def test_an_override_holds_for_one_request(samples):
-    with opened("home", samples, q=examples("find")[0].query, to="Plan") as app:
+    with opened("home", samples, q=demos("find")[0].query, to="Plan") as app:
         assert "Sent to Plan, as you chose" in html_of(app)
         assert last_run(samples).pipeline == "plan"
-        assert "Sent to Ask" in html_of(app.text_input("q").set_value(examples("ask")[0].query).run())
+        assert "Sent to Ask" in html_of(app.text_input("q").set_value(demos("ask")[0].query).run())
 
 
 def test_with_no_collection_the_page_says_so(engine):

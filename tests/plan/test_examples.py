@@ -2,7 +2,7 @@
 
 import pytest
 
-from core.examples import examples
+from core.demos import demos
 
 SHOWS = {
     "Branch and join": lambda plan: (
@@ -22,11 +22,11 @@ SHOWS = {
 
 @pytest.mark.parametrize("label", SHOWS)
 def test_the_example_shows_it(sample, label):
-    (example,) = (example for example in examples("plan") if example.shows == label)
+    (example,) = (example for example in demos("plan") if example.shows == label)
     assert SHOWS[label](sample.plan(example.query))
 
 
 @pytest.mark.parametrize(("slider", "ends"), [("tau", (0.6, 0.95)), ("epsilon", (0.05, 0.3))])
 def test_each_slider_changes_at_least_two_examples(sample, slider, ends):
-    kinds = [{sample.plan(example.query, **{slider: end}).plan_type for end in ends} for example in examples("plan")]
+    kinds = [{sample.plan(example.query, **{slider: end}).plan_type for end in ends} for example in demos("plan")]
     assert sum(len(own) > 1 for own in kinds) >= 2

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from core.examples import examples
+from core.demos import demos
 from core.paths import SAMPLE_DATA
 from tests.store.fixtures import Server
 
@@ -33,7 +33,7 @@ def leaves(value, path=""):
 @pytest.mark.parametrize(("pipeline", "labels"), [("plan", "plans"), ("find", "finds"), ("ask", "questions")])
 def test_every_field_of_every_result_agrees(engines, pipeline, labels):
     labelled = (SAMPLE_DATA / f"labelled_{labels}.jsonl").read_bytes().splitlines()
-    queries = [example.query for example in examples(pipeline)] + [json.loads(line)["query"] for line in labelled]
+    queries = [example.query for example in demos(pipeline)] + [json.loads(line)["query"] for line in labelled]
     for query in queries:
         embedded, elastic = (
             dict(leaves(getattr(engine, pipeline)(query).model_dump(mode="json", exclude={"provenance", "trace"})))

@@ -7,7 +7,7 @@ import streamlit as st
 
 from core.charts import theme
 from core.charts.words import duration
-from core.examples import Example
+from core.demos import Demo
 from core.limits import MAX_QUERY_CHARS
 from core.report import markup
 from core.results import Result
@@ -21,7 +21,7 @@ R = TypeVar("R", bound=Result)
 NOTICEABLE_MS = 120  # Stages drawn for a quicker request would only flicker.
 
 
-def query_box(page: str, placeholder: str, examples: Sequence[Example] = ()) -> str:
+def query_box(page: str, placeholder: str, examples: Sequence[Demo] = ()) -> str:
     """The request, or "" before there is one. Examples fill the empty page, and then move into a menu."""
     key = QUERY_KEYS[page]
     with st.container(horizontal=True, vertical_alignment="center", key="query_box"):
@@ -47,7 +47,7 @@ def query_box(page: str, placeholder: str, examples: Sequence[Example] = ()) -> 
     return text
 
 
-def example_buttons(page: str, examples: Sequence[Example], columns: int = 1, key: str = "examples") -> None:
+def example_buttons(page: str, examples: Sequence[Demo], columns: int = 1, key: str = "examples") -> None:
     """Buttons that put an example in the page's query box."""
 
     def choose(query: str) -> None:

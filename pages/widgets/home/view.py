@@ -4,8 +4,8 @@ from functools import partial
 
 import streamlit as st
 
+from core.demos import demos
 from core.engine import Engine
-from core.examples import examples
 from core.plan.types import Plan
 from core.report import markup as m
 from core.results import Pipeline
@@ -42,7 +42,7 @@ def pipelines() -> None:
             with st.container(gap=None):
                 st.subheader(title, anchor=False, icon=PAGES[pipeline].icon)
                 draw.html(m.note(pitch))
-            example_buttons("home", examples(pipeline)[:EXAMPLES_EACH], key=f"examples_{pipeline}")
+            example_buttons("home", demos(pipeline)[:EXAMPLES_EACH], key=f"examples_{pipeline}")
 
 
 def answer(text: str) -> None:

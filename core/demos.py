@@ -9,11 +9,11 @@ from core.results import Pipeline
 
 
 @dataclass(frozen=True)
-class Example:
+class Demo:
     query: str
     shows: str
 
 
 @cache
-def examples(pipeline: Pipeline) -> list[Example]:
-    return [Example(**entry) for entry in json.loads((SAMPLE_DATA / "examples.json").read_bytes())[pipeline]]
+def demos(pipeline: Pipeline) -> list[Demo]:
+    return [Demo(**entry) for entry in json.loads((SAMPLE_DATA / "demos.json").read_bytes())[pipeline]]
