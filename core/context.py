@@ -49,6 +49,10 @@ class Context:
     def fell_back(self, step: str, cause: Unavailable) -> None:
         self.notice(f"The local reasoner did {step}, because {cause}.")
 
+    def stay_local(self) -> None:
+        """The local reasoner is sure of this request, so the model is not asked and the result doesn't name it."""
+        self.model = None
+
     def outcome(self) -> dict[str, Any]:
         """The fields that every `Result` takes from its request. Call it last: it stops the clock."""
         collection = self.searcher.index.collection

@@ -2,35 +2,24 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import Any, Literal
+from typing import Any
 
 from core.ask.answer.records import record_text
+from core.ask.model_reply import Reply
 from core.ask.parser import validation
 from core.ask.parser.grammar.sentence import quoted
 from core.ask.parser.lexicon import Lexicon
 from core.ask.parser.mentions import Mention
 from core.ask.parser.parse import Reading, not_found
-from core.ask.query import Query, Step
 from core.ask.reasoner import Reasoner
 from core.context import Context
 from core.llm.base import Unavailable
 from core.llm.conversation import Conversation, prompt
-from core.results import Frozen
+from core.llm.schema import field_guide
 
 SHOWN_VALUES = 30
 TOO_LITTLE = "NOT ENOUGH"
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
-
-
-class Reply(Frozen):
-    verdict: Literal["query", "open", "not_found", "unclear", "out_of_scope"]
-    steps: tuple[Step, ...]
-    unread: tuple[str, ...]
-
-    @property
-    def query(self) -> Query | None:
-        *first, last = self.steps or [None]
-        return Query(**dict(last), among=first[0] if first else None) if last else None
 
 
 class ModelReasoner:
@@ -41,6 +30,12 @@ class ModelReasoner:
         self._lexicon = lexicon
 
     def read(self, question: str, mentions: tuple[Mention, ...]) -> Reading:
+        if (
+            self._context.local_from is not None
+            and (local := self._local.read(question, mentions)).status == "answered"
+        ):
+            self._context.stay_local()
+            return local
         try:
             return _read(question, mentions, self._lexicon, self._model)
         except Unavailable as cause:
@@ -64,8 +59,9 @@ class ModelReasoner:
 
 
 def _read(question: str, mentions: tuple[Mention, ...], lexicon: Lexicon, model: Conversation) -> Reading:
-    data = {"question": question, "types": _types(lexicon), "phrases": _phrases(mentions)}
-    reply = model.ask(prompt("core.ask", "read"), data, Reply, lambda reply: _check(reply, mentions, lexicon))
+    data = {"types": _types(lexicon), "phrases": _phrases(mentions), "question": question}
+    system = prompt("core.ask", "read") + field_guide(Reply)
+    reply = model.ask(system, data, Reply, lambda reply: _check(reply, mentions, lexicon))
     unread = tuple(word for word in reply.unread if word.lower() in question.lower())
     if reply.verdict == "out_of_scope":
         return Reading(mentions, "out_of_scope")
@@ -102,7 +98,7 @@ def _write(
 
 
 def _check(reply: Reply, mentions: Sequence[Mention], lexicon: Lexicon) -> None:
-    if len(reply.steps) > 2 or (reply.verdict == "query" and not reply.steps):
+    if reply.verdict == "query" and not reply.steps:
         raise ValueError("A query has one or two steps.")
     if not (query := reply.query):
         return

@@ -1,6 +1,6 @@
-"""The typed query that both reasoners make of a question. The descriptions are part of Claude's schema."""
+"""The typed query that both reasoners make of a question. The descriptions go into a model's prompt."""
 
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import ConfigDict, Field
 
@@ -9,13 +9,8 @@ from core.results import Frozen
 Aggregate = Literal["count", "sum", "mean", "median", "stdev", "min", "max", "share"]
 
 
-def _require_all(schema: dict[str, Any]) -> None:
-    """Claude's structured output takes only a few optional fields."""
-    schema["required"] = list(schema["properties"])
-
-
 class _Part(Frozen):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, json_schema_extra=_require_all)
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
 class Bound(_Part):
@@ -24,7 +19,7 @@ class Bound(_Part):
 
 
 class Period(_Part):
-    """Both ends are included. Each is YYYY, YYYY-MM, YYYY-MM-DD or YYYY-MM-DD hh:mm; null leaves it open."""
+    """Both ends are included. Each is YYYY, YYYY-MM, YYYY-MM-DD or YYYY-MM-DD hh:mm; an empty one is open."""
 
     first: str | None = None
     last: str | None = None

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import chain, islice, zip_longest
 from typing import Any
 
+from core.records.example import Example
 from core.records.workflow import Workflow
 from core.retrieval.searcher import Searcher
 from core.store.filters import Filter
@@ -17,6 +18,7 @@ MAX_FAMILIES = 60
 OUTLINED = 120
 NEIGHBOURS = 60
 SUPPLIERS = 8
+EXAMPLES = 5
 
 
 def card(workflow: Workflow) -> dict[str, Any]:
@@ -36,19 +38,29 @@ def outline(searcher: Searcher, task: str) -> dict[str, Any]:
     No filter applies, so that a ban changes what can do a task and never what the task is.
     """
     index = searcher.index
-    sizes, _ = searcher.remember("family sizes", None, lambda: index.facets("task_type"))
+    sizes, _ = searcher.remember("family sizes", None, lambda: index.facets("task_type"), records_only=True)
     largest = sorted(sizes, key=lambda name: (-sizes[name], name))[:MAX_FAMILIES]
     if index.collection.count <= OUTLINED:
         ids = index.ids()
     else:
         pool = searcher.pools([task])[0]
         near = [pool.ids[row] for row in (-pool.cosine).argsort(kind="stable")[:NEIGHBOURS]]
-        spread, _ = searcher.remember("family members", None, lambda: _some_of_each(searcher, largest))
+        spread, _ = searcher.remember(
+            "family members", None, lambda: _some_of_each(searcher, largest), records_only=True
+        )
         ids = list(dict.fromkeys([*near, *spread]))[:OUTLINED]
     families: dict[str, dict[str, str]] = defaultdict(dict)
     for workflow in searcher.records(sorted(ids), Workflow.from_document):
         families[workflow.task_type or "other"][workflow.workflow_id] = workflow.title[:MAX_TITLE_CHARS]
     return {"workflows_in_all": index.collection.count, "families": dict(families)}
+
+
+def examples(searcher: Searcher, task: str) -> list[Example]:
+    """The learned examples nearest to the task, nearest first."""
+    if not (known := searcher.examples):
+        return []
+    rows = (-(known.vectors @ searcher.embed([task])[0])).argsort(kind="stable")[:EXAMPLES]
+    return [example for row in rows if (example := known.items[row]).records or example.refusal]
 
 
 def suppliers(searcher: Searcher, workflows: Sequence[Workflow]) -> list[Workflow]:

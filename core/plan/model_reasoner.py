@@ -55,8 +55,9 @@ class ModelReasoner:
         self._implied_steps = implied_steps
 
     def shortlist(self, task: str) -> Sequence[str]:
-        """The local reasoner's favourites, which search alone may rank far down."""
-        return self._local.shortlist(task)[:SHORTLISTED]
+        """The local reasoner's favourites and the nearest examples' workflows, which search may rank far down."""
+        taught = dict.fromkeys(id for example in briefing.examples(self._searcher, task) for id in example.records)
+        return tuple(dict.fromkeys([*self._local.shortlist(task)[:SHORTLISTED], *list(taught)[:SHORTLISTED]]))
 
     def may_split(self, task: str, subtask: Subtask) -> bool:
         """A subtask that was written with a workflow in mind is already the size of one."""
@@ -71,7 +72,7 @@ class ModelReasoner:
         pairs = [{"pair": n, "text": q.text, "workflow_id": q.workflow_id} for n, q in enumerate(questions)]
         data: dict[str, Any] = {"workflows": list(map(briefing.card, workflows)), "task": task, "pairs": pairs}
         if whole := any(question.text == task for question in questions):
-            data = {"catalogue": briefing.outline(self._searcher, task)} | data
+            data = self._background(task) | data
         reply = self._model.ask(prompt("core.plan", "judge"), data, Judgements, check)
         return [
             Judgement(
@@ -89,8 +90,7 @@ class ModelReasoner:
             if len(numbers) > limit or any(n not in numbers for s in reply.subtasks for n in s.depends_on):
                 raise ValueError("too many subtasks, or an edge to one that is not there")
 
-        data = {
-            "catalogue": briefing.outline(self._searcher, task),
+        data = self._background(task) | {
             "workflows": [briefing.card(own) for own in (*hits, *briefing.suppliers(self._searcher, hits))],
             "max_subtasks": limit,
             "task": task,
@@ -110,6 +110,11 @@ class ModelReasoner:
             for index, part in enumerate(parts)
         )
         return subtasks if self._implied_steps else _only_asked(task, subtasks)
+
+    def _background(self, task: str) -> dict[str, Any]:
+        examples = briefing.examples(self._searcher, task)
+        shown = [{"request": own.query, "workflow_ids": own.records} for own in examples]
+        return {"catalogue": briefing.outline(self._searcher, task)} | ({"examples": shown} if shown else {})
 
 
 def _only_asked(task: str, subtasks: tuple[Subtask, ...]) -> tuple[Subtask, ...]:

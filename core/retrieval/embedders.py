@@ -1,13 +1,16 @@
 """The embedder protocol, and the local model that is the default."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from threading import Lock
 from typing import Any, Literal, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.errors import ModelError
+from core.retrieval.model_files import ModelFiles, Recipe, recipe_by_name
 from core.settings import DEFAULT_EMBEDDING_MODEL
 from core.store.base import Vectors
 from core.store.cache import DiskCache, cache_key
@@ -17,13 +20,6 @@ Mode = Literal["query", "document"]
 MAX_TOKENS = 256  # all-MiniLM-L6-v2's own limit
 BATCH_TOKENS = 1024  # Larger batches fall out of the processor's cache and run slower.
 MAX_PADDING = 1.3
-_FILES = ("onnx/model.onnx", "tokenizer.json")
-# Model families whose cards ask for a prefix: (query, document).
-_PREFIXES = {
-    "e5-": ("query: ", "passage: "),
-    "nomic-embed": ("search_query: ", "search_document: "),
-    "bge-": ("Represent this sentence for searching relevant passages: ", ""),
-}
 
 
 class Embedder(Protocol):
@@ -38,11 +34,6 @@ class Embedder(Protocol):
         """Do any slow start-up now, so that it is not counted in a request's time."""
 
 
-def prefixes(model: str) -> tuple[str, str]:
-    """What the model expects before a query and before a document."""
-    return next((pair for family, pair in _PREFIXES.items() if family in model.lower()), ("", ""))
-
-
 def unit(vectors: Vectors) -> Vectors:
     scaled: Vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
     return scaled.astype(np.float32, copy=False)
@@ -51,13 +42,33 @@ def unit(vectors: Vectors) -> Vectors:
 class OnnxEmbedder:
     """A sentence-embedding model from the Hugging Face hub or a folder, loaded on first use."""
 
-    def __init__(self, name: str = DEFAULT_EMBEDDING_MODEL, folder: Path | None = None) -> None:
-        self.name = name
+    def __init__(
+        self, repository: str = DEFAULT_EMBEDDING_MODEL, folder: Path | None = None, recipe: Recipe | None = None
+    ) -> None:
+        self.repository = repository
         self._folder = folder
-        self._prefixes = prefixes(name)
+        self._files = ModelFiles(repository, folder)
+        self._given_recipe = recipe
         self._session: Any = None
         self._tokenizer: Any = None
         self._lock = Lock()
+
+    @cached_property
+    def name(self) -> str:
+        """The repository's, with a mark where its files ask for other vectors than its name suggests."""
+        own, usual = self._recipe, recipe_by_name(self.repository)
+        if (own.pooling, own.document_prefix) == (usual.pooling, usual.document_prefix):
+            return self.repository
+        return f"{self.repository} ({own.pooling} pooling, prefix {own.document_prefix!r})"
+
+    @cached_property
+    def by_name(self) -> "OnnxEmbedder":
+        """The same model without its configuration files, for a collection that was embedded so."""
+        return OnnxEmbedder(self.repository, self._folder, recipe_by_name(self.repository))
+
+    @cached_property
+    def _recipe(self) -> Recipe:
+        return self._given_recipe or self._files.recipe()
 
     def load(self) -> None:
         with self._lock:
@@ -66,7 +77,7 @@ class OnnxEmbedder:
             import onnxruntime
             from tokenizers import Tokenizer
 
-            model, tokenizer = map(self._file, _FILES)
+            model, tokenizer = self._files.model_and_tokenizer()
             onnxruntime.disable_telemetry_events()
             options = onnxruntime.SessionOptions()
             # Spinning threads would starve the search and other visitors between model calls.
@@ -82,7 +93,7 @@ class OnnxEmbedder:
 
     def embed(self, texts: Sequence[str], mode: Mode) -> Vectors:
         self.load()
-        prefix = self._prefixes[mode == "document"]
+        prefix = self._recipe.query_prefix if mode == "query" else self._recipe.document_prefix
         tokens = [self._tokenizer.encode(prefix + text).ids for text in texts]
         batches: list[list[int]] = []
         for row in sorted(range(len(tokens)), key=lambda row: len(tokens[row])):
@@ -101,28 +112,17 @@ class OnnxEmbedder:
             ids[row, : len(own)], mask[row, : len(own)] = own, 1
         feed = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
         states = self._session.run(None, {slot.name: feed[slot.name] for slot in self._session.get_inputs()})[0]
-        if "bge-" in self.name.lower():  # This family is trained on the first token, the others on the mean.
-            return np.asarray(states[:, 0])
-        return np.asarray(mask[:, None, :].astype(np.float32) @ states)[:, 0]
+        return _pooled(np.asarray(states), mask, self._recipe.pooling)
 
-    def _file(self, name: str) -> str:
-        advice = (
-            f"Copy {' and '.join(_FILES)} from huggingface.co/{self.name} into a folder, "
-            "and set PLANSCOPE_EMBEDDING_PATH to that folder."
-        )
-        if self._folder:
-            for path in (self._folder / name, self._folder / Path(name).name):
-                if path.is_file():
-                    return str(path)
-            raise ModelError(f"{self._folder} has no {name}. {advice}")
-        from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
-        try:
-            cached = try_to_load_from_cache(self.name, name)
-            return cached if isinstance(cached, str) else str(hf_hub_download(self.name, name))
-        except Exception as error:  # The hub client raises its own errors, its HTTP library's and OSError.
-            cause = type(error).__name__
-            raise ModelError(f"The embedding model {self.name} can't be downloaded ({cause}). {advice}") from error
+def _pooled(states: Vectors, mask: NDArray[np.int64], pooling: str) -> Vectors:
+    if pooling == "cls":
+        return states[:, 0]
+    if pooling == "lasttoken":
+        return np.asarray(states[np.arange(len(states)), mask.sum(1) - 1])
+    if pooling == "max":
+        return np.asarray(np.where(mask[:, :, None], states, -np.inf).max(1))
+    return np.asarray(mask[:, None, :].astype(np.float32) @ states)[:, 0]  # The sum, as the length is scaled away.
 
 
 class CachedEmbedder:

@@ -10,11 +10,21 @@ import httpx2
 import numpy as np
 
 from core.errors import InputError, ModelError
-from core.retrieval.embedders import Mode, prefixes, unit
+from core.retrieval.embedders import Mode, unit
+from core.retrieval.model_files import recipe_by_name
 from core.settings import Settings
 from core.store.base import Vectors
 
 JINA_DIMENSIONS = 1024
+# Jina refuses a field that the model doesn't take. By the start of the model's name: its tasks for a query and for a
+# document, and whether it is asked for JINA_DIMENSIONS. Any other model, such as v2, is sent neither field.
+_JINA_MODELS = {
+    "jina-embeddings-v3": ("retrieval.query", "retrieval.passage", True),
+    "jina-embeddings-v4": ("retrieval.query", "retrieval.passage", True),
+    "jina-embeddings-v5": ("retrieval.query", "retrieval.passage", False),
+    "jina-clip-v2": ("retrieval.query", None, True),
+    "jina-code-embeddings": ("nl2code.query", "nl2code.passage", False),
+}
 MAX_TEXT_BYTES = 8_000  # A token is at least a byte, and both providers take 8,192 of them.
 FIRST_BACKOFF_SECONDS = 0.5
 
@@ -28,7 +38,7 @@ class _Provider:
 
 
 @dataclass(frozen=True)
-class Patience:
+class Retries:
     attempts: int
     timeout: float
     longest_wait: float
@@ -40,7 +50,14 @@ _PROVIDERS = {
     "openai": _Provider("https://api.openai.com/v1", "text-embedding-3-small", "PLANSCOPE_EMBEDDING_API_KEY", 32),
 }
 # Somebody is waiting for a query, while an import can sit out a limit that is counted by the minute.
-PATIENCE = {"query": Patience(3, 5, 1), "document": Patience(8, 60, 60)}
+RETRIES = {"query": Retries(3, 5, 1), "document": Retries(8, 60, 60)}
+
+
+def _jina_fields(model: str, mode: Mode) -> dict[str, Any]:
+    taken = (own for family, own in _JINA_MODELS.items() if model.startswith(family))
+    query, document, sized = next(taken, (None, None, False))
+    fields = {"task": query if mode == "query" else document, "dimensions": sized and JINA_DIMENSIONS}
+    return {name: value for name, value in fields.items() if value}
 
 
 class HostedEmbedder:
@@ -59,7 +76,8 @@ class HostedEmbedder:
         _ = self._client, self._url
 
     def embed(self, texts: Sequence[str], mode: Mode) -> Vectors:
-        prefix = prefixes(self._model)[mode == "document"]
+        recipe = recipe_by_name(self._model)
+        prefix = recipe.query_prefix if mode == "query" else recipe.document_prefix
         cut = [
             (prefix + text).encode(errors="replace")[:MAX_TEXT_BYTES].decode(errors="ignore") or " " for text in texts
         ]
@@ -87,8 +105,8 @@ class HostedEmbedder:
     def _batch(self, texts: list[str], mode: Mode) -> Vectors:
         body: dict[str, Any] = {"model": self._model, "input": texts}
         if self._jina:
-            body |= {"task": f"retrieval.{'query' if mode == 'query' else 'passage'}", "dimensions": JINA_DIMENSIONS}
-        response = self._post(body, PATIENCE[mode])
+            body |= _jina_fields(self._model, mode)
+        response = self._post(body, RETRIES[mode])
         try:
             items = sorted(response.json()["data"], key=lambda item: item.get("index", 0))
             vectors = np.array([item["embedding"] for item in items], np.float32)
@@ -98,11 +116,11 @@ class HostedEmbedder:
             raise self._error("did not give one vector for each text. Check PLANSCOPE_EMBEDDING_URL.")
         return unit(vectors)
 
-    def _post(self, body: dict[str, Any], patience: Patience) -> httpx2.Response:
-        for attempt in range(patience.attempts):
+    def _post(self, body: dict[str, Any], retries: Retries) -> httpx2.Response:
+        for attempt in range(retries.attempts):
             wait = FIRST_BACKOFF_SECONDS * 2**attempt
             try:
-                response = self._client.post(self._url, json=body, timeout=httpx2.Timeout(patience.timeout, connect=5))
+                response = self._client.post(self._url, json=body, timeout=httpx2.Timeout(retries.timeout, connect=5))
             except (httpx2.ConnectError, httpx2.ConnectTimeout):
                 fault = "can't be reached. Check the network and PLANSCOPE_EMBEDDING_URL."
                 if attempt:  # A wrong address would otherwise hold an import up for a minute.
@@ -114,14 +132,16 @@ class HostedEmbedder:
             else:
                 if response.is_success:
                     return response
+                if "insufficient_quota" in response.text:  # OpenAI sends it as a 429, but no wait will mend it.
+                    raise self._error("is out of credit. Check the account's plan and billing.")
                 if response.status_code not in (408, 429) and not response.is_server_error:
                     raise self._error(self._refusal(response))
                 state = "is rate-limited or out of credit" if response.status_code == 429 else "has a fault"
                 fault = f"{state} ({response.status_code}). Try again later."
                 if (asked := response.headers.get("retry-after", "")).isdecimal():
                     wait = int(asked)
-            if attempt + 1 < patience.attempts:
-                time.sleep(min(wait, patience.longest_wait))
+            if attempt + 1 < retries.attempts:
+                time.sleep(min(wait, retries.longest_wait))
         raise self._error(fault)
 
     def _refusal(self, response: httpx2.Response) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from core.errors import InputError
-from core.retrieval.embedders import Embedder, Mode
+from core.retrieval.embedders import Embedder, Mode, OnnxEmbedder
 from core.store.base import Change, Collection, Document, Index, Kind, Stale, Store, Vectors
 
 if TYPE_CHECKING:
@@ -36,15 +36,19 @@ class Indexed:
     embedded: int
 
 
-def check_fit(collection: Collection, kind: Kind, embedder: Embedder) -> None:
+def check_fit(collection: Collection, kind: Kind, embedder: Embedder) -> Embedder:
+    """The embedder whose vectors can be compared with the collection's."""
     if collection.kind != kind:
         raise InputError(f"The collection {collection.name!r} holds {collection.kind}, not {kind}. Name another one.")
+    if isinstance(embedder, OnnxEmbedder) and collection.embedding_model == embedder.repository != embedder.name:
+        return embedder.by_name
     if collection.embedding_model != embedder.name:
         raise InputError(
             f"The collection {collection.name!r} was embedded with {collection.embedding_model}, but the settings "
             f"name {embedder.name}. Set PLANSCOPE_EMBEDDING_PROVIDER and PLANSCOPE_EMBEDDING_MODEL back, or import "
             "into a new collection."
         )
+    return embedder
 
 
 def apply_update(
@@ -64,7 +68,7 @@ def apply_update(
         index = store.open(name)
         old = index.collection if index else None
         if old:
-            check_fit(old, kind, embedder)
+            embedder = check_fit(old, kind, embedder)
         update = prepare(index)
         digests = index.digests() if index and update.documents else {}
         changed = [d for d in update.documents if d.id not in digests or digests[d.id] != d.digest()]

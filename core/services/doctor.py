@@ -119,7 +119,7 @@ def _language_model(provider: providers.Provider, settings: Settings) -> str:
 
 def reply_shapes() -> dict[str, type[BaseModel]]:
     """Every shape of reply that a model is asked for, by its job."""
-    from core.ask import model_reasoner as ask
+    from core.ask import model_reply as ask
     from core.find import model_reasoner as find
     from core.plan import model_reasoner as plan
 

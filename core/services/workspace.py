@@ -116,11 +116,11 @@ class Workspace:
     ) -> Context:
         """Start a request, and its clock, on the newest version of a collection."""
         index = self.index(collection or DEFAULT_COLLECTIONS[kind])
-        check_fit(index.collection, kind, self.embedder)
-        self.embedder.load()
+        embedder = check_fit(index.collection, kind, self.embedder)
+        embedder.load()
         model = self.conversation(reasoner, max_calls)
         tracer = Tracer(on_span)
-        searcher = Searcher(index, self.embedder, self.memo, self.cache, tracer, self._examples, self._hidden)
+        searcher = Searcher(index, embedder, self.memo, self.cache, tracer, self._examples, self._hidden)
         hybrid = (reasoner or self.settings.reasoner).lower() == "hybrid"
         local_from = self.settings.hybrid_confidence if hybrid else None
         return Context(searcher, tracer, model, self.store.name, local_from=local_from)

@@ -5,13 +5,16 @@ import uuid
 
 import pytest
 
+from core.ask.model_reply import Reply
+from core.llm.schema import parse
 from tests.claude_server import Scripted
 from tests.fakes import WordEmbedder
 
 
 def of_well(label, **fields):
-    well = {"entity_type": "well", "conditions": [{"attribute": "label", "values": [label]}]}
-    return {"entity_type": "las_curve", "links": [well], "output": "count", **fields}
+    named = {"attribute": "label", "values": [label], "on": "link 1"}
+    step = {"entity_type": "las_curve", "conditions": [named], "links": [{"entity_type": "well"}], "output": "count"}
+    return step | fields
 
 
 def reply(*steps, verdict="query", unread=()):
@@ -45,6 +48,7 @@ def test_claude_writes_the_query_and_the_store_the_number(ask, claude):
     [
         Scripted(status=529),
         reply(),
+        reply(of_well("15/9-13", links=[])),
         reply(of_well("15/9-13", attribute="colour")),
         reply(of_well("15/9-13", entity_type="region")),
         reply(of_well("15/9-13", aggregate="max")),
@@ -54,6 +58,20 @@ def test_an_unusable_reply_falls_back_and_says_so(ask, bad):
     answer = ask("how many curves does 15/9-13 have", bad)
     assert answer.value == 21
     assert answer.notices[0].startswith("The local reasoner did the reading")
+
+
+def test_two_steps_can_be_compared():
+    steps = reply(of_well("15/9-13"), of_well("15/9-14")) | {"compare": "ratio"}
+    query = parse(json.dumps(steps), Reply).query
+    assert [step.links[0].conditions[0].values for step in (query, query.versus)] == [("15/9-13",), ("15/9-14",)]
+    assert (query.compare, query.among, query.conditions) == ("ratio", None, ())
+
+
+def test_hybrid_asks_only_about_what_the_parser_cannot_read(ask, claude):
+    plain = ask("how many curves does 15/9-13 have", None, reasoner="hybrid")
+    assert (plain.value, plain.provenance.reasoner, claude.requests) == (21, "local", [])
+    odd = ask("how many squiggly lines hang off 15_9-13?", reply(of_well("15/9-13")), reasoner="hybrid")
+    assert (odd.value, odd.provenance.reasoner) == (21, "claude")
 
 
 def test_a_query_that_drops_the_date_is_not_run(ask):
@@ -77,7 +95,8 @@ def test_an_open_answer_is_streamed_and_tried_again_with_more_context(ask):
     def write(data):
         return "It is named Sleipner East Appr [1]." if len(data["records"]) > 1 else "NOT ENOUGH"
 
-    pieces, well = [], of_well("15/9-13")["links"][0] | {"output": "one"}
+    pieces, well = [], of_well("15/9-13", entity_type="well", links=[], output="one")
+    well["conditions"][0]["on"] = "step"
     answer = ask("what sort of well is 15/9-13?", reply(well, verdict="open"), write, on_text=pieces.append)
     assert (answer.route, answer.answer, answer.value) == ("generated", "It is named Sleipner East Appr [1].", None)
     assert [span.decision for span in answer.trace if span.name == "write"] == ["too little context", "written"]

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from core.records.example import Example
 from tests.fakes import WordEmbedder
 from tests.plan.scripted import chosen, edges, stock, workflow
 from tests.plan.test_claude import subtask
@@ -61,6 +62,13 @@ def test_the_tenth_hit_is_judged(plan):
     tenth = plan.engine.plan(task, reasoner="local").broad[9].workflow_id
     made = plan(task, {(task, tenth): 0.95})
     assert (chosen(made), made.usage.calls) == ([tenth], 1)
+
+
+def test_a_learned_example_is_shown_and_its_workflow_judged(plan, claude):
+    plan.engine.learning.teach("workflows", [Example("weekly sales report is down", ("monitor",))])
+    task = "weekly sales report is down again"
+    assert chosen(plan(task, {(task, "monitor"): 0.9})) == ["monitor"]
+    assert sent(claude, 0)["examples"] == [{"request": "weekly sales report is down", "workflow_ids": ["monitor"]}]
 
 
 def follow(plan, **options):

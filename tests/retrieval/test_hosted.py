@@ -53,6 +53,27 @@ def test_jina_is_told_the_task_and_the_dimensions(service):
     ]
 
 
+@pytest.mark.parametrize(
+    ("model", "fields"),
+    [
+        ("jina-embeddings-v2-base-en", {}),
+        ("jina-clip-v2", {"dimensions": 1024}),
+        ("jina-embeddings-v5-text-nano", {"task": "retrieval.passage"}),
+        ("jina-code-embeddings-0.5b", {"task": "nl2code.passage"}),
+    ],
+)
+def test_another_jina_model_is_sent_only_the_fields_that_it_takes(service, model, fields):
+    connect(service.url, embedding_model=model).embed(["tax"], "document")
+    assert service.requests[0].json() == {"model": model, "input": ["tax"]} | fields
+
+
+def test_an_empty_quota_is_not_tried_again(service, waits):
+    service.answer = lambda _: Reply({"error": {"type": "insufficient_quota", "code": "insufficient_quota"}}, 429)
+    with pytest.raises(ModelError, match="out of credit"):
+        connect(service.url, "openai").embed(["tax"], "document")
+    assert (len(service.requests), waits) == (1, [])
+
+
 @pytest.mark.parametrize(("path", "asked"), [("/v1/", "/v1/embeddings"), ("/x/embeddings?v=1", "/x/embeddings?v=1")])
 def test_an_openai_compatible_server_gets_only_the_common_fields_and_never_jinas_key(service, path, asked):
     connect(service.url + path, "openai", embedding_model="nomic-embed-text").embed(["tax"], "query")
@@ -117,7 +138,7 @@ def test_a_failure_is_named_without_the_key_and_is_not_cached(service, waits, re
 
 
 def test_a_service_that_is_slow_or_down(service, waits, monkeypatch):
-    monkeypatch.setitem(hosted.PATIENCE, "query", hosted.Patience(attempts=2, timeout=0.05, longest_wait=0))
+    monkeypatch.setitem(hosted.RETRIES, "query", hosted.Retries(attempts=2, timeout=0.05, longest_wait=0))
     service.answer = lambda _: Reply(delay=60)
     with pytest.raises(ModelError, match="did not answer in time"):
         connect(service.url).embed(["tax"], "query")

@@ -43,13 +43,13 @@ def test_a_vector_does_not_depend_on_its_batch(model):
 def test_a_folder_serves_in_place_of_the_hub(model, tmp_path):
     with pytest.raises(ModelError, match=r"has no onnx/model\.onnx"):
         OnnxEmbedder(folder=tmp_path).load()
-    (tmp_path / "tokenizer.json").symlink_to(model._file("tokenizer.json"))
+    (tmp_path / "tokenizer.json").symlink_to(model._files.path("tokenizer.json"))
     (tmp_path / "model.onnx").write_bytes(b"half a download")
     local = OnnxEmbedder(folder=tmp_path)
     with pytest.raises(ModelError, match="can't be loaded"):
         local.load()
     (tmp_path / "model.onnx").unlink()
-    (tmp_path / "model.onnx").symlink_to(model._file("onnx/model.onnx"))
+    (tmp_path / "model.onnx").symlink_to(model._files.path("onnx/model.onnx"))
     assert np.array_equal(local.embed(["tax"], "query"), model.embed(["tax"], "query"))
 
 

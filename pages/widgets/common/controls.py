@@ -70,19 +70,19 @@ def reasoner_switch(key: str = "reasoner") -> str:
     """The reasoner to pass to the engine. It is local for a guest, whatever the URL says."""
     locked, models = None, engine().models()
     if not models:
-        locked = "Set ANTHROPIC_API_KEY to use Claude."
+        locked = "Set ANTHROPIC_API_KEY to use Claude, or PLANSCOPE_OPENAI_URL and PLANSCOPE_OPENAI_MODEL for another."
     elif not visitor().trusted:
         locked = "Guests use the local reasoner."
-    labels = {"local": "Local"} | (models or {"model": "Model"})
+    labels = {"local": "Local"} | ({"hybrid": "Hybrid"} | models if models else {"model": "Model"})
     default = next(iter(models), None) if (wanted := engine().settings.reasoner) == "auto" else wanted
     choice = st.segmented_control(
         "Reasoner",
         list(labels),
-        default=default if default in models and not locked else "local",
+        default=default if default in labels and not locked else "local",
         format_func=labels.__getitem__,
         required=True,
         key=key,
-        help=locked or "Who reads the request and judges what is found.",
+        help=locked or "Who reads the request and judges what is found. Hybrid asks the model only when unsure.",
         disabled=bool(locked),
         width="stretch",
         bind=None if locked else "query-params",
