@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from core.context import Context
 from core.errors import InputError
+from core.language.costs import read_price_words
 from core.llm.base import Unavailable
 from core.plan.alternatives import alternative
 from core.plan.evidence import BROAD_HITS, JUDGED_HITS, Evidence, Guesses, search_filters
@@ -33,8 +34,12 @@ def gather(
     return Evidence(context, options, judge=judge, decomposer=chosen, local=local, guesses=guesses)
 
 
-def plan(task: str, context: Context, options: PlanOptions) -> Plan:
+def plan(request: str, context: Context, options: PlanOptions) -> Plan:
     check_edits(context, options)
+    return _plan(read_price_words(request).task, context, options).model_copy(update={"query": request})
+
+
+def _plan(task: str, context: Context, options: PlanOptions) -> Plan:
     context = local_if_sure(task, context)
     try:
         return plan_with(task, gather(context, options), options)

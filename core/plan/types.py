@@ -19,6 +19,8 @@ class Subtask(Strict):
 
     `again` marks a part that asks for a fresh run on other inputs, so that it never merges with an earlier one.
     `suggestion` is the workflow that the decomposer had in mind: it is judged beside the search's top hits.
+    `alternatives` are other workflows that the judge should see, such as a cheaper twin of the suggestion.
+    `merged` has the ids of the subtasks that were merged into it.
     `joined` marks one that is known to hold several requests, and so waits to be split one level deeper.
     `implied` marks a step that the request doesn't name: one of a goal's, or one that supplies another's input.
     """
@@ -31,6 +33,8 @@ class Subtask(Strict):
     depends_on: tuple[str, ...] = ()
     again: bool = False
     suggestion: str | None = None
+    alternatives: tuple[str, ...] = ()
+    merged: tuple[str, ...] = ()
     joined: bool = False
     implied: bool = False
 
