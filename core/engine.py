@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from core.ask.types import Answer
     from core.find.types import Found
     from core.plan.types import Plan
+    from core.records.example import Example
     from core.routing import Route
     from core.services.catalogue import Catalogue, ImportReport
     from core.services.graph import GraphService
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from core.services.lab import Lab
     from core.services.learning import Learned, Learning
     from core.services.plans import PlanService
+    from core.services.teaching import Teaching
     from core.services.tools import ToolService
 
 
@@ -89,6 +91,14 @@ class Engine:
 
         self.visitor.must_be_trusted("teach")
         return self.learning.learn(Source.from_path(Path(path)), collection, progress)
+
+    def examples(self, collection: str = "workflows") -> "list[Example]":
+        """All that the collection has learned, the oldest first."""
+        return self.learning.examples(collection)
+
+    def withdraw_examples(self, *queries: str, collection: str = "workflows") -> "list[Example]":
+        """Remove the examples for these requests, and return those that there were."""
+        return self.learning.withdraw(collection, queries)
 
     def collections(self) -> list[Collection]:
         return self.workspace.store.collections()
@@ -187,6 +197,12 @@ class Engine:
         from core.services.learning import Learning
 
         return Learning(self.workspace)
+
+    @property
+    def teaching(self) -> "Teaching":
+        from core.services.teaching import Teaching
+
+        return Teaching(self.workspace)
 
     @property
     def lab(self) -> "Lab":

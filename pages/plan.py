@@ -11,11 +11,12 @@ from pages.widgets.common.controls import token_meter
 from pages.widgets.common.feedback import feedback_box
 from pages.widgets.common.frame import errors_shown, page
 from pages.widgets.common.request import query_box, run
-from pages.widgets.plan import decision_map, sidebar, view, what_if, why_not
+from pages.widgets.plan import decision_map, sidebar, suggestions, view, what_if, why_not
 
 
 def answer(task: str, setup: sidebar.Setup) -> None:
     setup = setup.having(edits=what_if.edits(task, setup.collection))
+    suggestions.learned_row(task, setup.collection)
     banner_row = what_if.undo_row(setup.options.edits)
     plan = run(Engine.plan, task, setup.collection, setup.arguments)
     if presentation.is_on():
@@ -23,7 +24,7 @@ def answer(task: str, setup: sidebar.Setup) -> None:
         return
     with banner_row:
         what_if.banner(plan, setup)
-    view.answer(plan, "plan", setup.workflow, presentable=True)
+    view.answer(plan, "plan", setup.workflow, presentable=True, live=True)
     tools = {
         "Decision map": lambda: decision_map.show(plan, setup),
         "Why not?": lambda: why_not.show(plan),

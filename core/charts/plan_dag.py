@@ -15,7 +15,8 @@ from core.plan.types import Alternative, PlanNode, Subtask
 
 CHARACTER_PX, LINE_PX, PADDING_PX = 6.9, 18, 11
 UNDONE = "undone:"  # Keeps subtasks' ids apart from nodes' ids.
-_HATCHING = {"fillmode": "overlay", "fgcolor": theme.BAD, "fgopacity": 0.2, "solidity": 0.12}
+_PATTERN = {"fillmode": "overlay", "fgopacity": 0.2, "solidity": 0.12}
+_HATCHED, _DOTTED = "/", "."
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class _Box:
     text: str
     hover: str
     colour: str
+    pattern: str = ""
 
 
 def dag(plan: Alternative, outlined: Container[str | None] = ()) -> go.Figure:
@@ -48,12 +50,12 @@ def dag(plan: Alternative, outlined: Container[str | None] = ()) -> go.Figure:
         "unselected": {"marker": {"opacity": 1}},
         "marker": {
             "cornerradius": 9,
-            "color": [theme.tint(box.colour, 0.05 if box.id.startswith(UNDONE) else 0.13) for box in boxes],
+            "color": [theme.tint(box.colour, 0.05 if box.pattern else 0.13) for box in boxes],
             "line": {
                 "color": [theme.ACCENT if box.id in outlined else box.colour for box in boxes],
                 "width": [3 if box.id in outlined else 1.2 for box in boxes],
             },
-            "pattern": _HATCHING | {"shape": ["/" if box.id.startswith(UNDONE) else "" for box in boxes]},
+            "pattern": _PATTERN | {"shape": [box.pattern for box in boxes], "fgcolor": [box.colour for box in boxes]},
         },
     }
     labels = _scatter(
@@ -102,18 +104,21 @@ def _headings(plan: Alternative, count: int) -> list[str]:
 def _node_box(node: PlanNode, characters: int) -> _Box:
     level, colour = theme.confidence_level(node.confidence)
     lines = (
+        node.implied and _small("<i>Implied step</i>", theme.INK),
         f"<b>{_wrapped(node.title, characters, 3)}</b>",
         node.subtask.casefold() != node.title.casefold() and _small(_wrapped(node.subtask, characters * 1.15, 2)),
         _small(f"<b>{node.confidence:.2f}</b> {level}{' confidence' if characters > 20 else ''}", theme.INK),
     )
     runs_for = price(node.execution_cost)
-    hover = theme.hover(node.title, f"For: {node.subtask}", node.reason, f"One run: {runs_for}")
-    return _Box(node.id, "<br>".join(line for line in lines if line), hover, colour)
+    hover = theme.hover(
+        node.title, f"{'Implied' if node.implied else 'For'}: {node.subtask}", node.reason, f"One run: {runs_for}"
+    )
+    return _Box(node.id, "<br>".join(line for line in lines if line), hover, colour, _DOTTED if node.implied else "")
 
 
 def _undone_box(subtask: Subtask, characters: int) -> _Box:
     text = f"<b>✕ No workflow</b><br>{_small(_wrapped(subtask.text, characters * 1.15, 3), theme.INK)}"
-    return _Box(UNDONE + subtask.id, text, theme.hover("Left undone", subtask.text), theme.BAD)
+    return _Box(UNDONE + subtask.id, text, theme.hover("Left undone", subtask.text), theme.BAD, _HATCHED)
 
 
 def _wrapped(text: str, characters: float, lines: int) -> str:

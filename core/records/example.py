@@ -1,6 +1,7 @@
 """An example: a request, and what the collection should make of it."""
 
 import hashlib
+import json
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -30,6 +31,7 @@ class Example:
 
     `edges` are (earlier, later) pairs of those ids, or None where the order is not given. `reading` is any JSON
     object, in which a pipeline keeps how the words are to be read, such as a picked chip or column.
+    `earlier` holds the examples that a verdict or a pick replaced, the newest first, so that it can be undone.
     """
 
     query: str
@@ -37,6 +39,7 @@ class Example:
     edges: tuple[tuple[str, str], ...] | None = None
     source: ExampleSource = "file"
     reading: Mapping[str, Any] | None = field(default=None, hash=False)
+    earlier: tuple["Example", ...] = field(default=(), compare=False, repr=False)
 
     @property
     def id(self) -> str:
@@ -47,13 +50,35 @@ class Example:
         """Whether it says that nothing does this. One that holds a reading and no records says nothing about that."""
         return not self.records and self.reading is None
 
-    def document(self) -> Document:
+    @property
+    def in_words(self) -> str:
+        """What it teaches."""
+        order = "; ".join(f"{earlier} → {later}" for earlier, later in self.edges or ())
+        reading = self.reading and json.dumps(self.reading, ensure_ascii=False)
+        return " · ".join(filter(None, [", ".join(self.records), order, reading])) or "Nothing does this"
+
+    def says_the_same(self, other: "Example") -> bool:
+        """Whether the other example holds all that this one says, wherever each came from."""
+        order = self.edges is None or set(self.edges) == set(other.edges or ())
+        reading = all((other.reading or {}).get(name, ...) == value for name, value in (self.reading or {}).items())
+        return set(self.records) == set(other.records) and self.refusal == other.refusal and order and reading
+
+    def fields(self) -> dict[str, Any]:
+        """As JSON holds it."""
         edges = None if self.edges is None else [list(edge) for edge in self.edges]
-        payload = {"records": list(self.records), "edges": edges, "source": self.source, "reading": self.reading}
-        return Document(self.id, self.query, (), payload)
+        own = {"records": list(self.records), "edges": edges, "source": self.source, "reading": self.reading}
+        earlier = {"earlier": [example.fields() for example in self.earlier]} if self.earlier else {}
+        return {"query": self.query} | own | earlier
+
+    @classmethod
+    def from_fields(cls, fields: Mapping[str, Any]) -> "Example":
+        edges = None if fields["edges"] is None else tuple((before, after) for before, after in fields["edges"])
+        earlier = tuple(map(cls.from_fields, fields.get("earlier", ())))
+        return cls(fields["query"], tuple(fields["records"]), edges, fields["source"], fields["reading"], earlier)
+
+    def document(self) -> Document:
+        return Document(self.id, self.query, (), {name: v for name, v in self.fields().items() if name != "query"})
 
     @classmethod
     def from_document(cls, document: Document) -> "Example":
-        held = document.payload
-        edges = None if held["edges"] is None else tuple((earlier, later) for earlier, later in held["edges"])
-        return cls(document.text, tuple(held["records"]), edges, held["source"], held["reading"])
+        return cls.from_fields({"query": document.text, **document.payload})

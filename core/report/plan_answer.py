@@ -1,11 +1,12 @@
 """The answer of a plan: the verdict, the two rivals, and what lies behind one node."""
 
 from collections.abc import Callable, Sequence
+from textwrap import shorten
 
 from core.charts import theme
 from core.charts.plan_dag import UNDONE
 from core.charts.words import cost, count, duration, price
-from core.plan.types import Alternative, Candidate, Plan, PlanNode
+from core.plan.types import Alternative, Candidate, Plan, PlanNode, Suggestion
 from core.records.workflow import Workflow
 from core.report import markup as m
 from core.report.markup import Html
@@ -13,6 +14,7 @@ from core.report.markup import Html
 Lookup = Callable[[str], Workflow | None]
 """A workflow by its id, or None where the catalogue no longer has it."""
 
+DESCRIPTION_CHARS = 160
 _TYPE_NAMES = {"direct": "Direct plan", "composite": "Composite plan", "none": "No plan"}
 
 
@@ -21,12 +23,25 @@ def type_badge(plan: Alternative) -> Html:
 
 
 def verdict(plan: Plan) -> Html:
+    """For a stored run or a report. A live page puts buttons between `heading` and `findings` instead."""
+    cards = [m.card(suggestion_card(suggestion, plan, None)) for suggestion in plan.suggestions]
+    asked = m.join(m.tag("p.ps-eyebrow", "Did you mean"), m.columns(*cards)) if cards else None
+    return m.join(heading(plan), asked, findings(plan))
+
+
+def heading(plan: Plan) -> Html:
+    implied = sum(node.implied for node in plan.nodes)
     badges = m.row(
         type_badge(plan),
         plan.below_threshold and m.badge(f"Below τ_good {plan.options.tau:.2f}", theme.WEAK),
         bool(plan.nodes and plan.undone) and m.badge(f"{count(len(plan.undone), 'part')} left undone", theme.BAD),
+        implied > 0 and m.badge(count(implied, "implied step")),
         m.tag("span.ps-margin", plan.margin),
     )
+    return m.join(badges, m.headline(plan.answer))
+
+
+def findings(plan: Plan) -> Html:
     figures = m.stats(
         m.stat("Score", f"{plan.overall_score:.2f}"),
         m.stat("Coverage", plan.coverage),
@@ -35,12 +50,17 @@ def verdict(plan: Plan) -> Html:
         m.stat("Planned in", duration(plan.elapsed_ms)),
     )
     return m.join(
-        badges,
-        m.headline(plan.answer),
         figures if plan.nodes else _nearest_misses(plan),
         _rivals(plan),
         m.provenance(plan),
     )
+
+
+def suggestion_card(suggestion: Suggestion, plan: Plan, lookup: Lookup | None) -> Html:
+    workflow = lookup(suggestion.workflow_id) if lookup else None
+    about = workflow and m.paragraph(shorten(workflow.description, DESCRIPTION_CHARS, placeholder="…"))
+    meter = score_meter(suggestion.score, plan.options.min_match)
+    return m.join(m.tag("p.ps-title", suggestion.title), meter, about, m.note(suggestion.reason))
 
 
 def settings(plan: Plan) -> str:
@@ -57,6 +77,7 @@ def settings(plan: Plan) -> str:
     for name, value in chosen.items():
         if value:
             said.append(f"{name.replace('_', ' ')}: {', '.join(value) if isinstance(value, tuple) else value}")
+    said += ["no implied steps"] * (not options.implied_steps)
     return " · ".join(said + ["edited subtasks"] * bool(options.edits.subtasks))
 
 
@@ -94,9 +115,10 @@ def score_meter(score: float, bar: float) -> Html:
 
 
 def _nearest_misses(plan: Plan) -> Html | None:
-    if not plan.nearest_misses:
+    suggested = {suggestion.workflow_id for suggestion in plan.suggestions}
+    if not (misses := [miss for miss in plan.nearest_misses if miss.workflow_id not in suggested]):
         return None
-    return m.join(m.tag("p.ps-eyebrow", "Nearest misses"), judged(plan.nearest_misses, plan.options.min_match))
+    return m.join(m.tag("p.ps-eyebrow", "Nearest misses"), judged(misses, plan.options.min_match))
 
 
 def _rivals(plan: Plan) -> Html | None:
@@ -125,6 +147,7 @@ def _node(node: PlanNode, plan: Plan, workflow: Workflow | None) -> Html:
         m.badge(f"Download {cost(node.download_cost)}"),
         m.badge(f"Run {cost(node.execution_cost)}"),
         m.badge(node.workflow_id),
+        node.implied and m.badge("Implied: the request doesn't name it"),
     )
     why = [("Subtask", node.subtask), ("The judge's reason", node.reason), ("Waits for", "; ".join(after))]
     what: list[tuple[str, object]] = []

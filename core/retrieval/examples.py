@@ -85,9 +85,19 @@ class ExampleCache:
 
     def __init__(self) -> None:
         self._newest: dict[str, tuple[Collection, Examples]] = {}
+        self._last_view: tuple[Examples, frozenset[str], Examples] | None = None
         self._lock = Lock()
 
-    def of(self, index: Index) -> Examples:
+    def of(self, index: Index, hidden: frozenset[str] = frozenset()) -> Examples:
+        """The last set with some hidden is kept, as a study asks for it many times in a row."""
+        examples, last = self._all(index), self._last_view
+        if not hidden:
+            return examples
+        if not (last and last[0] is examples and last[1] == hidden):
+            last = self._last_view = examples, hidden, examples.without(hidden)
+        return last[2]
+
+    def _all(self, index: Index) -> Examples:
         now = index.collection
         if not now.examples:
             return Examples.empty(now.dimensions)

@@ -51,8 +51,7 @@ class Searcher:
 
     @cached_property
     def examples(self) -> Examples:
-        examples = self._examples.of(self.index)
-        return examples.without(self._hidden) if self._hidden else examples
+        return self._examples.of(self.index, self._hidden)
 
     def remember(
         self, kind: Hashable, key: Hashable, make: Callable[[], T], *, records_only: bool = False

@@ -1,24 +1,30 @@
 """Labelled queries: read them, evaluate and tune on them, and save presets and corrections."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
 from core.charts.words import count
-from core.errors import InputError
-from core.evaluation.labels import Label, LabelSet, named_ids
+from core.errors import InputError, PlanscopeError
+from core.evaluation import learning_curve as curves
+from core.evaluation.labels import LabelSet, named_ids
 from core.evaluation.names import Names
-from core.evaluation.study import Budget, Options, Study
+from core.evaluation.scoring import Evaluation
+from core.evaluation.study import Budget, Options, Progress, Study
 from core.evaluation.tuning import Tuning
 from core.history.feedback import FeedbackEntry
 from core.history.presets import NO_PRESET
 from core.memo import Memo
 from core.paths import SAMPLE_DATA
+from core.plan.types import DecisionMap, Plan
 from core.readers import labels as label_files
+from core.readers.examples import label_of
 from core.readers.files.source import Source
 from core.results import Pipeline, Result
 from core.services.history import History
+from core.services.learning import Learned
 from core.services.plans import PlanService
+from core.services.teaching import Teaching
 from core.services.workspace import DEFAULT_COLLECTIONS, Workspace
 from core.store.base import Collection, Kind
 from core.text import keyword
@@ -38,6 +44,7 @@ class Lab:
         self._origin = workspace.origin or ""
         self._plans = PlanService(self._workspace)
         self._history = History(workspace)
+        self._teaching = Teaching(self._workspace)
         self._names = workspace.shared("record names", lambda: Memo(capacity=2))
 
     def collection(self, name: str | None, source: Source | None = None) -> Collection:
@@ -66,15 +73,26 @@ class Lab:
             return None
 
     def feedback_labels(self, collection: str) -> LabelSet:
-        """The newest verdict on each bare request, less those that name a record which has since gone."""
+        entries, notices = self._usable_verdicts(collection)
+        return LabelSet("feedback", tuple(entry.label for entry in entries), tuple(notices))
+
+    def example_labels(self, collection: str) -> LabelSet:
+        """Some of the collection's own examples. Like any label, each is scored with itself left out."""
+        self._workspace.visitor.must_be_trusted("list examples")
+        kind, examples = self.collection(collection).kind, self._workspace.examples(collection).items
+        labels = [label for example in examples if (label := label_of(example, kind))]
+        return LabelSet("the collection's examples", curves.evenly(labels))
+
+    def _usable_verdicts(self, collection: str) -> tuple[list[FeedbackEntry], list[str]]:
+        """The newest verdict on each bare request, less those that name a record which has since gone; and notices."""
         names = self._names_in(collection)
         pipeline = PIPELINES[names.collection.kind]
         entries = [entry for entry in self._history.feedback.all(names.collection.name) if entry.pipeline == pipeline]
-        newest: dict[str, Label] = {}
+        newest: dict[str, FeedbackEntry] = {}
         for entry in entries:
             if not entry.conditions:
-                newest.setdefault(keyword(entry.label.query), entry.label)
-        usable = tuple(label for label in newest.values() if names.ids.issuperset(named_ids(label)))
+                newest.setdefault(keyword(entry.label.query), entry)
+        usable = [entry for entry in newest.values() if names.ids.issuperset(named_ids(entry.label))]
         notices = []
         if gone := len(newest) - len(usable):
             notices.append(
@@ -82,7 +100,7 @@ class Lab:
             )
         if conditional := sum(bool(entry.conditions) for entry in entries):
             notices.append(f"Left out: {count(conditional, 'verdict')} given under a filter or an edit.")
-        return LabelSet("feedback", usable, tuple(notices))
+        return usable, notices
 
     def options(self, collection: str, preset: str | None = None, **overrides: Any) -> Options:
         """All the options of a study of plans, fixed now, so that a change of preset can't reach into it."""
@@ -92,16 +110,42 @@ class Lab:
             raise InputError("Presets and thresholds are for collections of workflows.")
         return {}
 
-    def study(self, labels: LabelSet, collection: str, reasoner: str | None = None) -> Study:
-        """It makes no model call until its budget allows some."""
+    def study(
+        self, labels: LabelSet, collection: str, reasoner: str | None = None, without: Sequence[str] = ()
+    ) -> Study:
+        """It makes no model call until its budget allows some.
+
+        Each query is run without its own example, and without the examples for the queries in `without`.
+        """
         if not labels.labels:
             raise InputError("There are no labelled queries. Give a label file, or mark some runs right or wrong.")
         kind, budget = self.collection(collection).kind, Budget(self._workspace.settings.claude_max_calls)
-        run = partial(self._runner(kind), collection=collection, reasoner=reasoner)
-        map = partial(self._plans.decision_map, collection=collection, reasoner=reasoner)
+        workspace = self._workspace.hiding(without)
+
+        def run(query: str, **options: Any) -> Result:
+            return _runner(workspace.hiding([query]), kind)(query, collection, reasoner=reasoner, **options)
+
+        def map(query: str, **options: Any) -> DecisionMap:
+            return PlanService(workspace.hiding([query])).decision_map(query, collection, reasoner=reasoner, **options)
+
         return Study(
             labels.labels, run, map if kind == "workflows" else None, budget, partial(self.options, collection)
         )
+
+    def learning_curve(
+        self, labels: LabelSet, collection: str, options: Options, progress: Progress | None = None
+    ) -> list[curves.CurvePoint]:
+        """The local reasoner's scores with none, some and all of the examples."""
+        some = LabelSet(labels.name, curves.evenly(labels.labels))
+        return curves.learning_curve(
+            self._workspace.examples(collection).items,
+            lambda without: self.study(some, collection, "local", without).evaluate(options, progress),
+        )
+
+    def needs(self, collection: str, evaluation: Evaluation | None) -> list[curves.Need]:
+        """The workflows that most need examples."""
+        examples = self._workspace.examples(collection)
+        return curves.needs(sorted(self._names_in(collection).ids), lambda id: len(examples.rows_of(id)), evaluation)
 
     def apply(self, tuning: Tuning, options: Options, collection: str, name: str) -> None:
         """Save the best setting as the preset in use, with any other option that it was tuned under."""
@@ -115,12 +159,15 @@ class Lab:
         return names.titles if names.collection.count <= MAX_CHOICES else {}
 
     def confirm(self, result: Result) -> FeedbackEntry:
-        """Mark this very result right."""
+        """Mark this very result right. A whole plan becomes an example; a list or a partial plan says too little."""
         self._workspace.visitor.must_be_trusted("give feedback")
-        return self._history.feedback.confirm(self._run_of(result), result)
+        run_id = self._run_of(result)
+        earlier, entry = self._history.feedback.of(run_id), self._history.feedback.confirm(run_id, result)
+        self._teach(entry if isinstance(result, Plan) and not (result.nodes and result.undone) else None, earlier)
+        return entry
 
     def correct(self, result: Result, fields: Mapping[str, Any], note: str = "") -> FeedbackEntry:
-        """`fields` are those of a label file. A `value` is read as it would be in a sheet's cell."""
+        """Save a correction, and learn it. `fields` are a label file's; a `value` is read as in a sheet's cell."""
         self._workspace.visitor.must_be_trusted("give feedback")
         typed = {"value": label_files.typed_value(fields["value"])} if "value" in fields else {}
         names = self._names_in(result.provenance.collection)
@@ -129,27 +176,49 @@ class Lab:
         except ValueError as error:
             raise InputError(f"The correction was not saved: {error}.") from None
         run_id = self._run_of(result)
-        return self._history.feedback.correct(run_id, result, label.model_copy(update={"id": f"run-{run_id}"}), note)
+        earlier, label = self._history.feedback.of(run_id), label.model_copy(update={"id": f"run-{run_id}"})
+        self._teach(entry := self._history.feedback.correct(run_id, result, label, note), earlier)
+        return entry
 
     def withdraw(self, run_id: int) -> bool:
         """Remove a run's verdict, and say whether it had one. An earlier verdict on the request then stands again."""
-        return self._history.feedback.withdraw(run_id)
+        self._workspace.visitor.must_be_trusted("change feedback")
+        entry, was_there = self._history.feedback.of(run_id), self._history.feedback.withdraw(run_id)
+        self._teach(None, entry)
+        return was_there
+
+    def unlearned_feedback(self, collection: str) -> list[FeedbackEntry]:
+        """Verdicts that are not among the examples, such as those that an earlier release stored."""
+        return self._teaching.unlearned(collection, self._usable_verdicts(collection)[0])
+
+    def learn_feedback(self, collection: str) -> Learned:
+        return self._teaching.learn_verdicts(collection, self.unlearned_feedback(collection))
+
+    def _teach(self, new: FeedbackEntry | None, gone: FeedbackEntry | None) -> None:
+        try:
+            if gone:
+                self._teaching.forget_verdict(gone)
+            if new and not new.conditions:
+                self._teaching.learn_verdicts(new.collection, [new])
+        except PlanscopeError as error:
+            raise type(error)(f"The feedback is saved, but the examples could not follow it. {error}") from None
 
     def _run_of(self, result: Result) -> int:
         """A result that a slider move or an edit gave is not in history, so a verdict on it stores it first."""
         return result.run_id or self._history.runs.add(result, self._origin)
 
     def _names_in(self, collection: str) -> Names:
-        version = self.collection(collection).version
+        version = self.collection(collection).records_version
         return self._names.one(collection, version, lambda: Names(partial(self._workspace.index, collection)))[0]
 
-    def _runner(self, kind: Kind) -> Callable[..., Result]:
-        if kind == "tools":
-            from core.services.tools import ToolService
 
-            return ToolService(self._workspace).find
-        if kind == "graph":
-            from core.services.graph import GraphService
+def _runner(workspace: Workspace, kind: Kind) -> Callable[..., Result]:
+    if kind == "tools":
+        from core.services.tools import ToolService
 
-            return GraphService(self._workspace).ask
-        return self._plans.plan
+        return ToolService(workspace).find
+    if kind == "graph":
+        from core.services.graph import GraphService
+
+        return GraphService(workspace).ask
+    return PlanService(workspace).plan

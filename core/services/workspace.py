@@ -16,7 +16,7 @@ from core.memo import Memo
 from core.records.example import example_id
 from core.results import Result
 from core.retrieval.embedders import Embedder
-from core.retrieval.examples import ExampleCache
+from core.retrieval.examples import ExampleCache, Examples
 from core.retrieval.indexing import check_fit
 from core.retrieval.searcher import Searcher
 from core.services.backends import make_embedder, make_store
@@ -93,6 +93,10 @@ class Workspace:
         if names := [collection.name for collection in self.store.collections()]:
             raise InputError(f"There is no collection {name!r}. The collections are: {', '.join(names)}.")
         raise InputError(f"There is no collection {name!r}, or any other. Make one with `planscope import FILE`.")
+
+    def examples(self, name: str) -> Examples:
+        """Those that a request would see now."""
+        return self._examples.of(self.index(name), self._hidden)
 
     def uses_model(self, reasoner: str | None) -> bool:
         return self._provider(reasoner) is not None

@@ -1,4 +1,4 @@
-"""Mark a result right, or correct it. Either way it becomes a labelled query."""
+"""Mark a result right, or correct it. Either way it becomes a labelled query, and may teach the collection."""
 
 import json
 from functools import partial
@@ -9,6 +9,7 @@ import streamlit as st
 
 from core.charts import theme
 from core.evaluation.labels import FindLabel, Label, PlanLabel, Value, expected, in_words
+from core.evaluation.scoring import score
 from core.history.conditions import conditions_of, describe_conditions
 from core.history.feedback import FeedbackEntry, label_of
 from core.report import markup
@@ -30,7 +31,7 @@ def feedback_box(result: Result) -> None:
         actions.show_outcomes()
         entry = engine().history.feedback.standing(result)
         with st.container(horizontal=True, vertical_alignment="center"):
-            if entry and entry.was_given_on(result):
+            if entry and (entry.was_given_on(result) or _follows(result, entry)):
                 st.html(verdict(entry), width="content")
                 withdraw_button(entry)
                 return
@@ -65,6 +66,11 @@ def withdraw_button(entry: FeedbackEntry) -> None:
     )
 
 
+def _follows(result: Result, entry: FeedbackEntry) -> bool:
+    """Whether the result is now what the verdict asked for, as it is once that has been learned."""
+    return not score(entry.label, result).fault
+
+
 def _confirm(result: Result) -> str:
     return f"Run {engine().lab.confirm(result).run_id} is marked right."
 
@@ -78,7 +84,10 @@ def _correction(result: Result, key: str) -> None:
             cancel = st.button("Cancel", key=f"{key}_cancel", type="tertiary")
         if save:
             entry = engine().lab.correct(result, fields, note)
-            actions.announce(f"The correction of run {entry.run_id} is saved.")
+            learned = (
+                ", but not learned: it holds only under these filters and edits" if entry.conditions else " and learned"
+            )
+            actions.announce(f"The correction of run {entry.run_id} is saved{learned}.")
         if save or cancel:
             del page_state()["correcting"]
             st.rerun()

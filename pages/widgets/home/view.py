@@ -1,7 +1,5 @@
 """The parts of the first screen."""
 
-from functools import partial
-
 import streamlit as st
 
 from core.demos import demos
@@ -17,7 +15,7 @@ from pages.widgets.common.navigation import PAGES, link
 from pages.widgets.common.request import example_buttons, run
 from pages.widgets.common.session import engine, page_state
 from pages.widgets.history import view as history_view
-from pages.widgets.plan import sidebar
+from pages.widgets.plan import sidebar, suggestions, what_if
 from pages.widgets.plan import view as plan_view
 
 EXAMPLES_EACH = 3
@@ -59,13 +57,34 @@ def answer(text: str) -> None:
         draw.html(_reason(route, pipeline, collection))
         with st.container(width=190, gap="xsmall"):
             reasoner = reasoner_switch()
-    link(pipeline, f"Open in {title}, with all its controls", text, collection=collection, reasoner=reasoner.title())
-    result = run(getattr(Engine, pipeline), text, collection, {"reasoner": reasoner})
-    if isinstance(result, Plan):
-        plan_view.show(result, "home", partial(sidebar.workflow, collection))
+    kept = {name: st.query_params.get(name) for name in ("edits", "implied_steps") if pipeline == "plan"}
+    label = f"Open in {title}, with all its controls"
+    link(pipeline, label, text, collection=collection, reasoner=reasoner.title(), **kept)
+    if pipeline == "plan":
+        result = _plan(text, collection, reasoner)
     else:
+        result = run(getattr(Engine, pipeline), text, collection, {"reasoner": reasoner})
         history_view.show(result, "home")
     feedback_box(result)
+
+
+def _plan(task: str, collection: str, reasoner: str) -> Plan:
+    """The switch for implied steps shows only where it has something to do."""
+    edits, implied = what_if.edits(task, collection), st.query_params.get("implied_steps", "").lower() != "false"
+    implied = st.session_state.get("implied_steps", implied)
+    suggestions.learned_row(task, collection)
+    banner_row = what_if.undo_row(edits)
+    options = engine().plans.options(collection, edits=edits, implied_steps=implied)
+    setup = sidebar.Setup(collection, reasoner, options)
+    plan = run(Engine.plan, task, collection, setup.arguments)
+    with banner_row:
+        what_if.banner(plan, setup)
+    plan_view.answer(plan, "home", setup.workflow, live=True)
+    with st.container():
+        if not implied or any(node.implied for node in plan.nodes) or "implied_steps" in st.session_state:
+            sidebar.implied_switch(default=True)
+    plan_view.details(plan, "home")
+    return plan
 
 
 def _reason(route: Route, pipeline: Pipeline, collection: str) -> m.Html:

@@ -59,13 +59,19 @@ def controls() -> tuple[Setup, DeltaGenerator]:
     preset = _preset(collection)
     options = engine().plans.options(collection, preset)
     slider_place = st.container()
+    implied = implied_switch(options.implied_steps)
     is_set = any(key in st.query_params for key in (*PlanFilters.model_fields, "fusion"))
     drawer = st.expander("Filters and fusion", expanded=is_set, key="filters", on_change="rerun")
     if drawer.open or is_set:  # The browser redraws hidden widgets too, at every slider move.
         with drawer:
             filters, fusion = _filters(collection), _fusion(options.fusion)
         options = engine().plans.options(collection, preset, filters=filters, fusion=fusion)
-    return Setup(collection, shared.reasoner_switch(), options), slider_place
+    return Setup(collection, shared.reasoner_switch(), options).having(implied_steps=implied), slider_place
+
+
+def implied_switch(default: bool) -> bool:
+    about = "Add the steps that a goal needs, or that supply another step's input, beside those that are named."
+    return st.toggle("Implied steps", default, key="implied_steps", help=about, bind="query-params")
 
 
 def sliders(setup: Setup) -> Setup:

@@ -1,4 +1,4 @@
-"""A plan on the page. Nothing here calls the engine, so a stored run is drawn exactly as it was."""
+"""A plan on the page. Only a pick calls the engine, so a stored run is drawn exactly as it was."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -14,6 +14,7 @@ from core.report.plan_path import decision_path
 from core.report.sections import timings_caption
 from pages.widgets.common import draw, presentation
 from pages.widgets.common.frame import tabs
+from pages.widgets.plan import suggestions
 
 
 def show(result: Plan, key: str, lookup: Lookup | None = None) -> None:
@@ -22,8 +23,11 @@ def show(result: Plan, key: str, lookup: Lookup | None = None) -> None:
     details(result, key)
 
 
-def answer(plan: Plan, key: str, lookup: Lookup | None, presentable: bool = False) -> None:
-    """The open box is kept here, by name, because plotly forgets a selection whenever its figure changes."""
+def answer(plan: Plan, key: str, lookup: Lookup | None, presentable: bool = False, live: bool = False) -> None:
+    """On a `live` plan, a suggestion can be picked.
+
+    The open box is kept here, by name, because plotly forgets a selection whenever its figure changes.
+    """
     names = plan_answer.box_names(plan)
     ids, picker = {name: id for id, name in names.items()}, f"{key}_box"
     selected = ids.get(st.session_state.get(picker) or "")
@@ -35,7 +39,13 @@ def answer(plan: Plan, key: str, lookup: Lookup | None, presentable: bool = Fals
     def report() -> str:
         return document(plan, plan_sections.everything(plan, lookup), plan_answer.settings(plan))
 
-    draw.html(plan_answer.verdict(plan))
+    with st.container():
+        if live and plan.suggestions:
+            draw.html(plan_answer.heading(plan))
+            suggestions.buttons(plan, lookup)
+            draw.html(plan_answer.findings(plan))
+        else:
+            draw.html(plan_answer.verdict(plan))
     with st.container():
         if plan.nodes:
             draw.chart(dag(plan, [selected]), f"{key}_dag", plan_sections.DAG_ALT, toggle)

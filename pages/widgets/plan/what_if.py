@@ -27,11 +27,11 @@ def edits(task: str, collection: str) -> Edits:
     subject = task, collection
     if page_state().setdefault("edited", subject) != subject:
         page_state()["edited"] = subject
-        _save(Edits())
+        save(Edits())
     try:
         return Edits.model_validate_json(st.query_params.get(_PARAMETER, "{}"))
     except ValidationError:
-        _save(Edits())
+        save(Edits())
         raise InputError(
             "The what-if in this link is damaged, so it was dropped. Press Go to plan without it."
         ) from None
@@ -57,7 +57,7 @@ def undo_row(edits: Edits) -> DeltaGenerator:
     if edits != Edits():
         row = place.container(horizontal=True, wrap=False, vertical_alignment="center", key="what_if_undo")
         place = row.container()
-        row.button("Undo all", "undo", icon=":material/undo:", on_click=_save, args=(Edits(),))
+        row.button("Undo all", "undo", icon=":material/undo:", on_click=save, args=(Edits(),))
     return place
 
 
@@ -74,7 +74,7 @@ def show(plan: Plan) -> None:
     _pin_or_ban(plan, current)
 
 
-def _save(edits: Edits, **changes: Any) -> None:
+def save(edits: Edits, **changes: Any) -> None:
     if (edits := edits.model_copy(update=changes)) == Edits():
         st.query_params.pop(_PARAMETER, None)
     else:
@@ -86,11 +86,11 @@ def _subtask_row(current: Edits, subtasks: tuple[Subtask, ...], subtask: Subtask
         text, weight = st.session_state[f"{key}_text"].strip() or subtask.text, st.session_state[f"{key}_weight"]
         reworded = {"text": text, "suggestion": None} if text != subtask.text else {}
         new = subtask.model_copy(update={"weight": weight or subtask.weight} | reworded)
-        _save(current, subtasks=tuple(new if other is subtask else other for other in subtasks))
+        save(current, subtasks=tuple(new if other is subtask else other for other in subtasks))
 
     def drop() -> None:
         with errors_shown():
-            _save(current, subtasks=engine().plans.drop_subtask(subtasks, subtask.id))
+            save(current, subtasks=engine().plans.drop_subtask(subtasks, subtask.id))
 
     labels: Any = "visible" if subtask is subtasks[0] else "collapsed"
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -113,7 +113,7 @@ def _subtask_row(current: Edits, subtasks: tuple[Subtask, ...], subtask: Subtask
 def _merge(current: Edits, subtasks: tuple[Subtask, ...], key: str) -> None:
     def merge() -> None:
         with errors_shown():
-            _save(current, subtasks=engine().plans.merge_subtasks(subtasks, st.session_state[key]))
+            save(current, subtasks=engine().plans.merge_subtasks(subtasks, st.session_state[key]))
 
     texts = {subtask.id: f"{number}. {subtask.text}" for number, subtask in enumerate(subtasks, 1)}
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -124,7 +124,7 @@ def _merge(current: Edits, subtasks: tuple[Subtask, ...], key: str) -> None:
 def _pin_or_ban(plan: Plan, current: Edits) -> None:
     def mark(id: str, field: str | None) -> None:
         lists = {name: tuple(other for other in getattr(current, name) if other != id) for name in ("pinned", "banned")}
-        _save(current, **lists | ({field: (*lists[field], id)} if field else {}))
+        save(current, **lists | ({field: (*lists[field], id)} if field else {}))
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         id = workflow_picker(plan, "Pin a workflow into the plan, or ban it", "what_if_workflow")

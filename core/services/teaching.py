@@ -1,0 +1,86 @@
+"""What verdicts and picked suggestions teach a collection."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from core.errors import InputError, PlanscopeError
+from core.history.conditions import conditions_of
+from core.history.feedback import FeedbackEntry
+from core.history.presets import NO_PRESET
+from core.plan.types import Edits, Plan
+from core.readers.examples import example_of
+from core.records.example import Example, example_id
+from core.services.history import History
+from core.services.learning import Learned, Learning
+from core.services.plans import PlanService
+from core.services.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Pick:
+    """`edits` make the request's next plan use the picked workflow. `taught` is None if nothing was learned."""
+
+    edits: Edits
+    taught: Example | None
+
+
+class Teaching:
+    """What was said under a filter or a what-if need not hold for the bare request, so it teaches nothing."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._learning = Learning(workspace)
+
+    def pick(self, plan: Plan, workflow_id: str) -> Pick:
+        """Take up a suggestion. The workflow is pinned where no example can bring it into the plan, as for a guest."""
+        collection, edits, taught = plan.provenance.collection, plan.options.edits, None
+        if not self._workspace.index(collection).get([workflow_id]):
+            raise InputError(f"The collection {collection!r} has no workflow {workflow_id[:80]!r}.")
+        if self._workspace.visitor.trusted and not conditions_of(plan):
+            taught = Example(plan.query, (workflow_id,), source="suggestion")
+            self._learning.teach(collection, [taught])
+            plans = PlanService(self._workspace.for_visitor(self._workspace.visitor, origin=None))
+            options = {"reasoner": plan.provenance.reasoner, "preset": NO_PRESET, **dict(plan.options)}
+            if any(node.workflow_id == workflow_id for node in plans.plan(plan.query, collection, **options).nodes):
+                return Pick(edits, taught)
+        return Pick(edits.model_copy(update={"pinned": tuple(dict.fromkeys([*edits.pinned, workflow_id]))}), taught)
+
+    def learn_verdicts(self, collection: str, entries: Sequence[FeedbackEntry]) -> Learned:
+        return self._learning.teach(collection, self._examples(collection, entries))
+
+    def unlearned(self, collection: str, entries: Sequence[FeedbackEntry]) -> list[FeedbackEntry]:
+        """Those of the verdicts, one a request, that the examples don't agree with yet."""
+        entries = [entry for entry in entries if not self._had_conditions(entry)]
+        held = self._learning.of(collection, [entry.label.query for entry in entries])
+        pairs = zip(entries, self._examples(collection, entries), strict=True)
+        return [entry for entry, new in pairs if new.id not in held or not new.says_the_same(held[new.id])]
+
+    def forget_verdict(self, gone: FeedbackEntry) -> None:
+        """Undo what a withdrawn verdict taught, unless another verdict says the same."""
+        example, feedback = example_of(gone.label, "feedback"), History(self._workspace).feedback
+        if gone.conditions or not self._workspace.store.open(gone.collection):
+            return
+        others = (
+            example_of(entry.label, "feedback") for entry in feedback.all(gone.collection) if not entry.conditions
+        )
+        if not any(other.id == example.id and other.says_the_same(example) for other in others):
+            self._learning.take_back(gone.collection, example)
+
+    def _had_conditions(self, entry: FeedbackEntry) -> bool:
+        """Format 1 kept no options with a verdict, but its run has them until that expires."""
+        if "options" not in entry.given:
+            with suppress(PlanscopeError):
+                return bool(conditions_of(History(self._workspace).runs.open(entry.run_id)))
+        return bool(entry.conditions)
+
+    def _examples(self, collection: str, entries: Sequence[FeedbackEntry]) -> list[Example]:
+        """A verdict is about the result, so a reading that was picked for the request stays."""
+        held = self._learning.of(collection, [entry.label.query for entry in entries])
+        examples = []
+        for entry in entries:
+            example, old = example_of(entry.label, "feedback"), held.get(example_id(entry.label.query))
+            if old and old.reading and not example.refusal:
+                example = replace(example, reading={**old.reading, **(example.reading or {})})
+            examples.append(example)
+        return examples
