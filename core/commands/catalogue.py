@@ -14,6 +14,7 @@ from core.commands._terminal import progress_bars, say, table, warn
 from core.errors import InputError
 
 if TYPE_CHECKING:
+    from core.readers.draft import Input
     from core.services.catalogue import ImportReport
     from core.store.base import Kind
 
@@ -34,7 +35,9 @@ NameOption = Annotated[
 
 @app.command("import")
 def import_(
-    paths: Annotated[list[Path], typer.Argument(help="Files, folders or zips.", readable=False, show_default=False)],
+    paths: Annotated[
+        list[Path] | None, typer.Argument(help="Files, folders or zips.", readable=False, show_default=False)
+    ] = None,
     collection: Annotated[
         str | None, typer.Option("--collection", "-c", help="Where to store it; by default workflows, tools or graph.")
     ] = None,
@@ -45,20 +48,30 @@ def import_(
         list[str] | None,
         typer.Option("--map", metavar="COLUMN=FIELD", help="Read a sheet's column as a field; COLUMN= leaves it out."),
     ] = None,
+    servers: Annotated[
+        list[str] | None,
+        typer.Option("--mcp", metavar="COMMAND|URL", help="Import an MCP server's tools. A command is run."),
+    ] = None,
+    headers: Annotated[
+        list[str] | None, typer.Option("--mcp-header", metavar="NAME:VALUE", help="Send this header to an --mcp URL.")
+    ] = None,
     preview: Annotated[
         bool, typer.Option("--preview", "--dry-run", help="Show what was understood, and store nothing.")
     ] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Store workflows, tools or graph data in a collection, all at once or not at all."""
+    if not (paths or servers):
+        raise typer.BadParameter("Name a file, folder or zip, or an MCP server with --mcp.")
+    inputs: list[Input] = [*(paths or []), *(_tools_of(server, headers or []) for server in servers or [])]
     catalogue, columns = open_engine().catalogue, column_mapping(maps or [])
     holds: Kind | None = kind.value if kind else None
     with progress_bars() as progress:
         if preview:
-            draft = catalogue.read(paths, collection, kind=holds, columns=columns, progress=progress)
+            draft = catalogue.read(inputs, collection, kind=holds, columns=columns, progress=progress)
             report = catalogue.preview(draft, collection)
         else:
-            report = catalogue.import_paths(paths, collection, kind=holds, columns=columns, progress=progress)
+            report = catalogue.import_paths(inputs, collection, kind=holds, columns=columns, progress=progress)
     if as_json:
         print(json.dumps(report.model_dump(mode="json")))
     else:
@@ -139,6 +152,15 @@ def delete(
     else:
         engine.catalogue.delete(held.name)
     say(f"Deleted {what}.")
+
+
+def _tools_of(server: str, headers: list[str]) -> "Input":
+    from core.readers.workflows.apis.mcp_server import list_tools
+
+    pairs = [header.partition(":") for header in headers]
+    if not all(name.strip() and colon for name, colon, _ in pairs):
+        raise InputError("--mcp-header takes NAME:VALUE, as in --mcp-header 'Authorization: Bearer TOKEN'.")
+    return list_tools(server, {name.strip(): value.strip() for name, _, value in pairs})
 
 
 def _one_name(name: str | None, collection: str | None) -> str:

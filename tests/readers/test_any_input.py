@@ -17,11 +17,18 @@ from core import limits
 from core.errors import InputError
 from core.exports import to_csv
 from core.readers.draft import read_draft
+from core.readers.files.source import Source
+from core.readers.structured.documents import read_documents
 from core.readers.tools.records import ALIASES
 from core.readers.workflows.fields import STEP_COLUMNS, WORKFLOW_COLUMNS
 from core.readers.workflows.n8n_graph import in_order, read_nodes
 from tests.readers.files import upload, workbook, zipped
+from tests.readers.workflows.test_bpmn import CLAIM
+from tests.readers.workflows.test_functions import SCHEMA, tool
+from tests.readers.workflows.test_github_actions import RELEASE
+from tests.readers.workflows.test_markdown import RUNBOOK, SKILL
 from tests.readers.workflows.test_n8n import chain, export, node
+from tests.readers.workflows.test_openapi import LIBRARY
 from tests.readers.workflows.test_records import FILES
 
 ODD = ["", "-1", "1,234", "1e999", "9" * 400, "²", "٣", "01/02/03", "[1, {}]", "{1: 2}", "a; b", "x.stickyNote", "A"]
@@ -36,6 +43,12 @@ VALUES = st.recursive(
 )
 KINDS = st.sampled_from([None, "workflows", "tools", "graph"])
 SEEDS = [upload(*file) for file in FILES.items()] + [("a.zip", zipped({"a.json": chain("webhook", "slack")}))]
+SEEDS += map(upload, ("a.bpmn", "a.yml", "a.md", "SKILL.md"), (CLAIM, RELEASE, RUNBOOK, SKILL))
+CATALOGUES = [
+    LIBRARY,
+    {"result": {"tools": [tool("a", "Does a.", inputSchema=SCHEMA, outputSchema=SCHEMA, annotations={"title": "A"})]}},
+    read_documents(Source("a.yml", RELEASE.encode()))[0].value,
+]
 CAP_BYTES, CAP_CPU_SECONDS = 400 * limits.MB, 10
 
 
@@ -66,6 +79,21 @@ def test_any_damage_to_a_good_file(seed, where, lost, gained):
 @given(st.dictionaries(NAMES, VALUES, max_size=4), st.sampled_from([".json", ".yaml"]), KINDS)
 def test_any_values_in_a_record(fields, suffix, kind):
     survives(f"a{suffix}", [{"id": "a", "name": "b", "description": "c"} | fields], kind)
+
+
+def places(value):
+    """Each container within a value, with one of its keys."""
+    keys = range(len(value)) if isinstance(value, list) else value if isinstance(value, dict) else ()
+    return [place for key in keys for place in [(value, key), *places(value[key])]]
+
+
+@settings(max_examples=150)
+@given(st.sampled_from(CATALOGUES), st.data(), VALUES)
+def test_any_value_anywhere_in_another_programs_catalogue(catalogue, data, value):
+    catalogue = json.loads(json.dumps(catalogue))
+    container, key = data.draw(st.sampled_from(places(catalogue)))
+    container[key] = value
+    survives("a.json", catalogue)
 
 
 @given(st.lists(NAMES, max_size=4), st.lists(st.lists(TEXT, min_size=7, max_size=7), max_size=4), KINDS)

@@ -25,7 +25,7 @@ def flow_order(nodes: Sequence[T], following: Mapping[T, Sequence[T]]) -> list[T
             times = entered if event == "forward" else finished
             times[node] = len(times)
     # Every node of a loop is ranked as its entry is, and so before what follows the loop.
-    rank = {}
+    rank: dict[Any, tuple[int, int]] = {}
     for loop in nx.strongly_connected_components(graph):
         entry = min(map(entered.__getitem__, loop))
         rank |= {node: (entry, entered[node]) for node in loop}

@@ -27,7 +27,8 @@ def show(*, active: bool) -> None:
     """The controls are drawn on the other tab too, so that they keep their files."""
     upload_number = st.session_state.setdefault("catalogue_round", 0)
     files = st.file_uploader(
-        "Workflows, tools or graph data: JSON, YAML, CSV, Excel, n8n exports, LAS or USGS files, or a zip of them",
+        "Sheets, JSON or YAML; OpenAPI, MCP tools, skills, runbooks, BPMN, GitHub Actions or n8n exports; "
+        "LAS or USGS files; or a zip of them",
         accept_multiple_files=True,
         key=f"upload_{upload_number}",
     )
