@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from core.commands._generating import generate_examples
 from core.commands._requests import CollectionOption, JsonOption, open_engine
 from core.commands._terminal import progress_bars, say, table, warn
 from core.commands.catalogue import column_mapping
@@ -28,14 +29,21 @@ def learn(
         list[str] | None,
         typer.Option("--map", metavar="COLUMN=FIELD", help="Read a column as a field; COLUMN= leaves it out."),
     ] = None,
+    generate: Annotated[bool, typer.Option("--generate", help="Have a model write examples of workflows.")] = False,
+    max_calls: Annotated[int | None, typer.Option(min=0, help="With --generate: allow up to this many calls.")] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Store labelled requests as a collection's examples, all at once or not at all."""
     from core.readers.files.source import Source
 
-    if (file is not None) == feedback:
-        raise InputError("Give a file of labelled requests, or --feedback, but not both.")
+    if (file is not None) + feedback + generate != 1:
+        raise InputError("Give just one of these: a file of labelled requests, --feedback or --generate.")
+    if max_calls is not None and not generate:
+        raise InputError("--max-calls goes with --generate.")
     engine = open_engine()
+    if generate:
+        generate_examples(engine, collection, max_calls, as_json)
+        return
     with progress_bars() as progress:
         if file:
             learned = engine.learning.learn(Source.from_path(file), collection, progress, column_mapping(maps or []))

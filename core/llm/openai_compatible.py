@@ -1,6 +1,5 @@
 """Any server that speaks OpenAI's chat API, through the openai SDK: Ollama, llama.cpp, vLLM, OpenAI, gateways."""
 
-import json
 import re
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -8,6 +7,7 @@ from urllib.parse import urlsplit
 
 from core.errors import InputError
 from core.llm.base import Completion, Ending, Prompt, TextListener
+from core.llm.schema import sketch
 from core.llm.service import Service, checked_key
 from core.settings import Settings
 
@@ -72,7 +72,7 @@ class OpenAICompatible:
             shape = {"name": "reply", "strict": True, "schema": prompt.schema}
             request["response_format"] = {"type": "json_schema", "json_schema": shape}
             # A local server holds the model to the schema, but doesn't show it to the model.
-            system += f"\nReply with JSON that fits this schema: {json.dumps(prompt.schema, separators=(',', ':'))}"
+            system += f"\nReply with JSON of this shape: {sketch(prompt.schema)}"
         turns = [{"role": "system", "content": system}, {"role": "user", "content": prompt.user}]
         return request | {"model": self.name, "messages": turns}
 

@@ -39,6 +39,19 @@ def field_guide(reply: type[BaseModel]) -> str:
     return "\n".join(lines) + "\n"
 
 
+def sketch(schema: Schema) -> str:
+    """A strict schema in a third of the tokens, such as `{"tags": [string], "limit": integer|null}`."""
+    if "anyOf" in schema:
+        return "|".join(map(sketch, schema["anyOf"]))
+    if "enum" in schema:
+        return "|".join(map(json.dumps, schema["enum"]))
+    if "items" in schema:
+        return f"[{sketch(schema['items'])}]"
+    if "properties" in schema:
+        return "{" + ", ".join(f'"{name}": {sketch(own)}' for name, own in schema["properties"].items()) + "}"
+    return str(schema["type"])
+
+
 @cache
 def _expanded(reply: type[BaseModel]) -> Schema:
     import jsonref

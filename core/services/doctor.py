@@ -121,11 +121,13 @@ def reply_shapes() -> dict[str, type[BaseModel]]:
     """Every shape of reply that a model is asked for, by its job."""
     from core.ask import model_reply as ask
     from core.find import model_reasoner as find
+    from core.plan import example_writer
     from core.plan import model_reasoner as plan
 
     return {
         "judging": plan.Judgements,
         "decomposing": plan.Decomposition,
+        "writing examples": example_writer.Written,
         "reading a request": find.Reading,
         "reranking": find.Scores,
         "reading a question": ask.Reply,

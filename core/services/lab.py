@@ -9,6 +9,7 @@ from core.errors import InputError, PlanscopeError
 from core.evaluation import learning_curve as curves
 from core.evaluation.labels import LabelSet, named_ids
 from core.evaluation.names import Names
+from core.evaluation.savings import Saving, savings
 from core.evaluation.scoring import Evaluation
 from core.evaluation.study import Budget, Options, Progress, Study
 from core.evaluation.tuning import Tuning
@@ -16,11 +17,12 @@ from core.history.feedback import FeedbackEntry
 from core.history.presets import NO_PRESET
 from core.memo import Memo
 from core.paths import SAMPLE_DATA
-from core.plan.types import DecisionMap, Plan
+from core.plan.types import DecisionMap, Plan, PlanOptions
 from core.readers import labels as label_files
 from core.readers.examples import label_of
 from core.readers.files.source import Source
 from core.results import Pipeline, Result
+from core.services.generating import Generating
 from core.services.history import History
 from core.services.learning import Learned
 from core.services.plans import PlanService
@@ -44,6 +46,7 @@ class Lab:
         self._origin = workspace.origin or ""
         self._plans = PlanService(self._workspace)
         self._history = History(workspace)
+        self.generating = Generating(self._workspace)
         self._teaching = Teaching(self._workspace)
         self._names = workspace.shared("record names", lambda: Memo(capacity=2))
 
@@ -119,7 +122,7 @@ class Lab:
         """
         if not labels.labels:
             raise InputError("There are no labelled queries. Give a label file, or mark some runs right or wrong.")
-        kind, budget = self.collection(collection).kind, Budget(self._workspace.settings.claude_max_calls)
+        kind, budget = self.collection(collection).kind, Budget(self._workspace.settings.call_cap)
         workspace = self._workspace.hiding(without)
 
         def run(query: str, **options: Any) -> Result:
@@ -146,6 +149,16 @@ class Lab:
         """The workflows that most need examples."""
         examples = self._workspace.examples(collection)
         return curves.needs(sorted(self._names_in(collection).ids), lambda id: len(examples.rows_of(id)), evaluation)
+
+    def hybrid_savings(self, labels: LabelSet, collection: str, progress: Progress | None = None) -> list[Saving]:
+        """Each query is planned as the hybrid reasoner would try it, but without its own example."""
+        runs = []
+        for done, label in enumerate(labels.labels, 1):
+            plans = PlanService(self._workspace.hiding([label.query]))
+            runs.append((label, plans.plan(label.query, collection, reasoner="local", **dict(PlanOptions()))))
+            if progress:
+                progress("Counting the calls saved", done, len(labels.labels))
+        return savings(runs, self._workspace.settings.hybrid_confidence)
 
     def apply(self, tuning: Tuning, options: Options, collection: str, name: str) -> None:
         """Save the best setting as the preset in use, with any other option that it was tuned under."""

@@ -10,7 +10,7 @@ import jsonschema
 import pytest
 from pydantic import BaseModel, Field
 
-from core.llm.schema import field_guide, parse, strict_schema
+from core.llm.schema import field_guide, parse, sketch, strict_schema
 from core.services.doctor import reply_shapes
 
 # Claude's structured outputs allow 16 unions and 24 optional fields. They name no size, but have refused 7,770 bytes.
@@ -43,7 +43,9 @@ def test_a_schema_is_within_the_limits(job):
             assert part["properties"]
 
 
-@pytest.mark.parametrize("module", ["plan.model_reasoner", "find.model_reasoner", "ask.model_reply"])
+@pytest.mark.parametrize(
+    "module", ["plan.model_reasoner", "plan.example_writer", "find.model_reasoner", "ask.model_reply"]
+)
 def test_no_reply_is_missing_from_those_checked(module):
     own = vars(import_module(f"core.{module}"))
     shapes = {v for k, v in own.items() if isinstance(v, type) and issubclass(v, BaseModel) and k[0] != "_"}
@@ -70,6 +72,11 @@ def test_only_numbers_and_objects_stay_unions_and_empty_text_reads_as_left_out()
     reply = {"parts": [empty, empty | {"order": "highest", "since": "2024-02-29"}]}
     jsonschema.validate(reply, strict_schema(Outer))
     assert parse(json.dumps(reply), Outer).parts == [Inner(order=None), Inner(order="highest", since=date(2024, 2, 29))]
+
+
+def test_a_sketch_names_every_field_and_choice():
+    fields = '"order": ""|"highest"|"lowest", "since": string, "attribute": string, "limit": integer|null'
+    assert sketch(strict_schema(Outer)) == '{"parts": [{' + fields + "}]}"
 
 
 def test_a_choice_is_read_in_any_letter_case():
