@@ -29,7 +29,7 @@ def main() -> None:
     paths = [folder / "las" / f"{well}.las" for well in WELLS] + [folder / "usgs" / name for name in GAUGES]
     paths += [folder / "usgs" / "waterservices_peaks.txt", folder / "eia" / "dpr-data.xlsx"]
     parts = [_cut(_read(path), KEPT_ROWS.get(path.stem, Range())) for path in paths]
-    update = building.update(parts, None)
+    update = building.build(parts, None).update
     assert update.graph
     entities = [Entity.from_document(document) for document in update.documents]
     whole = GraphPart(entities, list(update.graph.edges), list(update.graph.series))

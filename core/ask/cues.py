@@ -6,7 +6,7 @@ from pathlib import Path
 from core.ask.parser.loading import load_lexicon
 from core.ask.parser.mentions import find_mentions
 from core.ask.parser.parse import read
-from core.store.base import Index
+from core.ask.schema import Schema
 
 
 @dataclass(frozen=True)
@@ -22,8 +22,8 @@ class Cues:
     missing: bool
 
 
-def cues(index: Index, home: Path, text: str) -> Cues:
-    lexicon = load_lexicon(index, home)
+def cues(schema: Schema, home: Path, text: str) -> Cues:
+    lexicon = load_lexicon(schema, home)
     mentions = find_mentions(text, lexicon)
     reading = read(mentions, lexicon)
     named = tuple(mention.text for mention in mentions if mention.names_data)

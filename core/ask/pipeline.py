@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import islice
 from typing import Any
 
 from core.ask.answer import metadata
-from core.ask.answer.evidence import Evidence, entity_row
+from core.ask.answer.evidence import Evidence, source_row
 from core.ask.answer.sentence import say
 from core.ask.answer.wording import Wording
 from core.ask.executor import traversal
@@ -41,8 +40,11 @@ def ask(
     reading = _read(question, mentions, reasoner, context, lexicon, options)
     outcome = _compute(reading, context, selector)
     walk = _traverse(reading, outcome, context, selector, options)
-    retrieval = retrieve(context, lexicon.schema, question, expanded, reading.query, walk.hops, options)
-    if reading.status == "described" and outcome.status == "answered":
+    is_open = reading.status == "described"
+    retrieval = retrieve(
+        context, lexicon.schema, question, expanded, reading.query, walk.hops, options, is_open=is_open
+    )
+    if is_open and outcome.status == "answered":
         said = _described(question, walk, retrieval, reasoner, lexicon, on_text)
     elif reading.query:
         said = _exact(reading.query, outcome, context, selector, words)
@@ -55,7 +57,9 @@ def ask(
         confidence=metadata.confidence(reading, said["status"]),
         understood=words.query(reading.query, one_row_each=outcome.one_row_each) if reading.query else "",
         typed_query=reading.query,
-        subgraph=traversal.subgraph(lexicon, walk.hops or {hit.id: 0 for hit in retrieval.hits}),
+        subgraph=traversal.subgraph(
+            lexicon.schema, lexicon.noun, walk.hops or {hit.id: 0 for hit in retrieval.hits}, walk.size
+        ),
         metadata=metadata.metadata(lexicon.schema, reading, retrieval, walk, outcome, context.tracer.spans),
         **said,
         **context.outcome(),
@@ -98,34 +102,34 @@ def _compute(reading: Reading, context: Context, selector: Selector) -> Outcome:
     if (query := reading.query) is None:
         return Outcome()
     with context.stage("compute", store=context.store) as span:
-        outcome, span.cached = context.searcher.remember("outcome", query, lambda: execute(selector, query))
+        outcome, span.cached = selector.schema.memo.one("outcome", query, lambda: execute(selector, query))
         span.decision, span.reason = outcome.status, outcome.problem
-        span.outputs = {"entities": len(outcome.subjects), "groups": len(outcome.groups)}
+        span.outputs = {"entities": len(outcome.subjects or ()), "groups": len(outcome.groups)}
     return outcome
 
 
 def _traverse(reading: Reading, outcome: Outcome, context: Context, selector: Selector, options: AskOptions) -> Walk:
-    if reading.query is None:
+    if reading.query is None or outcome.subjects is None:
         return Walk()
     with context.stage("traverse", max_hops=options.hops) as span:
         if reading.status == "described":
-            walk = traversal.around(selector.schema, sorted(outcome.subjects), min(options.hops, 1), named=True)
+            walk = traversal.around(selector.schema, outcome.subjects, min(options.hops, 1), named=True)
         else:
             walk = traversal.walk(selector, reading.query, outcome, options.hops)
-        span.outputs = {"seeds": len(walk.seeds), "nodes": len(walk.hops), "expansion_ratio": walk.expansion_ratio}
+        span.outputs = {"seeds": walk.seed_count, "nodes": walk.size, "expansion_ratio": walk.expansion_ratio}
     return walk
 
 
 def _exact(query: Query, outcome: Outcome, context: Context, selector: Selector, words: Wording) -> dict[str, Any]:
     def gather() -> dict[str, Any]:
         evidence = Evidence(selector, query, outcome)
-        rows = tuple(islice(evidence.rows(), SOURCE_ROWS + 1))
+        rows = tuple(evidence.rows(SOURCE_ROWS + 1))
         count = len(rows) if len(rows) <= SOURCE_ROWS else evidence.count()
         return {"sources": rows[:SOURCE_ROWS], "source_count": count, "plot": evidence.plot(words.measure(query))}
 
     with context.stage("gather sources") as span:
-        gathered, span.cached = context.searcher.remember("evidence", (query, words.measure(query)), gather)
-    for note in outcome.measured.notes if outcome.measured else ():
+        gathered, span.cached = selector.schema.memo.one("evidence", (query, words.measure(query)), gather)
+    for note in outcome.notes:
         context.notice(note)
     for label, names in shared_names(query, selector.schema).items():
         context.notice(f"“{label}” takes in {listed(names, limit=5)}. For one of them, ask by its id.")
@@ -137,6 +141,7 @@ def _exact(query: Query, outcome: Outcome, context: Context, selector: Selector,
         "unit": outcome.unit,
         "groups": tuple(groups[:GROUPS]) if query.group_by else (),
         "group_unit": outcome.group_unit,
+        "sql": outcome.sql,
     }
 
 
@@ -152,7 +157,7 @@ def _described(
     narrow = (walk.seeds or hits)[: len(hits) or 1]
     wide = list(dict.fromkeys([*narrow, *hits, *walk.hops, *retrieval.others]))[: 4 * len(hits) or 1]
     text, cited = reasoner.describe(question, narrow, wide, on_text)
-    rows = tuple({"cited as": n} | entity_row(lexicon.schema.entities[id]) for n, id in enumerate(cited, 1))
+    rows = tuple({"cited as": n} | source_row(lexicon.schema, id) for n, id in enumerate(cited, 1))
     return {
         "status": "described" if text else "not_found",
         "answer": text or "The data says too little about that to answer it.",

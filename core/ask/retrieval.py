@@ -2,10 +2,12 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from core.ask.parser.mentions import Mention
 from core.ask.query import Query
 from core.ask.schema import Schema
+from core.ask.schema.search import search_rows
 from core.ask.types import AskOptions, Retrieved
 from core.context import Context
 from core.retrieval.fusion import Fusion, fuse
@@ -43,25 +45,34 @@ def retrieve(
     query: Query | None,
     exact: Collection[str],
     options: AskOptions,
+    *,
+    is_open: bool = False,
 ) -> Retrieval:
-    """The pool is reranked: entities that the question names or that answer it go first."""
+    """The pool is reranked: entities that the question names or that answer it go first.
+
+    A table's rows have no vectors. They are hits by being among those or, for an open question, by their words.
+    """
     auto = {"entity_type": query.types} if query else {}
     domains = sorted({schema.types[type].domain for type in auto.get("entity_type", ())} - {""})
     auto |= {"domain": domains} if len(domains) == 1 else {}
     own = {"entity_type": options.entity_types, "domain": options.domains}
     applied = auto | {field: list(values) for field, values in own.items() if values}
     filters = [Filter(field, frozenset(map(keyword, values))) for field, values in applied.items()]
-    (pool,) = context.searcher.pools([expanded], filters, POOL)
+    wanted = [type for type in schema.types.values() if type.name in applied.get("entity_type", [type.name])]
+    pools = context.searcher.pools([expanded], filters, POOL) if any(type.members for type in wanted) else []
     with context.stage("rerank", top_k=options.top_k, dense_weight=options.dense_weight) as span:
-        pooled = fuse(pool, Fusion(options.dense_weight, options.fusion), POOL)
-        pooled.sort(key=lambda hit: hit.id not in exact)
+        fused = [hit for pool in pools for hit in fuse(pool, Fusion(options.dense_weight, options.fusion), POOL)]
+        scores = {hit.id: (hit.score, hit.cosine, hit.bm25) for hit in fused}
+        tables = [type for type in wanted if not (type.members or options.domains)]
+        rows = (id for id in exact if schema.entities.place(id)[0] in tables) if tables else ()
+        scores |= dict.fromkeys(islice(rows, POOL), (1.0, 0.0, 0.0))
+        if is_open and not exact:
+            scores |= {id: (share, 0.0, 0.0) for id, share in search_rows(tables, question, POOL)}
+        pooled = sorted(scores, key=lambda id: (id not in exact, -scores[id][0]))[:POOL]
         hits = tuple(
-            Retrieved(
-                id=hit.id, type=entity.type, label=entity.label, score=hit.score, cosine=hit.cosine, bm25=hit.bm25
-            )
-            for hit in pooled[: options.top_k]
-            for entity in [schema.entities[hit.id]]
+            Retrieved(id=e.id, type=e.type, label=e.label, score=score, cosine=cosine, bm25=bm25)
+            for e in schema.entities.many(pooled[: options.top_k])
+            for score, cosine, bm25 in [scores[e.id]]
         )
         span.outputs = {"kept": [hit.label for hit in hits]}
-    others = tuple(hit.id for hit in pooled[options.top_k :])
-    return Retrieval(expanded, expanded != question, auto, applied, len(pooled), hits, others)
+    return Retrieval(expanded, expanded != question, auto, applied, len(pooled), hits, tuple(pooled[options.top_k :]))

@@ -119,6 +119,7 @@ class Answer(Result):
     unit: str | None = None
     understood: str = ""
     typed_query: Query | None = None
+    sql: str = ""
     unread: tuple[str, ...] = ()
     suggestions: tuple[str, ...] = ()
     groups: tuple[Group, ...] = ()

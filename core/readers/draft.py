@@ -15,6 +15,7 @@ from core.readers.files.walk import Entry, Upload, entries
 from core.readers.mapping import Column, check_mapping, columns_of, tables_of
 from core.readers.registry import Format, detect, format_of
 from core.readers.structured.loose import filled
+from core.readers.tabular.ends import top
 from core.readers.tabular.tables import is_table
 from core.readers.workflows.ids import numbered
 from core.readers.workflows.merging import merged
@@ -27,6 +28,7 @@ from core.retrieval.indexing import Progress, Update
 from core.store.base import Index, Kind
 
 if TYPE_CHECKING:
+    from core.readers.graph.building import Built
     from core.records.graph import GraphPart
 
 Input = str | PathLike[str] | Upload
@@ -54,9 +56,12 @@ class ParsedFile:
 
 @dataclass
 class Draft:
+    """`foreign_keys` are the user's choices for a graph's tables: "table.column" to the same, or to "" for none."""
+
     kind: Kind
     files: list[ParsedFile] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
+    foreign_keys: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def columns(self) -> list[Column]:
@@ -72,12 +77,15 @@ class Draft:
                 names.setdefault(said, []).extend([file.name] if said != note else [])
         return [f"{listed(files, limit=2)}: {said}" if files else said for said, files in names.items()]
 
+    def graph(self, index: Index | None) -> "Built":
+        from core.readers.graph.building import build
+
+        return build([file.part for file in self.files if file.part], index, self.foreign_keys)
+
     def update(self, index: Index | None) -> Update:
         """What to write over this version of the collection."""
         if self.kind == "graph":
-            from core.readers.graph.building import update
-
-            return update([file.part for file in self.files if file.part], index)
+            return self.graph(index).update
         if self.kind == "tools":
             return Update([record.document() for file in self.files for _, record in file.contents.records])
         return Update([one.document() for one in merged([file.contents for file in self.files], index)])
@@ -125,7 +133,7 @@ def sheet_columns(inputs: Iterable[Input], kind: Kind | None, expected: Kind | N
     columns: dict[str, Column] = {}
     for entry in entries(inputs):
         with suppress(InputError):  # Reading the draft reports it.
-            if entry.named and is_table(source := entry.load()):
+            if entry.named and is_table(source := top(entry.load())):
                 kind = kind or expected or detect(source).kind
                 columns |= {column.name: column for column in columns_of(source, kind)}
     return kind or "workflows", list(columns.values())
@@ -133,16 +141,17 @@ def sheet_columns(inputs: Iterable[Input], kind: Kind | None, expected: Kind | N
 
 def _parse(entry: Entry, kind: Kind | None, expected: Kind | None, columns: Mapping[str, str]) -> ParsedFile:
     source = replace(entry.load(), renames=columns, within=entry.within)
-    format = format_of(source, kind) if kind else detect(source, expected)
+    format = format_of(top(source), kind) if kind else detect(top(source), expected)
     # Any table passes for graph data. Reading it as the collection's kind instead tells the user what it lacks.
-    if not kind and format.kind == "graph" and expected and source.named and columns_of(source, "graph"):
-        format = format_of(source, expected)
+    if not kind and format.kind == "graph" and expected and source.named and columns_of(top(source), "graph"):
+        format = format_of(top(source), expected)
     read = format.reader.read(source)
-    contents, part = (read, None) if isinstance(read, Contents) else (Contents(), read)
-    contents.notes += [note for table, _ in tables_of(source, format.kind) for note in table.notes]
-    return ParsedFile(
-        source.name, source.named, format, _sourced(contents, source), part, columns_of(source, format.kind)
-    )
+    if not isinstance(read, Contents):
+        return ParsedFile(
+            source.name, source.named, format, Contents(notes=read.notes), read, columns_of(top(source), "graph")
+        )
+    read.notes += [note for table, _ in tables_of(source, format.kind) for note in table.notes]
+    return ParsedFile(source.name, source.named, format, _sourced(read, source), None, columns_of(source, format.kind))
 
 
 def _sourced(contents: Contents, source: Source) -> Contents:

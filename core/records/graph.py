@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -12,13 +12,19 @@ from core.store.base import Document
 from core.store.graph import Edge, Series
 from core.text import keyword, split_identifiers, terms
 
+if TYPE_CHECKING:
+    from core.records.table import Table
+
 Value = int | float | str | tuple[str, ...]
 Name = Annotated[str, Field(pattern=r"^\w{1,100}$")]
 Text = Annotated[str, Field(min_length=1)]
-_MOMENT = re.compile(r"([12]\d{3})-(0\d|1[0-2])(?:-([0-3]\d)(?:[ T](\d\d):(\d\d)(?::(\d\d))?)?)?")
+MOMENT = re.compile(r"([12]\d{3})-(0\d|1[0-2])(?:-([0-3]\d)(?:[ T](\d\d):(\d\d)(?::(\d\d))?)?)?")
 _EMBEDDED_CHARS = 600
 UNNAMED = ":#"
-"""In the id of a row that has none of its own, and so is known by its content."""
+"""In the id of a row that has none of its own, before its number."""
+BY_LABEL = ":="
+"""In an edge's end at such a row, before its label: the row's number can change with the next import."""
+_CODE = re.compile(r"(^|_)(id|code|zip|zipcode|postcode|phone|isbn|sku|no)$")
 
 
 def moment(text: str) -> float | None:
@@ -26,7 +32,7 @@ def moment(text: str) -> float | None:
 
     Parts that are unknown stay 0, so 1881-00-00 keeps its year, and a calendar period is a plain range of numbers.
     """
-    found = _MOMENT.fullmatch(text)
+    found = MOMENT.fullmatch(text)
     return float("".join(found.groups("00"))) if found else None
 
 
@@ -36,6 +42,11 @@ def moment_text(number: float) -> str:
     if int(d[8:]):
         return f"{d[:4]}-{d[4:6]}-{d[6:8]} {d[8:10]}:{d[10:12]}" + (f":{d[12:]}" if int(d[12:]) else "")
     return "-".join(part for part in (d[:4], d[4:6], d[6:8]) if int(part))
+
+
+def is_code_name(name: str) -> bool:
+    """Whether an attribute of this name identifies things, even with digits alone."""
+    return bool(_CODE.search(name))
 
 
 def attribute_field(name: str) -> str:
@@ -127,10 +138,13 @@ class GraphPart:
     series: list[Series] = field(default_factory=list)
     named_edges: list[NamedEdge] = field(default_factory=list)
     complete: bool = False
+    tables: "list[Table]" = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
     def summary(self) -> dict[str, int]:
         """How many of each thing it holds, for a preview."""
         counts = Counter({entity.id: entity.type for entity in self.entities}.values())
+        counts.update({table.name: len(table) for table in self.tables})
         counts["edges"] = len(self.edges) + len(self.named_edges)
         counts["series rows"] = sum(len(series.at) for series in self.series)
         return dict(+counts)

@@ -1,8 +1,8 @@
 """Documents go into a collection: only what changed is written, and only new text is embedded."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from core.errors import InputError
@@ -25,6 +25,8 @@ class Update:
     graph: "GraphChange | None" = None
     examples: Sequence[Document] = ()
     withdrawn: Sequence[str] = ()
+    rows: Mapping[str, int] = field(default_factory=dict)
+    """How many rows of the graph's tables are "added", "replaced" and "unchanged"."""
 
 
 @dataclass(frozen=True)
@@ -82,12 +84,19 @@ def apply_update(
         embedded += _embed_missing(embedder, wanted, vectors, "document", report)
         examples = _new_examples(index, update.examples, queries)
         _embed_missing(embedder, examples, queries, "query", report)
-        counts = len(changed) - len(replaced), len(replaced), len(update.documents) - len(changed), embedded
+        own = {"added": len(changed) - len(replaced), "replaced": len(replaced)}
+        own["unchanged"] = len(update.documents) - len(changed)
+        counts = *(number + update.rows.get(change, 0) for change, number in own.items()), embedded
         if old and not (changed or update.removed or update.graph or examples or update.withdrawn):
             return Indexed(old, *counts)
-        if not (old or changed):
+        if not (old or changed or update.rows):
             raise InputError("There is nothing to import.")
-        dimensions = old.dimensions if old else len(vectors[changed[0].text])
+        # Tables have no vectors, but what is added later will, so the model's size is recorded all the same.
+        dimensions = (
+            old.dimensions
+            if old
+            else len(vectors[changed[0].text] if changed else embedder.embed([name], "document")[0])
+        )
         if any(len(vector) != dimensions for vector in (*vectors.values(), *queries.values())):
             raise InputError(f"{embedder.name} no longer gives the {dimensions} dimensions that {name!r} holds.")
         documents = [_with_vectors(d, vectors, store.embeds_children) for d in changed]

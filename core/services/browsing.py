@@ -80,14 +80,6 @@ def family(index: Index, workflow: Workflow) -> Branch:
     return Branch(top.parent_id, None, (tree,)) if top.parent_id and top.parent_id not in seen else tree
 
 
-def neighbours(index: Index, id: str) -> list[tuple[str, str]]:
-    edges = index.graph().edges()
-    ends = [(edge.target, f"{edge.type} → ") for edge in edges if edge.source == id]
-    ends = [(edge.source, f"{edge.type} ← ") for edge in edges if edge.target == id] + ends
-    found = index.get([other for other, _ in ends])
-    return [(other, link + Entity.from_document(found[other]).label) for other, link in ends if other in found]
-
-
 def _parent(index: Index, workflow: Workflow) -> Workflow | None:
     ids = [workflow.parent_id] if workflow.parent_id else _referring_to(index, "child_ids", workflow.workflow_id)
     return next(map(Workflow.from_document, index.get(ids[:1]).values()), None)

@@ -17,8 +17,8 @@ from core.records.workflow import Workflow
 from core.retrieval.fusion import Fusion
 from core.retrieval.indexing import Progress, Update, apply_update, check_fit
 from core.services import exporting, import_cache, samples
-from core.services.browsing import GROUPS, Branch, Listing, family, neighbours, summarise
-from core.services.import_report import ImportReport, file_facts
+from core.services.browsing import GROUPS, Branch, Listing, family, summarise
+from core.services.import_report import ImportReport, prepared
 from core.services.workspace import DEFAULT_COLLECTIONS, Workspace
 from core.store.base import Collection, Document, Index, Kind, collection_name
 from core.store.filters import Filter
@@ -89,20 +89,24 @@ class Catalogue:
         name = _target(draft, collection)
         if index := self._workspace.store.open(name):
             check_fit(index.collection, draft.kind, self._workspace.embedder)
-        update, digests = draft.update(index), index.digests() if index else {}
+        (update, facts), digests = prepared(draft, index), index.digests() if index else {}
         same = [digests[d.id] == d.digest() for d in update.documents if d.id in digests]
-        added = len(update.documents) - len(same)
-        counts = {"added": added, "replaced": same.count(False), "unchanged": same.count(True), "embedded": 0}
-        state = {"collection": name, "total": len(digests) + added - len(update.removed)}
-        return ImportReport.model_validate(file_facts(draft, update.documents) | counts | state)
+        counts = {
+            "added": len(update.documents) - len(same),
+            "replaced": same.count(False),
+            "unchanged": same.count(True),
+        }
+        total = len(digests) + counts["added"] - len(update.removed)
+        counts = {change: number + update.rows.get(change, 0) for change, number in counts.items()}
+        return ImportReport.model_validate({"collection": name, "total": total, "embedded": 0} | facts | counts)
 
     def store(self, draft: Draft, collection: str | None = None, *, progress: Progress | None = None) -> ImportReport:
         self._workspace.visitor.must_be_trusted("import files")
-        name, documents = _target(draft, collection), list[Document]()
+        name, facts = _target(draft, collection), dict[str, object]()
 
         def prepare(index: Index | None) -> Update:
-            update = draft.update(index)
-            documents[:] = update.documents
+            update, own = prepared(draft, index)
+            facts.update(own)
             return update
 
         done = apply_update(self._workspace.store, self._workspace.embedder, name, draft.kind, prepare, progress)
@@ -113,7 +117,7 @@ class Catalogue:
             "embedded": done.embedded,
         }
         state = {"collection": name, "total": done.collection.count, "version": done.collection.version}
-        return ImportReport.model_validate(file_facts(draft, documents) | counts | state)
+        return ImportReport.model_validate(facts | counts | state)
 
     def ensure_samples(self, progress: Progress | None = None, only: Kind | None = None) -> None:
         """Fill each default collection with the sample data, once. One that exists or was deleted is left alone."""
@@ -161,15 +165,23 @@ class Catalogue:
         index = self._workspace.index(collection)
         filters = [Filter(GROUPS[index.collection.kind], frozenset({keyword(group)}))] if group else []
         ids = self._matching(index, search, filters)
-        page = _documents(index, ids[offset : offset + limit])
-        return Listing([summarise(index.collection.kind, document) for document in page], len(ids))
+        page, total = ids[offset : offset + limit], len(ids)
+        if index.collection.table_rows:
+            from core.services.graph_browsing import page_with_rows
+
+            page, total = page_with_rows(index, ids, search, group, slice(offset, offset + limit), SEARCH_HITS)
+        return Listing([summarise(index.collection.kind, document) for document in _documents(index, page)], total)
 
     def record(self, collection: str, id: str) -> Document:
         return _documents(self._workspace.index(collection), [id])[0]
 
     def facets(self, collection: str, field: str) -> dict[str, int]:
         """How many records have each value of a filter's field, the most common first."""
-        counts = self._workspace.index(collection).facets(field)
+        counts = (index := self._workspace.index(collection)).facets(field)
+        if index.collection.table_rows and field == GROUPS["graph"]:
+            from core.services.graph_browsing import table_sizes
+
+            counts |= table_sizes(index)
         return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
 
     def workflow(self, collection: str, id: str) -> Workflow:
@@ -183,7 +195,9 @@ class Catalogue:
         return family(self._workflows(collection), self.workflow(collection, id))
 
     def neighbours(self, collection: str, id: str) -> list[tuple[str, str]]:
-        """The id of each entity that an edge joins to this one, with words for the link."""
+        """The id of each entity that is joined to this one, with words for the link."""
+        from core.services.graph_browsing import neighbours
+
         return neighbours(self._workspace.index(collection), id)
 
     def _kind_of(self, collection: str | None) -> Kind | None:
@@ -201,7 +215,7 @@ class Catalogue:
     def _matching(self, index: Index, search: str, filters: Sequence[Filter] = ()) -> list[str]:
         """An exact id first, then search hits, then ids that contain the text, which the search may miss."""
         ids = index.ids(filters)
-        if not search.strip():
+        if not (search.strip() and ids):
             return ids
         search, held = limits.checked_query(search), index.collection
         searcher = self._workspace.context(held.kind, held.name, reasoner="local").searcher
@@ -230,6 +244,10 @@ def _target(draft: Draft, collection: str | None) -> str:
 
 def _documents(index: Index, ids: Sequence[str]) -> list[Document]:
     found = index.get(ids)
+    if index.collection.table_rows:
+        from core.services.graph_browsing import rows_as_documents
+
+        found |= rows_as_documents(index, [id for id in ids if id not in found])
     if missing := [id for id in ids if id not in found]:
         raise InputError(f"The collection {index.collection.name!r} has no record {missing[0][:80]!r}.")
     return [found[id] for id in ids]

@@ -16,6 +16,7 @@ from core.ask.types import Answer, AskOptions, Subgraph
 from core.errors import InputError, StoreError
 from core.retrieval.indexing import check_fit
 from core.services.options import resolve
+from core.services.schemas import load_schema
 from core.services.workspace import DEFAULT_COLLECTIONS, Workspace
 from core.store.base import Index
 from core.trace import SpanListener
@@ -49,7 +50,7 @@ class GraphService:
             if unknown := sorted(set(wanted) - valid):
                 raise InputError(f"The collection has no {unknown[0]!r}. Choose from: {', '.join(sorted(valid))}.")
         context = self._workspace.context("graph", collection, reasoner=reasoner, on_span=on_span, max_calls=max_calls)
-        lexicon = load_lexicon(context.searcher.index, self._home)
+        lexicon = load_lexicon(load_schema(context.searcher.index), self._home)
         return self._workspace.record(pipeline.ask(question, context, lexicon, chosen, on_text))
 
     def rows(self, answer: Answer) -> Iterator[SourceRow]:
@@ -59,7 +60,7 @@ class GraphService:
         index = self._index(answer.provenance.collection)
         if index.collection.version != answer.provenance.collection_version:
             raise InputError("The collection has changed since this answer. Ask the question again.")
-        selector = Selector(index, load_lexicon(index, self._home).schema)
+        selector = Selector(index, load_schema(index))
         return Evidence(selector, answer.typed_query, execute(selector, answer.typed_query)).rows()
 
     def expand(self, answer: Answer, ids: Sequence[str]) -> Subgraph:
@@ -69,12 +70,13 @@ class GraphService:
         hops = {node.id: node.hop for node in answer.subgraph.nodes if node.id in schema.entities}
         left_out = answer.subgraph.left_out
         for id in filter(hops.__contains__, ids):
-            new = [other.id for other in schema.neighbours(id) if other.id not in hops]
             # A region has hundreds of months and dozens of counties: the rarer kinds come first.
-            new.sort(key=lambda other: len(schema.neighbours(id, schema.entities[other].type)))
+            near = sorted(schema.adjacent(id), key=lambda found: len(found[1]))
+            some = [other for hop, rows in near for other in hop.end.ids_of(rows[: NEIGHBOURS_SHOWN + len(hops)])]
+            new = [other for other in dict.fromkeys(some) if other not in hops]
+            left_out += len(new[NEIGHBOURS_SHOWN:]) + sum(len(rows) for _, rows in near) - len(some)
             hops |= dict.fromkeys(new[:NEIGHBOURS_SHOWN], hops[id] + 1)
-            left_out += len(new[NEIGHBOURS_SHOWN:])
-        return traversal.subgraph(lexicon, hops, first=hops).model_copy(update={"left_out": left_out})
+        return traversal.subgraph(schema, lexicon.noun, hops, len(hops) + left_out, first=hops)
 
     def contents(self, collection: str | None = None) -> list[dict[str, Any]]:
         """What can be asked about: each type, how many there are, and its attributes."""
@@ -85,7 +87,7 @@ class GraphService:
                 "type": type.name,
                 "called": words.nouns(type.name),
                 "domain": type.domain,
-                "count": len(type.ids),
+                "count": type.count,
                 "attributes": [name.replace("_", " ") for name in type.attributes if name != "label"],
                 "joined to": [words.nouns(other) for other in sorted(type.joins)],
             }
@@ -112,4 +114,4 @@ class GraphService:
         return index
 
     def _lexicon(self, collection: str | None) -> Lexicon:
-        return load_lexicon(self._index(collection), self._home)
+        return load_lexicon(load_schema(self._index(collection)), self._home)

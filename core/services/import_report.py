@@ -3,12 +3,17 @@
 from collections import Counter
 from collections.abc import Sequence
 
+import numpy as np
+
 from core.charts.words import count
+from core.language.words import plural, singular
 from core.readers.draft import Draft, Skipped
 from core.readers.mapping import Column
+from core.records.outline import Outline
 from core.results import Frozen
+from core.retrieval.indexing import Update
 from core.services.browsing import RecordSummary, summarise
-from core.store.base import Document, Kind
+from core.store.base import Document, Index, Kind
 
 EXAMPLES = 8
 
@@ -33,6 +38,8 @@ class ImportReport(Frozen):
     examples: tuple[RecordSummary, ...] = ()
     notes: tuple[str, ...] = ()
     skipped: tuple[Skipped, ...] = ()
+    outline: Outline = Outline()
+    """The tables and joins that a graph has afterwards."""
 
     @property
     def stored(self) -> bool:
@@ -42,7 +49,7 @@ class ImportReport(Frozen):
     def found(self) -> str:
         """What the files hold, in words."""
         if self.kind == "graph":
-            held = ", ".join(f"{n:,} {name}" for name, n in self.contents.items())
+            held = ", ".join(f"{n:,} {_noun(name, n)}" for name, n in self.contents.items())
         else:
             held = " with ".join(count(n, name.removesuffix("s")) for name, n in self.contents.items())
         return f"{held} from {count(self.files, 'file')}"
@@ -58,8 +65,27 @@ class ImportReport(Frozen):
         return self.kind == "graph" and self.files == 1 and bool(self.columns)
 
 
-def file_facts(draft: Draft, documents: Sequence[Document]) -> dict[str, object]:
-    """The report's fields that don't depend on what was stored."""
+def _noun(name: str, number: int) -> str:
+    noun = singular(name.replace("_", " "))
+    return noun if number == 1 else plural(noun)
+
+
+def prepared(draft: Draft, index: Index | None) -> tuple[Update, dict[str, object]]:
+    """What to write over this version of the collection, and the report's fields that don't count changes."""
+    if draft.kind != "graph":
+        update = draft.update(index)
+        return update, _file_facts(draft, update.documents)
+    from core.services.schemas import checked_outline
+
+    built = draft.graph(index)
+    tables = [table for file in draft.files if file.part for table in file.part.tables][:EXAMPLES]
+    rows = [row for one in tables for row in one.entities(np.arange(min(len(one), EXAMPLES // len(tables))))]
+    facts = _file_facts(draft, [*(row.document() for row in rows), *built.update.documents[:EXAMPLES]])
+    total = len(built.entities) + sum(map(len, built.tables))
+    return built.update, facts | {"total": total, "outline": checked_outline(built, draft.foreign_keys)}
+
+
+def _file_facts(draft: Draft, documents: Sequence[Document]) -> dict[str, object]:
     contents = Counter[str]()
     if draft.kind == "graph":
         for file in draft.files:

@@ -8,6 +8,7 @@ from core.calibration import calibration_for
 from core.errors import InputError
 from core.plan.local.clauses import opens_with_order, stretches
 from core.retrieval.fusion import Fusion
+from core.services.schemas import load_schema
 from core.services.tools import ToolService
 from core.services.workspace import DEFAULT_COLLECTIONS, Workspace
 from core.store.base import Collection
@@ -35,7 +36,9 @@ def _bid(workspace: Workspace, text: str, collection: Collection) -> routing.Bid
     if collection.kind != "graph" and not collection.count:
         return routing.empty_bid("plan" if collection.kind == "workflows" else "find", name)
     if collection.kind == "graph":
-        return routing.ask_bid(name, text, graph_cues(workspace.index(name), workspace.settings.home, text))
+        return routing.ask_bid(
+            name, text, graph_cues(load_schema(workspace.index(name)), workspace.settings.home, text)
+        )
     searcher = workspace.context(collection.kind, name, reasoner="local").searcher
     if collection.kind == "workflows":
         # A task of several parts is near no one workflow as a whole, so each part looks for its own.

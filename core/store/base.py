@@ -79,6 +79,12 @@ class Collection:
     examples: int = 0
     records_version: str = ""
     examples_version: str = ""
+    table_rows: int = 0
+    """How many of the `count` records are the rows of a graph's tables, and so not documents."""
+
+    @property
+    def documents(self) -> int:
+        return self.count - self.table_rows
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,7 +156,7 @@ class Index(Protocol):
         """The ids written or withdrawn after that `examples_version`, or None if the store no longer knows."""
 
     def graph(self) -> GraphView:
-        """The entities, edges and series of a graph collection."""
+        """The edges, series and tables of a graph collection."""
 
 
 class Store(Protocol):

@@ -1,4 +1,4 @@
-"""The graph and series protocol. A graph's entities are its collection's documents; edges and series are kept here."""
+"""The graph protocol. A graph's entities are its collection's documents; edges, series and tables are kept here."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -6,8 +6,6 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
-
-from core.store.filters import Filter
 
 Numbers = NDArray[np.float64]
 
@@ -35,12 +33,24 @@ class Series:
         )
 
 
+class StoredTable(NamedTuple):
+    """A table's columns, as `records.table` packs them. Its rows count among the collection's records."""
+
+    name: str
+    rows: int
+    data: bytes
+
+
 @dataclass(frozen=True, slots=True)
 class GraphChange:
-    """Written in the same commit as the documents. An edge is kept once; a series replaces the one with its id."""
+    """Written in the same commit as the documents. An edge is kept once, and a series replaces the one with its id.
+
+    A table replaces the one with its name, and one of no rows removes it.
+    """
 
     edges: Sequence[Edge] = ()
     series: Sequence[Series] = ()
+    tables: Sequence[StoredTable] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,38 +86,17 @@ class Rows:
         return series if keep.all() else Series(series.id, series.at[keep], series.values[keep])
 
 
-class Stats(NamedTuple):
-    """Of one or more numbers."""
-
-    n: int
-    sum: float
-    min: float
-    max: float
-
-
 class GraphView(Protocol):
-    """One version of a collection's graph. Nothing here is cut at a limit, and no group is empty.
-
-    With an `interval`, a number x belongs to the group `floor(x / interval) * interval`.
-    """
+    """One version of a collection's graph. Nothing here is cut at a limit."""
 
     def edges(self) -> list[Edge]:
         """All of them, sorted."""
 
-    def summarise(
-        self, filters: Sequence[Filter], field: str | None, by: str | None = None, interval: float | None = None
-    ) -> dict[str | float | None, Stats]:
-        """The number `field` over the documents that pass and have it. With no field, each document counts as 1.
-
-        `by` is None for one group with the key None; "id"; a keyword field, for a group for each of a document's
-        values; or, with an `interval`, a number field. A document without `by` is in no group.
-        """
-
-    def summarise_rows(self, rows: Rows, interval: float | None = None) -> dict[tuple[str, float | None], Stats]:
-        """The values that are not gaps, by series and by the interval of `at` (None without an interval)."""
+    def tables(self) -> list[StoredTable]:
+        """All of them, by name."""
 
     def series(self, rows: Rows) -> Iterator[Series]:
-        """The rows themselves, by id. A series with none is left out."""
+        """By id. A series with none is left out."""
 
     def dump(self) -> GraphChange:
         """Everything, to commit to another store. Series come by id."""

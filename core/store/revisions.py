@@ -21,13 +21,21 @@ def new_version() -> str:
 
 
 def revised(
-    name: str, old: Collection | None, change: Change, version: str, count: int, children: int, examples: int
+    name: str,
+    old: Collection | None,
+    change: Change,
+    version: str,
+    count: int,
+    children: int,
+    examples: int,
+    table_rows: int,
 ) -> Collection:
-    same_records = old is not None and old.count == count and not change.alters_records
+    """`count` is that of the documents."""
+    same_records = old is not None and old.documents == count and not change.alters_records
     return Collection(
         name=name,
         kind=change.kind,
-        count=count,
+        count=count + table_rows,
         children=children,
         embedding_model=change.embedding_model,
         dimensions=change.dimensions,
@@ -37,4 +45,5 @@ def revised(
         examples=examples,
         records_version=old.records_version if old and same_records else version,
         examples_version=old.examples_version if old and not change.example_ids else version,
+        table_rows=table_rows,
     )

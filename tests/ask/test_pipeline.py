@@ -10,6 +10,7 @@ import pytest
 from core.ask.cues import cues
 from core.errors import InputError
 from core.paths import SAMPLE_DATA
+from core.services.schemas import load_schema
 from tests.fakes import WordEmbedder
 from tests.store.fixtures import *  # noqa: F403
 
@@ -87,7 +88,7 @@ def test_an_open_question_quotes_the_records(graphs):
 
 def test_cues_for_the_router(graphs):
     def of(text):
-        return cues(graphs.workspace.index("graph"), graphs.settings.home, text)
+        return cues(load_schema(graphs.workspace.index("graph")), graphs.settings.home, text)
 
     assert (of("rig count in the bakken in 2020").share, of("mean rig count in the bakken").readable) == (1, True)
     assert of("curves in 15/9-1").missing

@@ -138,7 +138,7 @@ def test_readers_see_whole_versions_while_imports_run(home):
     shared = store.open("c")
 
     def read(_):
-        counted = shared.graph().summarise([Filter("id", frozenset({"d1"}))], None)[None].n
+        counted = len(shared.ids([Filter("id", frozenset({"d1"}))]))
         return (
             counted,
             len(shared.ids()),

@@ -1,13 +1,12 @@
-"""What every store must do with edges and series."""
+"""What every store must do with edges, series and tables."""
 
 import math
 
 import numpy as np
 import pytest
 
-from core.store.base import Change, Document
-from core.store.filters import Filter
-from core.store.graph import Edge, GraphChange, Range, Rows, Series, Stats
+from core.store.base import Change, Document, Probe
+from core.store.graph import Edge, GraphChange, Range, Rows, Series, StoredTable
 
 NAN = math.nan
 VECTOR = np.array([1, 0], np.float32)
@@ -21,10 +20,10 @@ def series(id, at, values):
     return Series(id, np.array(at, float), np.array(values, float))
 
 
-def commit(store, documents=(), edges=(), rows=(), name="g"):
+def commit(store, documents=(), edges=(), rows=(), name="g", tables=()):
     old = store.open(name)
     version = old and old.collection.version
-    store.commit(name, Change("graph", "m", 2, version, documents, (), GraphChange(edges, rows)))
+    store.commit(name, Change("graph", "m", 2, version, documents, (), GraphChange(edges, rows, tables)))
     return store.open(name).graph()
 
 
@@ -43,30 +42,31 @@ def graph(store):
     return commit(store, documents, [Edge("b", "to", "c"), Edge("a", "to", "b"), Edge("a", "to", "b")], [A, B])
 
 
-def test_documents_are_summarised(graph):
-    assert graph.summarise([], None) == {None: Stats(4, 4, 1, 1)}
-    assert graph.summarise([], "size") == {None: pytest.approx(Stats(3, -0.9, -3, 2))}
-    assert graph.summarise([Filter("size", at_least=math.nextafter(0.1, 1))], "size") == {None: Stats(1, 2, 2, 2)}
-    assert graph.summarise([Filter("size", exclude=True)], None, "id") == {"c": Stats(1, 1, 1, 1)}
-    assert graph.summarise([], "size", "tags") == {"x": Stats(2, 2.1, 0.1, 2), "y": Stats(1, 2, 2, 2)}
-    assert graph.summarise([], None, "when", 1e10) == {2020e10: Stats(2, 2, 1, 1), 2021e10: Stats(1, 1, 1, 1)}
-    assert graph.summarise([Filter("id", frozenset("d"))], None, "size", 2) == {-4: Stats(1, 1, 1, 1)}
+def test_a_series_with_no_rows_in_range_is_left_out(graph):
+    assert list(graph.series(Rows(("a", "missing"), (Range(100),)))) == []
+    assert list(graph.series(Rows(()))) == []
 
 
-def test_no_group_is_empty(graph):
-    assert graph.summarise([Filter("id", frozenset())], None) == {}
-    assert graph.summarise([], "weight") == {}
-    assert graph.summarise([], None, "colour") == {}
-    assert graph.summarise_rows(Rows(("B/1 x", "missing"))) == {}
-    assert graph.summarise_rows(Rows(())) == {}
-    assert list(graph.series(Rows(("a",), (Range(100),)))) == []
+def test_tables_are_replaced_and_removed_by_name_and_their_rows_count(store, graph):
+    long = StoredTable("order", 7, np.random.default_rng(0).bytes(5_000_000))
+    assert graph.tables() == []
+    first = commit(store, tables=[long, StoredTable("item", 2, b"ab")])
+    assert first.tables() == [StoredTable("item", 2, b"ab"), long]
+    second = commit(store, tables=[StoredTable("item", 3, b"c")])
+    assert second.dump().tables == [StoredTable("item", 3, b"c"), long]
+    assert first.tables()[0].data == b"ab"
+    held = store.open("g").collection
+    assert (held.count, held.documents) == (14, 4)
+    assert commit(store, tables=[StoredTable("item", 0, b"")]).tables() == [long]
+    store.delete("g")
+    assert commit(store, [document("a")]).tables() == []
 
 
-def test_rows_are_summarised_without_gaps(graph):
-    assert graph.summarise_rows(Rows(("a", "B/1 x"))) == {("a", None): pytest.approx(Stats(4, 11.1, -1, 7))}
-    assert graph.summarise_rows(Rows(("a",), (Range(None, 1), Range(12, 12)))) == {("a", None): Stats(2, 5.1, 0.1, 5)}
-    assert graph.summarise_rows(Rows(("a",), values=Range(0.1, 5))) == {("a", None): Stats(2, 5.1, 0.1, 5)}
-    assert graph.summarise_rows(Rows(("a",)), 10) == {("a", 0): Stats(2, 12, 5, 7), ("a", 10): Stats(2, -0.9, -1, 0.1)}
+def test_a_graph_may_be_tables_alone(store):
+    commit(store, tables=[StoredTable("item", 2, b"ab")])
+    index = store.open("g")
+    assert (index.collection.count, index.ids(), list(index.scan())) == (2, [], [])
+    assert index.pools([Probe(("a",), VECTOR)], [], 5)[0].ids == ()
 
 
 def test_rows_keep_their_gaps_and_order(graph):
@@ -93,11 +93,8 @@ def test_a_dump_makes_the_same_graph_and_deleting_leaves_nothing(store, graph):
 
 def test_nothing_is_cut_at_a_limit(store):
     n = 10_500
-    documents = [document(f"d{i}", {"kind": [f"k{i % 40}"]}, size=i) for i in range(n)]
+    documents = [document("d0")]
     long = series("d0", range(n), range(n))
     graph = commit(store, documents, [Edge("d0", "to", f"d{i}") for i in range(n)], [long])
-    assert graph.summarise([], "size") == {None: Stats(n, n * (n - 1) / 2, 0, n - 1)}
-    assert len(graph.summarise([], None, "kind")) == 40
-    assert len(graph.summarise([], "size", "id")) == len(graph.edges()) == n
-    assert len(graph.summarise_rows(Rows(("d0",)), 1)) == n
+    assert len(graph.edges()) == n
     assert list(graph.series(Rows(("d0",)))) == [long]

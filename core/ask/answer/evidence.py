@@ -1,22 +1,29 @@
 """What an answer rests on: its source rows, each with its file, and a plot where it comes from a series."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
-from core.ask.executor.execute import Outcome
-from core.ask.executor.selection import Selector, period_range
+from core.ask.executor.outcome import Outcome
+from core.ask.executor.selection import Selector
+from core.ask.executor.series import period_range
 from core.ask.query import Period, Query
-from core.ask.schema import Schema
+from core.ask.schema import EntityType, RowSet, Schema
 from core.ask.types import Cell, Line, Plot
-from core.records.graph import Entity, moment_text
+from core.records.columns import Positions, as_numpy
+from core.records.graph import Entity, Value, moment_text
+from core.records.table import FILE, LINE
 from core.store.graph import Range, Rows, Series
 
 LINES = 7
 POINTS = 600
 MARKS = 30
+BATCH = 5_000
+MANY_ROWS = 100_000  # A table that long holds events, not a few things' readings.
 SourceRow = dict[str, Cell]
 
 
@@ -24,44 +31,44 @@ class Evidence:
     def __init__(self, selector: Selector, query: Query, outcome: Outcome) -> None:
         self._schema, self._graph = selector.schema, selector.index.graph()
         self._query, self._outcome, self._measured = query, outcome, outcome.measured
-        self._ids = set(self._measured.ids) if self._measured else outcome.subjects
-        if self._measured and query.measure and query.group_by == "entity" and len(self._measured.members) > LINES:
-            same = query.measure.entity_type == query.entity_type
-            reached = self._schema.reach(outcome.subjects, query.entity_type, query.measure.entity_type)
-            self._ids &= outcome.subjects if same else reached
+        self._rows = outcome.subjects if outcome.deciding is None else outcome.deciding
 
-    def rows(self) -> Iterator[SourceRow]:
-        """All of them: for a highest or lowest value, the rows that reach it."""
-        if not self._is_series():
-            yield from (entity_row(self._schema.entities[id]) for id in self._deciding_entities())
-            return
-        for series in self._deciding_series():
+    def rows(self, limit: int | None = None) -> Iterator[SourceRow]:
+        """For a highest or lowest value, they are the rows that reach it."""
+        if self._is_series():
+            yield from islice(self._readings(), limit)
+        elif self._deciding is not None:
+            rows = self._deciding.rows(limit)
+            for start in range(0, len(rows), BATCH):
+                yield from source_rows(self._deciding.type, rows[start : start + BATCH])
+
+    def count(self) -> int:
+        if self._is_series():
+            return sum(len(series.at) for series in self._deciding_series)
+        return len(self._deciding or ())
+
+    def plot(self, value_title: str) -> Plot | None:
+        measure = self._query.measure
+        if not (measure and self._measured and self._rows):
+            return None
+        if self._measured.unit:
+            value_title += f" ({self._measured.unit})"
+        return self._series_plot(value_title) if measure.series else self._attribute_plot(value_title)
+
+    def _readings(self) -> Iterator[SourceRow]:
+        for series in self._deciding_series:
             entity = self._schema.entities[series.id]
-            for at, value in zip(series.at.tolist(), series.values.tolist(), strict=True):
+            owner, name = _owner(self._schema, entity), _series_name(self._schema, entity)
+            for at, value in zip(map(float, series.at), map(float, series.values), strict=True):
                 files = [o.file for o in entity.origins if o.first is None or o.first <= at <= (o.last or at)]
                 yield {
-                    "of": _owner(self._schema, entity),
-                    "series": _series_name(entity),
+                    "of": owner,
+                    "series": name,
                     str(entity.axis): moment_text(at) if entity.axis == "time" else at,
                     "value": None if math.isnan(value) else value,
                     "unit": next(iter(entity.texts("unit")), None),
                     "file": files[-1] if files else None,
                 }
-
-    def count(self) -> int:
-        if not self._is_series():
-            return len(self._deciding_entities())
-        if self._query.measure and self._query.measure.gaps:
-            return sum(len(series.at) for series in self._deciding_series())
-        return sum(stats.n for rows in self._deciding_rows() for stats in self._graph.summarise_rows(rows).values())
-
-    def plot(self, value_title: str) -> Plot | None:
-        measure = self._query.measure
-        if not (measure and self._measured and self._ids):
-            return None
-        if self._measured.unit:
-            value_title += f" ({self._measured.unit})"
-        return self._series_plot(value_title) if measure.series else self._attribute_plot(value_title)
 
     def _is_series(self) -> bool:
         return bool(self._query.measure and self._query.measure.series and self._measured)
@@ -73,7 +80,11 @@ class Evidence:
 
     def _kept_spans(self) -> list[Range]:
         kept = self._outcome.kept
-        if self._query.group_by in (None, "entity") or not (self._query.order and 0 < len(kept) <= MARKS):
+        if (
+            self._query.group_by in (None, "entity")
+            or self._query.attribute != "label"
+            or not (self._query.order and 0 < len(kept) <= MARKS)
+        ):
             return []
         return [
             Range(float(group.key), float(group.key))
@@ -82,18 +93,17 @@ class Evidence:
             for group in kept
         ]
 
-    def _deciding_entities(self) -> list[str]:
-        name = self._query.measure and self._query.measure.attribute
-        ids, extreme = sorted(self._ids), self._extreme()
-        if name and extreme is not None:
-            ids = [id for id in ids if self._schema.entities[id].attributes.get(name) == extreme] or ids
-        if self._kept_spans():
-            keys = tuple(group.key for group in self._outcome.kept)
-            dated = ((id, self._schema.entities[id]) for id in ids)
-            ids = [
-                id for id, e in dated if any(t.startswith(keys) for t in e.texts(self._schema.types[e.type].dates[0]))
-            ]
-        return ids
+    @cached_property
+    def _deciding(self) -> RowSet | None:
+        measure, extreme = self._query.measure, self._extreme()
+        if self._rows and measure and measure.attribute and extreme is not None and not self._query.versus:
+            numbers = self._rows.type.attributes[measure.attribute].numbers
+            return self._rows.within(as_numpy(numbers) == extreme) or self._rows
+        return self._rows
+
+    @cached_property
+    def _ids(self) -> set[str]:
+        return set(self._rows or ())
 
     def _deciding_rows(self) -> list[Rows]:
         assert self._measured
@@ -107,19 +117,19 @@ class Evidence:
             for rows in self._measured.rows
         ]
 
-    def _deciding_series(self) -> Iterator[Series]:
-        gaps = self._query.measure and self._query.measure.gaps
-        for rows in self._deciding_rows():
-            for series in self._graph.series(replace(rows, values=None) if gaps else rows):
-                kept = np.isnan(series.values) if gaps else slice(None)
-                yield Series(series.id, series.at[kept], series.values[kept])
+    @cached_property
+    def _deciding_series(self) -> list[Series]:
+        if not (self._query.measure and self._query.measure.gaps):
+            return [series for rows in self._deciding_rows() for series in self._graph.series(rows)]
+        whole = (series for rows in self._deciding_rows() for series in self._graph.series(replace(rows, values=None)))
+        return [Series(one.id, one.at[gaps := np.isnan(one.values)], one.values[gaps]) for one in whole]
 
     def _series_plot(self, value_title: str) -> Plot | None:
         assert self._measured
         deciding = self._deciding_rows()
         ids = sorted(self._ids)
         if len(ids) > LINES:
-            ids = sorted({id for rows in deciding for id, _ in self._graph.summarise_rows(rows)})[:LINES]
+            ids = sorted(series.id for series in self._deciding_series)[:LINES]
         lines, marks = [], list[tuple[float | str, float]]()
         first = self._schema.entities[min(self._ids)]
         for whole in self._graph.series(Rows(tuple(ids))):
@@ -127,7 +137,7 @@ class Evidence:
             asked = next(Rows((), rows.at).select(whole) for rows in self._measured.rows if whole.id in rows.ids)
             series = asked if asked and len(asked.at) > MARKS else whole
             if entity.units.get("axis") == first.units.get("axis") and not np.isnan(series.values).all():
-                name = f"{_owner(self._schema, entity)} {_series_name(entity)}"
+                name = f"{_owner(self._schema, entity)} {_series_name(self._schema, entity)}"
                 lines.append(_thinned(name, series, timed=entity.axis == "time"))
                 used = next(rows.select(whole) for rows in deciding if whole.id in rows.ids)
                 if used and len(used.at) <= MARKS and len(used.at) < len(series.at):
@@ -141,49 +151,57 @@ class Evidence:
     def _attribute_plot(self, value_title: str) -> Plot | None:
         """Dated rows that each belong to one thing, such as a region's months, are a series too."""
         assert self._query.measure
-        schema, name = self._schema, self._query.measure.attribute or ""
-        type = schema.types[self._query.measure.entity_type]
+        type, name = self._schema.types[self._query.measure.entity_type], self._query.measure.attribute or ""
         if len(type.dates) != 1 or name not in type.attributes or type.attributes[name].kind != "number":
             return None
-        owners = {other.id for id in self._ids for other in schema.neighbours(id)[:1]}
-        members = {schema.entities[o].label: [n.id for n in schema.neighbours(o, type.name)] for o in sorted(owners)}
+        if type.count > MANY_ROWS or self._query.measure.operands or self._rows is None or self._deciding is None:
+            return None
+        members = {value_title: np.arange(type.count)}
+        if hop := next((hop for hop in self._schema.hops[type.name] if hop.to_one), None):
+            owners = np.flatnonzero(hop.follow(self._rows.mask))[:LINES]
+            members = dict(zip(hop.end.names(owners), map(hop.back.from_row, owners), strict=True))
 
-        def points(ids: Iterable[str]) -> list[tuple[str, float]]:
-            pairs = ((when, schema.number(id, name)) for id in ids for when in schema.entities[id].texts(type.dates[0]))
-            return sorted((when, value) for when, value in pairs if value is not None)
+        def points(rows: Positions) -> list[tuple[str, float]]:
+            cells = type.attributes[type.dates[0]].cells, type.attributes[name].numbers
+            pairs = zip(*(column.take(rows).to_pylist() for column in cells), strict=True)
+            return sorted(pair for pair in pairs if None not in pair)
 
         lines = []
-        for label, ids in list((members or {value_title: type.ids}).items())[:LINES]:
-            if 2 < len(some := points(ids)) == len(dict(some)) <= POINTS:
+        for label, rows in members.items():
+            if len(rows) <= POINTS and 2 < len(some := points(rows)) == len(dict(some)):
                 lines.append(Line(name=label, at=tuple(dict(some)), values=tuple(value for _, value in some)))
-        marks = points(used) if len(used := self._deciding_entities()) <= MARKS else []
         if not lines:
             return None
+        marks = points(self._deciding.rows()) if len(self._deciding) <= MARKS else []
         return Plot(axis="time", axis_title="Time", value_title=value_title, lines=tuple(lines), marked=tuple(marks))
 
 
-def entity_row(entity: Entity) -> SourceRow:
-    cells = {name: "; ".join(value) if isinstance(value, tuple) else value for name, value in entity.attributes.items()}
-    files = "; ".join(dict.fromkeys(origin.file for origin in entity.origins))
-    own: SourceRow = {
-        entity.type: entity.label,
-        "file": files,
-        "line": entity.origins[0].line if entity.origins else None,
-    }
-    return (
-        {entity.type: entity.label}
-        | {f"{name} (column)" if name in own else name: v for name, v in cells.items()}
-        | own
-    )
+def source_rows(type: EntityType, rows: Positions) -> Iterator[SourceRow]:
+    """Each with its label first, and its file and line last."""
+    table = type.table
+    shown = [name for name in table.attributes if (name,) != (table.label or (table.key,))]
+    for label, cells in zip(table.labels(rows).to_pylist(), table.cells(rows), strict=True):
+        own: SourceRow = {type.name: label, "file": _cell(cells.get(FILE)), "line": _cell(cells.get(LINE))}
+        others = {f"{name} (column)" if name in own else name: _cell(cells[name]) for name in shown if name in cells}
+        yield {type.name: label} | others | own
+
+
+def source_row(schema: Schema, id: str) -> SourceRow:
+    type, row = schema.entities.place(id)
+    return next(source_rows(type, np.array([row])))
+
+
+def _cell(value: Value | None) -> Cell:
+    return "; ".join(value) if isinstance(value, tuple) else value
 
 
 def _owner(schema: Schema, entity: Entity) -> str:
-    owners = schema.neighbours(entity.id, schema.owner(entity.type))
+    owners = schema.neighbours(entity.id, schema.owner(entity.type), limit=1)
     return schema.entities[owners[0].id].label if owners else ""
 
 
-def _series_name(entity: Entity) -> str:
-    return " ".join([entity.label, *entity.texts("statistic")])
+def _series_name(schema: Schema, entity: Entity) -> str:
+    return " ".join([entity.label, *entity.texts(schema.types[entity.type].traits.variant)])
 
 
 def _thinned(name: str, series: Series, *, timed: bool) -> Line:

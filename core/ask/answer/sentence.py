@@ -25,7 +25,7 @@ def _named(query: Query, outcome: Outcome, labels: list[str], words: Wording) ->
     """A code alone says little, so a few get their names: "00060 (Discharge)"."""
     if query.attribute != "label" or query.group_by not in (None, "entity") or len(labels) > NAMED:
         return labels
-    entities = map(words.lexicon.schema.entities.__getitem__, sorted(outcome.subjects))
+    entities = words.lexicon.schema.entities.many(outcome.subjects.first(1_000) if outcome.subjects else ())
     names = {e.label: "".join(e.texts("name")) or "".join(e.texts("description")).split(",")[0] for e in entities}
     return [f"{label} ({names[label]})" if label[0].isdigit() and names.get(label) else label for label in labels]
 

@@ -1,219 +1,224 @@
-"""The numbers of a measure, summarised by the store over all its rows and then put into the query's groups."""
+"""The one statement that gives a step's number for each group: filter, join, group, aggregate and order."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
-from core.ask.executor.selection import NoAnswer, Selector, bounds_range, period_range
-from core.ask.executor.series_choice import choose_series
-from core.ask.query import Measure, Step
-from core.ask.units import convert
-from core.records.graph import attribute_field, moment_text
-from core.store.graph import Numbers, Range, Rows, Stats
+from core.ask.executor.conditions import bounds_sql, tidy
+from core.ask.executor.keys import Key, group_key
+from core.ask.executor.measures import Measured, counts_distinct, measure_routes, select_measured, value_sql
+from core.ask.executor.refusal import NoAnswer
+from core.ask.executor.selection import Filters, Joined, Scope, Selector, picking, tested
+from core.ask.executor.statement import Alias, all_of, where
+from core.ask.query import Condition, Measure
+from core.ask.types import Group
+from core.records import columns
+from core.records.graph import moment_text
 
-INTERVALS = {"year": 1e10, "month": 1e8, "day": 1e6, "position": 1.0}
-OF_ALL_VALUES = ("median", "stdev")  # These can't be merged from parts, so the store hands over every value.
-DEPTH_TOLERANCE = 5e-4  # Depths are typed to the millimetre, and stored to more places.
-
-
-@dataclass
-class Measured:
-    """`groups` has the key None if there is no grouping. For a series, `rows` are what the numbers came from.
-
-    `members` are the subjects in each group, when they are grouped by entity.
-    """
-
-    ids: set[str]
-    unit: str | None = None
-    groups: dict[str | None, Stats] = field(default_factory=dict)
-    spreads: dict[str | None, float] = field(default_factory=dict)
-    members: dict[str | None, set[str]] = field(default_factory=dict)
-    rows: list[Rows] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+SHOWN_GROUPS = 40
+"""How many groups are fetched beyond those that a limit keeps, for the chart and to find ties."""
+_INTERVALS = {"year": "1e10", "month": "1e8", "day": "1e6"}
+# fsum and favg add with Kahan's method, so the order in which threads meet the rows makes no difference.
+_FUNCTIONS = {"sum": "fsum", "mean": "favg", "median": "median", "stdev": "stddev_samp", "min": "min", "max": "max"}
 
 
-def measure_rows(selector: Selector, step: Step, measure: Measure, subjects: set[str]) -> Measured:
-    schema = selector.schema
-    same = measure.entity_type == step.entity_type
-    ids = subjects if same else schema.reach(subjects, step.entity_type, measure.entity_type, measure.relation)
-    measured = Measured(ids & selector.matching(measure.entity_type, measure.conditions))
-    keys: dict[str, set[str | None]] = defaultdict(set)
-    if step.group_by == "entity":
-        measured.members = _members(selector, step, subjects)
-        some = subjects or step.order == "lowest"  # With none anywhere, all have the fewest but none has the most.
-        if some and same and step.aggregate == "count" and step.attribute != "label" and not measure.series:
-            measured.members = {key: set() for key in _possible_groups(selector, step)} | measured.members
-        for key, members in measured.members.items():
-            for id in (
-                members if same else schema.reach(members, step.entity_type, measure.entity_type, measure.relation)
-            ):
-                keys[id].add(key)
-    (_of_series if measure.series else _of_entities)(selector, step, measure, measured, keys)
-    return measured
+@dataclass(frozen=True)
+class Aggregated:
+    """`keys` has each group's key as SQL knows it, by its text."""
+
+    groups: list[Group]
+    keys: dict[str, Any]
+    sql: str
 
 
-def _members(selector: Selector, step: Step, subjects: set[str]) -> dict[str | None, set[str]]:
-    """Two counties of one name stay apart, but every well's GR is the one curve."""
-    members: dict[str | None, set[str]] = defaultdict(set)
-    for entity in map(selector.schema.entities.__getitem__, sorted(subjects)):
-        for key in selector.schema.keys(entity.id, step.attribute):
-            apart = step.attribute == "label" and not (entity.axis or entity.aliases) and key in members
-            members[f"{key} ({entity.id})" if apart else key].add(entity.id)
-    return dict(members)
+class Aggregation:
+    def __init__(self, selector: Selector, scope: Scope, measure: Measure, measured: Measured) -> None:
+        self._selector, self._scope, self._step = selector, scope, scope.step
+        self._measure, self._measured = measure, measured
+        self._sql, self._type = Filters(selector.schema), measured.ids.type
+        self._attribute = self._type.attributes.get(measure.attribute or "")
+        self._routes = measure_routes(selector.schema, scope.step, measure)
+        self.key = group_key(selector.schema, scope.step)
 
-
-def _possible_groups(selector: Selector, step: Step) -> Iterable[str | None]:
-    """A quadrant with no "wells with DTS" has 0 of them; but a block outside "quadrant 16" is not in the running."""
-    schema = selector.schema
-    groups = _members(selector, step, set(schema.types[step.entity_type].ids)).values()
-
-    def picks_groups(name: str) -> bool:
-        texts = ({tuple(schema.entities[id].texts(name)) for id in group} for group in groups)
-        is_text = schema.types[step.entity_type].attributes[name].kind == "text"
-        return name == step.attribute or (is_text and all(len(some) == 1 for some in texts))
-
-    scope = {
-        "conditions": tuple(c for c in step.conditions if picks_groups(c.attribute)),
-        "links": tuple(k for k in step.links if not schema.has_many(step.entity_type, k.entity_type)),
-    }
-    return _members(selector, step, selector.subjects(step.model_copy(update=scope)))
-
-
-def _spread(step: Step, numbers: Numbers) -> float:
-    return float(np.median(numbers) if step.aggregate == "median" else np.std(numbers, ddof=len(numbers) > 1))
-
-
-def _merge(parts: Iterable[tuple[str | None, Stats]]) -> dict[str | None, Stats]:
-    groups: dict[str | None, Stats] = {}
-    for key, new in parts:
-        old = groups.get(key)
-        groups[key] = (
-            Stats(old.n + new.n, old.sum + new.sum, min(old.min, new.min), max(old.max, new.max)) if old else new
+    def run(self) -> Aggregated:
+        step, statement = self._step, self._sql.statement
+        sql = self._with_empty_groups(self._totals())
+        if step.group_by and step.having:
+            value = tidy("value") if step.aggregate in ("sum", "mean", "share") else "value"
+            sql = f"SELECT * FROM (\n{sql}\n){where(bounds_sql(statement, value, step.having))}"
+        order = {"highest": "value DESC, key", "lowest": "value, key", "latest": "key DESC"}.get(
+            step.order or "", "key"
         )
-    return groups
+        sql += f"\nORDER BY {order}" * bool(step.group_by)
+        by_name = step.order in ("earliest", "latest") and self.key and self.key.is_row
+        single = step.aggregate or self._is_one_row_each()
+        if step.order and step.limit and single and not (step.beyond or by_name):
+            last = step.skip + step.limit
+            found = self._groups(f"{sql}\nLIMIT {last + SHOWN_GROUPS}")
+            groups = found.groups
+            if len(groups) < last + SHOWN_GROUPS or groups[-1].value != groups[last - 1].value or "value" not in order:
+                return found
+        return self._groups(sql)
 
+    def _groups(self, sql: str) -> Aggregated:
+        keys, values, counts, *lows = self._sql.statement.run(sql)
+        numbers, rows = values.to_pylist(), counts.to_pylist()
+        if lows and lows[0].to_pylist() != numbers:
+            unit = f" {self._measured.unit}" if self._measured.unit else ""
+            ends = [min(lows[0].to_pylist()), max(numbers)]
+            low, high = (moment_text(end) if self._is_date else f"{end:,.10g}" for end in ends)
+            raise NoAnswer(
+                f"That matches {sum(rows):,} values, from {low} to {high}{unit}. "
+                "Ask for their average, highest, lowest or sum, or narrow it to one.",
+                "ambiguous",
+            )
+        if self._step.aggregate == "count":
+            numbers = list(map(int, numbers))
+        elif self._step.aggregate in ("sum", "mean", "share") or self._measure.operands:
+            numbers = [n if n is None or n % 1 == 0 else float(f"{n:.14g}") for n in numbers]
+        texts = self._key_texts(keys)
+        groups = [Group(*own) for own in zip(texts, numbers, rows, strict=True) if own[1] is not None]
+        return Aggregated(groups, dict(zip(texts, keys.to_pylist(), strict=True)), self._sql.statement.shown(sql))
 
-def _of_entities(
-    selector: Selector, step: Step, measure: Measure, measured: Measured, keys: Mapping[str, set[str | None]]
-) -> None:
-    schema, graph = selector.schema, selector.index.graph()
-    type, filters = schema.types[measure.entity_type], selector.filters(measure.entity_type, measured.ids)
-    attribute = type.attributes.get(measure.attribute or "")
-    if attribute and attribute.kind == "text":
-        texts: dict[str | None, set[str]] = defaultdict(set)
-        for id in measured.ids:
-            for key in _keys_of(selector, step, id, keys):
-                texts[key].update(schema.entities[id].texts(attribute.name))
-        measured.groups = {key: Stats(len(some), len(some), 1, 1) for key, some in texts.items() if some}
-        return
-    number = attribute_field(attribute.name) if attribute else None
-    measured.unit = attribute.unit if attribute else None
-    if attribute:
-        measured.ids = {id for id in measured.ids if attribute.name in schema.entities[id].attributes}
-    if step.group_by != "entity" and step.aggregate not in OF_ALL_VALUES and not (attribute and attribute.mixed):
-        by = attribute_field(type.dates[0]) if step.group_by else None
-        found = graph.summarise(filters, number, by, INTERVALS.get(step.group_by or ""))
-        measured.groups = {None if key is None else moment_text(float(key)): stats for key, stats in found.items()}
-        return
-    each = {str(id): stats for id, stats in graph.summarise(filters, number, "id").items()}
-    if attribute and attribute.mixed:
-        each = _in_one_unit(selector, measured, attribute.name, each)
-    parts = [(key, stats) for id, stats in sorted(each.items()) for key in _keys_of(selector, step, id, keys)]
-    measured.groups = _merge(parts)
-    if step.aggregate in OF_ALL_VALUES:
-        values = defaultdict(list)
-        for key, stats in parts:
-            values[key].append(stats.sum)
-        measured.spreads = {key: _spread(step, np.array(some)) for key, some in values.items()}
+    @property
+    def _is_date(self) -> bool:
+        return bool(self._attribute and self._attribute.kind == "date" and not self._measure.operands)
 
+    def _key_texts(self, keys: columns.Array) -> list[str]:
+        if self.key:
+            return self.key.texts(keys)
+        if self._step.group_by is None:
+            return [""] * len(keys)
+        timed = self._step.group_by != "position" or any(e.axis == "time" for e in self._chosen_series())
+        return list(map(moment_text if timed else repr, keys.to_pylist()))
 
-def _keys_of(selector: Selector, step: Step, id: str, keys: Mapping[str, set[str | None]]) -> Iterable[str | None]:
-    if step.group_by in (None, "entity"):
-        return keys.get(id, ()) if step.group_by else [None]
-    entity = selector.schema.entities[id]
-    length = {"year": 4, "month": 7, "day": 10}.get(step.group_by or "")
-    return [text[:length] for text in entity.texts(selector.schema.types[entity.type].dates[0])]
+    def _chosen_series(self) -> list[Any]:
+        return self._type.entities(self._measured.ids.rows())
 
+    def _is_one_row_each(self) -> bool:
+        own = self.key and self.key.is_row and self._routes == [()] and not self._measure.series
+        return bool(own) and self._step.aggregate not in ("count", "share", "stdev")
 
-def _in_one_unit(selector: Selector, measured: Measured, name: str, each: dict[str, Stats]) -> dict[str, Stats]:
-    units = {selector.schema.entities[id].units.get(name) for id in each}
-    if len(units) == 1:
-        measured.unit = units.pop()
-        return each
-    numbers = {id: selector.schema.number(id, name) for id in each}
-    if None in numbers.values():
-        raise NoAnswer(f"The values are in units that can't be compared: {', '.join(map(str, units))}.", "ambiguous")
-    measured.notes.append(f"Values in other units were converted to {measured.unit}.")
-    return {id: Stats(1, number, number, number) for id, number in numbers.items() if number is not None}
+    def _totals(self) -> str:
+        """Its columns are key, value and n, the number of values; and the lowest, where there should be just one."""
+        step, rows = self._step, self._readings() if self._measure.series else self._rows()
+        source = f"FROM (\n  {rows}\n) WHERE value IS NOT NULL{' AND key IS NOT NULL' * bool(step.group_by)}"
+        if self._is_one_row_each():
+            return f"SELECT key, CAST(value AS DOUBLE) AS value, 1 AS n\n{source}"
+        listed = [
+            "key" if step.group_by else "NULL AS key",
+            f"CAST({self._aggregate()} AS DOUBLE) AS value",
+            "count(*) AS n",
+        ]
+        listed += [] if step.aggregate else ["CAST(min(value) AS DOUBLE) AS lowest"]
+        return f"SELECT {', '.join(listed)}\n{source}" + "\nGROUP BY key" * bool(step.group_by)
 
+    def _aggregate(self) -> str:
+        step, distinct = self._step, counts_distinct(self._step, self._attribute)
 
-def _of_series(
-    selector: Selector, step: Step, measure: Measure, measured: Measured, keys: Mapping[str, set[str | None]]
-) -> None:
-    graph = selector.index.graph()
-    spans = _rows_by_depth_unit(selector, measure, measured.ids)
-    held = {id: stats for rows in spans for (id, _), stats in graph.summarise_rows(rows).items()}
-    measured.ids, measured.unit, measured.notes = choose_series(selector.schema, step, measured.ids, held)
-    values = bounds_range(measure.bounds) if measure.bounds else None
-    measured.rows = [replace(r, ids=tuple(sorted(measured.ids.intersection(r.ids))), values=values) for r in spans]
-    interval = INTERVALS.get(step.group_by or "")
+        def amount(only: str = "") -> str:
+            if distinct and self._attribute and self._attribute.many:
+                return f"coalesce(len(list_distinct(flatten(list(value){only}))), 0)"
+            if distinct:
+                return f"count(DISTINCT value){only}"
+            summed = step.aggregate == "share" and self._attribute and not self._is_date
+            return f"coalesce(fsum(value){only}, 0)" if summed else f"count(*){only}"
 
-    def keys_of(id: str, start: float | None) -> Iterable[str | None]:
-        return keys[id] if step.group_by == "entity" else [None if start is None else moment_text(start)]
+        if step.aggregate == "share":
+            return f"100 * {amount(' FILTER (WHERE passes)')} / nullif({amount()}, 0)"
+        if step.aggregate == "count":
+            return amount()
+        function = f"{_FUNCTIONS[step.aggregate or 'max']}(value)"
+        return f"if(count(*) = 1, 0, {function})" if step.aggregate == "stdev" else function
 
-    if step.group_by == "position":
-        measured.groups = _positions(selector, step, measured)
-    elif measure.gaps or step.aggregate in OF_ALL_VALUES:
-        found = defaultdict(list)
-        for series in (series for rows in measured.rows for series in graph.series(rows)):
-            kept = np.isnan(series.values) == measure.gaps
-            starts = np.floor(series.at[kept] / (interval or np.inf)) * (interval or 0)
-            for start in np.unique(starts):
-                for key in keys_of(series.id, start if interval else None):
-                    found[key].append(np.nan_to_num(series.values[kept][starts == start]))
-        for key, numbers in ((key, np.concatenate(some)) for key, some in found.items()):
-            measured.groups[key] = Stats(len(numbers), float(numbers.sum()), float(numbers.min()), float(numbers.max()))
-            measured.spreads[key] = _spread(step, numbers)
-    else:
-        parts: dict[tuple[str, float | None], Stats] = {(id, None): held[id] for id in measured.ids if id in held}
-        if values or interval:
-            parts = {key: s for rows in measured.rows for key, s in graph.summarise_rows(rows, interval).items()}
-        measured.groups = _merge((key, stats) for part, stats in sorted(parts.items()) for key in keys_of(*part))
+    def _rows(self) -> str:
+        """A row for each group and measured row. Where joins could repeat a pair, the repeats are merged."""
+        step, measure, key = self._step, self._measure, self.key
+        repeats = len(self._routes) > 1 or not all(hop.to_one for hop in self._routes[0])
 
+        def selected(own: Alias, subject: Alias, joined: Joined) -> tuple[list[str], str]:
+            value, joins = ("1", "") if measure.series else value_sql(self._sql, own, step, measure, self._measured)
+            listed = [f"{key.sql(own if key.of_measure else subject)} AS key"] if key else []
+            listed += [f"{value} AS value", *[f"{own.row} AS row"] * (repeats or measure.series)]
+            if step.aggregate == "share":
+                tests = self._sql.tested(subject, step) + self._sql.conditions(own, tested(measure.conditions), joined)
+                listed.append(f"{all_of(tests)} AS passes")
+            return listed, joins
 
-def _rows_by_depth_unit(selector: Selector, measure: Measure, ids: set[str]) -> list[Rows]:
-    if not measure.depths:
-        return [Rows(tuple(sorted(ids)), tuple(map(period_range, measure.periods)))]
-    by_unit = defaultdict(list)
-    for id in sorted(ids):
-        by_unit[selector.schema.entities[id].units.get("axis", "")].append(id)
-    if not measure.depth_unit and any(convert(1, unit, min(by_unit)) != 1 for unit in by_unit):
-        raise NoAnswer(f"These logs run in {' and '.join(by_unit)}. Give the depth's unit.", "ambiguous")
-    spans = []
-    for unit, some in by_unit.items():
-        numbers = [convert(bound.number, measure.depth_unit or unit, unit) for bound in measure.depths]
-        if None in numbers:
-            raise NoAnswer(f"The log runs in {unit or 'no known unit'}, not in {measure.depth_unit}.", "not_understood")
-        span = bounds_range(b.model_copy(update={"number": n}) for b, n in zip(measure.depths, numbers, strict=True))
-        if span.at_least is not None and span.at_least == span.at_most:
-            span = Range(span.at_least - DEPTH_TOLERANCE, span.at_least + DEPTH_TOLERANCE)
-        spans.append(Rows(tuple(some), (span,)))
-    return spans
+        rows = select_measured(self._sql, self._scope, measure, selected)
+        if not repeats:
+            return rows
+        merged = "key, " * bool(key) + "value, row" + ", bool_or(passes) AS passes" * (step.aggregate == "share")
+        return f"SELECT {merged} FROM (\n  {rows}\n  ) GROUP BY ALL"
 
+    def _readings(self) -> str:
+        step, found = self._step, self._measured.readings
+        table = self._sql.statement.relation(self, "reading")
 
-def _positions(selector: Selector, step: Step, measured: Measured) -> dict[str | None, Stats]:
-    """A group for each row, leaving out those that can't be among the best."""
-    parts = []
-    for rows in measured.rows:
-        for series in selector.index.graph().series(replace(rows, values=rows.values or Range())):
-            at, values = series.at, series.values
-            if step.order and step.limit and (last := step.skip + step.limit - 1) < len(at):
-                merit = {"highest": -values, "lowest": values, "earliest": at, "latest": -at}[step.order]
-                best = merit <= np.partition(merit, last)[last]
-                at, values = at[best], values[best]
-            timed = selector.schema.entities[series.id].axis == "time"
-            for where, value in zip(at.tolist(), values.tolist(), strict=True):
-                parts.append((moment_text(where) if timed else repr(where), Stats(1, value, value, value)))
-    return _merge(parts)
+        def column(name: str, parts: list[Any], type: str = "f8") -> str:
+            return table.column(name, pa.chunked_array(parts, type))
+
+        # A gap is counted as a reading of 0.
+        value = column("value", [np.nan_to_num(s.values) if self._measure.gaps else s.values for s in found])
+        listed, joins = [f"{value} AS value"], ""
+        if step.group_by and not self.key:
+            at, interval = column("at", [series.at for series in found]), _INTERVALS.get(step.group_by)
+            listed.append(f"floor({at} / {interval}) * {interval} AS key" if interval else f"{at} AS key")
+        if self.key or step.aggregate == "share":
+            series = column("#row", [np.full(len(s.at), self._type.row_of(s.id), "i4") for s in found], "i4")
+            listed += ["key"] * bool(self.key) + ["passes"] * (step.aggregate == "share")
+            joins = f" JOIN (\n  {self._rows()}\n  ) ON row = {series}"
+        return f"SELECT {', '.join(listed)} FROM {table.source}{joins}  -- the chosen series, within the range asked"
+
+    def _with_empty_groups(self, totals: str) -> str:
+        """When groups are counted and compared, one with nothing has 0."""
+        step, key, measure = self._step, self.key, self._measure
+        compared = step.having or step.order or step.combine or step.output == "table"
+        if not (step.aggregate == "count" and step.group_by == "entity" and key and compared):
+            return totals
+        scope = self._possible_groups(key) if self._routes == [()] and step.attribute != "label" else self._scope
+        if (measure.series and not measure.gaps) or (
+            self._routes == [()]
+            and scope == self._scope
+            and not measure.conditions
+            and not measure.attribute
+            and not measure.series
+        ):
+            return totals
+        alias = self._sql.statement.alias(key.type)
+        groups = (
+            f"SELECT DISTINCT {key.sql(alias)} AS key FROM {alias.source}{where(self._sql.picked(alias, scope), ' ')}"
+        )
+        return (
+            f"SELECT key, coalesce(value, 0) AS value, coalesce(n, 0) AS n\nFROM ({groups})\n"
+            f"LEFT JOIN (\n{totals}\n) USING (key) WHERE key IS NOT NULL"
+        )
+
+    def _possible_groups(self, key: Key) -> Scope:
+        """A quadrant with no "wells with DTS" has 0 of them, but a block outside "quadrant 16" is not in the running.
+
+        So a condition limits the groups only if it never parts the rows of one.
+        """
+        step, schema, type = self._step, self._selector.schema, key.type
+
+        def limits_groups(condition: Condition) -> bool:
+            if condition.of not in ("", type.name):
+                return key.decides(self._selector.matching(type.name, [condition]).mask)
+            attribute = type.attributes[condition.attribute]
+            plain = attribute.kind == "text" and not attribute.many
+            return attribute.name == key.name or (plain and key.decides(columns.codes(attribute.texts)))
+
+        conditions = [one for one in picking(step.conditions) if limits_groups(one)]
+        if any(one.either and one not in conditions for one in picking(step.conditions)):
+            conditions = [one for one in conditions if not one.either]
+        links = [
+            link
+            for link in picking(step.links)
+            if not schema.has_many(type.name, link.entity_type)
+            and key.decides(self._selector.matching(type.name, (), [link]).mask)
+        ]
+        return Scope(
+            step.model_copy(update={"conditions": tuple(conditions), "links": tuple(links)}), self._scope.among
+        )

@@ -5,13 +5,8 @@ from pathlib import Path
 from core.ask.parser.lexicon import Lexicon, parse_synonyms
 from core.ask.schema import Schema
 from core.errors import InputError
-from core.memo import Memo
-from core.records.graph import Entity
-from core.store.base import Index
 
 SYNONYM_FILE = "synonyms.txt"
-# These hold a whole graph's entities, so only a few are kept.
-_SCHEMAS, _LEXICONS = Memo(capacity=4), Memo(capacity=4)
 
 
 def own_synonyms(home: Path) -> str:
@@ -23,13 +18,6 @@ def own_synonyms(home: Path) -> str:
         raise InputError(f"{home / SYNONYM_FILE} can't be read as UTF-8 text: {error}") from None
 
 
-def load_lexicon(index: Index, home: Path) -> Lexicon:
-    version, text = index.collection.records_version, own_synonyms(home)
-
-    def make_schema() -> Schema:
-        return Schema(map(Entity.from_document, index.scan()), index.graph().edges())
-
-    def make_lexicon() -> Lexicon:
-        return Lexicon(_SCHEMAS.one("schema", version, make_schema)[0], parse_synonyms(text, str(home / SYNONYM_FILE)))
-
-    return _LEXICONS.one(version, text, make_lexicon)[0]
+def load_lexicon(schema: Schema, home: Path) -> Lexicon:
+    text = own_synonyms(home)
+    return schema.memo.one("lexicon", text, lambda: Lexicon(schema, parse_synonyms(text, str(home / SYNONYM_FILE))))[0]

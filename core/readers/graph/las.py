@@ -17,6 +17,7 @@ from core.errors import InputError
 from core.language.dates import date_readings
 from core.readers.files.source import Source
 from core.records.graph import Entity, GraphPart, Origin, Value
+from core.records.traits import Traits
 from core.store.graph import Edge, Numbers, Series
 
 DOMAIN = "subsurface"
@@ -41,6 +42,29 @@ class _Item:
     unit: str
     value: str
     description: str
+
+
+def _with_top_and_bottom(file: Entity) -> Entity:
+    """A log that was recorded upwards starts at its bottom."""
+    ends = [name for name in ("start_depth", "stop_depth") if isinstance(file.attributes.get(name), int | float)]
+    sources = dict(
+        zip(
+            ("top_depth", "bottom_depth"),
+            sorted(ends, key=lambda end: abs(float(str(file.attributes[end])))),
+            strict=False,
+        )
+    )
+    sources = sources if len(ends) != 1 else {"top_depth" if ends == ["start_depth"] else "bottom_depth": ends[0]}
+    attributes = {name: file.attributes[end] for name, end in sources.items()}
+    units = {name: file.units[end] for name, end in sources.items() if end in file.units}
+    return file.model_copy(update={"attributes": file.attributes | attributes, "units": file.units | units})
+
+
+TRAITS = {
+    "well": Traits(names=("name",)),
+    "las_document": Traits(derive=_with_top_and_bottom),
+    "las_curve": Traits(description="description"),
+}
 
 
 def recognises(source: Source) -> bool:

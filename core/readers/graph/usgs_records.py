@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from core.records.graph import Entity, GraphPart, Origin, Value
+from core.records.traits import Traits
 from core.store.graph import Edge, Series
 
 DOMAIN = "surface_water"
@@ -15,6 +16,21 @@ NO_DATA = -999999.0
 STATISTICS = {
     "00000": "instantaneous", "00011": "instantaneous", "00001": "daily maximum", "00002": "daily minimum",
     "00003": "daily mean", "00006": "daily sum", "00008": "daily median", "peak": "annual peak",
+}  # fmt: skip
+_DAILY = ("daily mean", "daily maximum", "daily minimum", "daily sum", "daily median")
+TRAITS = {
+    "usgs_site": Traits(names=("name", "stream")),
+    "usgs_measurement": Traits(
+        description="description",
+        variant="statistic",
+        typical=("daily mean", "daily sum", "instantaneous", "daily median"),
+        variant_words={
+            "mean": ("daily mean",), "max": ("daily maximum",), "min": ("daily minimum",), "sum": ("daily sum",),
+            "median": ("daily median",), "peak": ("annual peak",), "daily": _DAILY,
+        },
+        totals=("sum", "total"),
+        method="method",
+    ),
 }  # fmt: skip
 _UNITS = {"altitude": "ft", "altitude_accuracy": "ft", "drainage_area": "mi2", "latitude": "deg", "longitude": "deg"}
 _STATES = (

@@ -61,7 +61,7 @@ def read_grids(source: Source) -> list[Grid]:
         delimiter, text = declared[1], text[declared.end() :]
     else:
         delimiter = max(DELIMITERS, key=lambda candidate: _evenness(text[:200_000], candidate))
-    _check_cells(source, text.count(delimiter) + text.count("\n"))
+    check_cells(source, text.count(delimiter) + text.count("\n"))
     return [Grid(source.name, None, delimiter, _filled(source, _csv_rows(source, text, delimiter)))]
 
 
@@ -135,20 +135,20 @@ def _sheet_value(cell: Any) -> object:
 def _filled(source: Source, rows: Iterable[tuple[int, Iterable[object]]]) -> list[tuple[int, list[Cell]]]:
     filled, count = [], 0
     for line, values in rows:
-        cells = ["" if value is None else _cell(value) for value in values]
+        cells = ["" if value is None else tidy_cell(value) for value in values]
         count += len(cells) or 1
-        _check_cells(source, count)
+        check_cells(source, count)
         if cells.count("") < len(cells):
             filled.append((line, cells))
     return filled
 
 
-def _check_cells(source: Source, count: int) -> None:
+def check_cells(source: Source, count: int) -> None:
     if count > limits.MAX_CELLS:
         raise InputError(f"{source.name}: a sheet has more than the limit of {limits.MAX_CELLS:,} cells.")
 
 
-def _cell(value: object) -> Cell:
+def tidy_cell(value: object) -> Cell:
     if isinstance(value, Marked):
         return value
     if isinstance(value, str):

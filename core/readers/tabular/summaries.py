@@ -20,7 +20,7 @@ _WORDS = {
     "count": "count",
     "stdev": r"st(?:d|andard)?\.? ?dev(?:iation)?",
 }
-_WORD = re.compile("|".join(rf"\b(?P<{kind}>{words})\b" for kind, words in _WORDS.items()), re.IGNORECASE)
+SUMMARY_WORD = re.compile("|".join(rf"\b(?P<{kind}>{words})\b" for kind, words in _WORDS.items()), re.IGNORECASE)
 _NO_NAME = re.compile(r"(sub|grand)[ -]?totals?\W*", re.IGNORECASE)
 _MARKS = ".,"
 MAX_NAME = 60
@@ -102,6 +102,11 @@ def find_summaries(rows: Sequence[list[Cell]]) -> Summaries:
     return Summaries(found, {at for at in totals - found if _numbers(rows[at])})
 
 
+def could_be_summary(cells: Sequence[Cell], previous: list[Cell]) -> bool:
+    suspect = _suspect(cells, previous)
+    return suspect is not None and not suspect.worded
+
+
 def _borne_out(rows: Sequence[Sequence[Cell]], suspects: dict[int, _Suspect]) -> set[int]:
     numbers = [_numbers(cells) for cells in rows]
     records = [at for at in range(len(rows)) if rows[at] and at not in suspects]
@@ -140,7 +145,7 @@ def _is_plainly_one(suspect: _Suspect, cells: Sequence[Cell], *, sparse: bool, l
 def _suspect(cells: Sequence[Cell], previous: list[Cell]) -> _Suspect | None:
     """Cells that only repeat the row above, such as a group's name, say nothing of their own."""
     for at, cell in ((at, cell) for at, cell in enumerate(cells) if cell != ""):
-        word = _WORD.search(cell) if isinstance(cell, str) and len(cell) <= MAX_NAME else None
+        word = SUMMARY_WORD.search(cell) if isinstance(cell, str) and len(cell) <= MAX_NAME else None
         if word:
             before, after = (
                 re.search(r"\w", text) for text in (word.string[: word.start()], word.string[word.end() :])

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -37,15 +37,18 @@ class Row:
 
 
 class Table:
-    """`header` has a distinct name for each column, after the user's renames. `name` is the file and the sheet."""
+    """`header` has a distinct name for each column, after the user's renames. `name` is the file and the sheet.
+
+    For each position in a row, `typed` is the header's own cell, and `columns` its name or "" if it is left out.
+    """
 
     def __init__(self, grid: Grid, header_at: int, renames: Mapping[str, str]) -> None:
-        self.name, self.sheet = grid.name, grid.sheet
-        self._grid, self._body = grid, grid.rows[header_at + 1 :]
+        self.name, self.sheet, self.delimiter, self.where = grid.name, grid.sheet, grid.delimiter, grid.where
+        self._body = grid.rows[header_at + 1 :]
         self._units_line = self._body.pop(0)[0] if _starts_with_units(self._body) else None
-        self._typed = grid.rows[header_at][1]
-        self._columns = _column_names(self._typed, self._body, renames)
-        self.header = tuple(filter(None, self._columns))
+        self.typed = grid.rows[header_at][1]
+        self.columns = _column_names(self.typed, self._body, renames)
+        self.header = tuple(filter(None, self.columns))
         self._day_first: dict[str, bool | None] = {}
         self._marks: dict[str, set[str]] = {}
 
@@ -58,28 +61,28 @@ class Table:
         said = {line: f"taken for {what}, and left out" for line, what in left_out.items() if line}
         for at in self._summaries.doubtful:
             said[self._body[at][0]] = "named like a total or an average, but kept, as it looks like a record"
-        return [f"{self._grid.where(line)}: {said[line]}." for line in sorted(said)]
+        return [f"{self.where(line)}: {said[line]}." for line in sorted(said)]
 
     @cached_property
     def rows(self) -> list[Row]:
         """Without empty rows, repeats of the header, summaries of other rows, and notes under the table."""
         rows = []
         for at, (line, cells) in enumerate(self._body[: self._end]):
-            if self.sheet is None and any(cell != "" for cell in cells[len(self._typed) :]):
+            if self.sheet is None and any(cell != "" for cell in cells[len(self.typed) :]):
                 raise InputError(
-                    f"{self._grid.where(line)}: {len(cells)} cells under a header of {len(self._typed)}. "
-                    f"Put quotes around any cell that holds {self._grid.delimiter!r}."
+                    f"{self.where(line)}: {len(cells)} cells under a header of {len(self.typed)}. "
+                    f"Put quotes around any cell that holds {self.delimiter!r}."
                 )
-            if cells != self._typed and at not in self._summaries.found:
-                filled = {name: cell for name, cell in zip(self._columns, cells, strict=False) if name and cell != ""}
-                rows.append(Row(self._grid.where(line), line, filled))
+            if cells != self.typed and at not in self._summaries.found:
+                filled = {name: cell for name, cell in zip(self.columns, cells, strict=False) if name and cell != ""}
+                rows.append(Row(self.where(line), line, filled))
         return rows
 
     def outline(self) -> list[tuple[str, str, str]]:
         """For each column: its header as typed, its name in `header` ("" if it is left out), and its first value."""
         outline = []
-        for at, name in enumerate(self._columns):
-            typed = " ".join(str(self._typed[at]).split()) if at < len(self._typed) else ""
+        for at, name in enumerate(self.columns):
+            typed = " ".join(str(self.typed[at]).split()) if at < len(self.typed) else ""
             values = (str(cells[at]) for _, cells in self._body if at < len(cells) and cells[at] != "")
             if (example := next(values, "")) or typed:
                 outline.append((typed or f"column {at + 1}", name, example[:120]))
@@ -114,15 +117,11 @@ class Table:
             raise InputError(f"{row.where}, column {column!r}: {error}.") from None
 
     def _decimal_mark(self, cell: str, column: str, whole: bool) -> str | None:
-        if len(marks := self._marks_in(column)) == 1:
-            return next(iter(marks))
-        if whole:
+        if whole and len(self._marks_in(column)) != 1:
             return "," if "." in cell else "."
-        if len(marks := set().union(*map(self._marks_in, self.header))) == 1:
-            return marks.pop()
-        # Where the decimal mark is a comma, spreadsheets put semicolons between the cells.
-        delimiter = self._grid.delimiter
-        return "." if not marks and (delimiter == "," or (delimiter != ";" and "." in cell)) else None
+        return decimal_mark(
+            cell, self._marks_in(column), lambda: set().union(*map(self._marks_in, self.header)), self.delimiter
+        )
 
     def _marks_in(self, column: str) -> set[str]:
         """The decimal marks of the numbers that can be read only one way."""
@@ -134,7 +133,7 @@ class Table:
 
     @cached_property
     def _summaries(self) -> Summaries:
-        return find_summaries([cells if cells != self._typed else [] for _, cells in self._body])
+        return find_summaries([cells if cells != self.typed else [] for _, cells in self._body])
 
     @cached_property
     def _end(self) -> int:
@@ -152,15 +151,27 @@ class Table:
         return end
 
 
+def decimal_mark(cell: str, own: set[str], of_table: Callable[[], set[str]], delimiter: str | None) -> str | None:
+    """For a cell such as "1,234": the mark of its column's other numbers, or else that of its table's."""
+    if len(marks := own if len(own) == 1 else of_table()) == 1:
+        return next(iter(marks))
+    # Where the decimal mark is a comma, spreadsheets put semicolons between the cells.
+    return "." if not marks and (delimiter == "," or (delimiter != ";" and "." in cell)) else None
+
+
 def is_table(source: Source) -> bool:
     return source.suffix in TABLE_SUFFIXES and not is_structured(source)
 
 
 def read_tables(source: Source, known: Iterable[str] = ()) -> list[Table]:
     """A table for each sheet that has cells. `known` column names help to tell the header from a title above it."""
+    return tables_in(read_grids(source), source, known)
+
+
+def tables_in(grids: Iterable[Grid], source: Source, known: Iterable[str]) -> list[Table]:
     renames = {plain_name(typed): name for typed, name in source.renames.items()}
     names = {*map(plain_name, known), *renames}
-    return [Table(grid, _header_at(grid, names), renames) for grid in read_grids(source) if grid.rows]
+    return [Table(grid, _header_at(grid, names), renames) for grid in grids if grid.rows]
 
 
 def all_names(aliases: Mapping[str, Sequence[str]]) -> list[str]:

@@ -16,14 +16,16 @@ class Totals:
     documents: int = 0
     children: int = 0
     terms: int = 0
+    table_rows: int = 0
 
 
 def build(cluster: Cluster, stem: str, old: ElasticIndex | None, change: Change) -> Totals:
     """On return, every row is stored and can be searched."""
     has_children = bool(old and old.collection.children) or any(document.children for document in change.documents)
+    has_tables = bool((old and old.collection.table_rows) or (change.graph and change.graph.tables))
     mappings = {
         f"{stem}.{part}": graph.MAPPINGS.get(part) or documents.mapping(change.dimensions)
-        for part in parts_of(change.kind, has_children)
+        for part in parts_of(change.kind, has_children, has_tables)
     }
     for index, mapping in mappings.items():
         cluster.create(index, mapping)
@@ -53,4 +55,6 @@ def _rows(old: ElasticIndex | None, change: Change, totals: Totals) -> Iterator[
         for ordinal, child in enumerate(document.children):
             yield f"{change.kind}_nodes", documents.row(child) | {"parent": document.id, "ordinal": ordinal}
     if change.kind == "graph":
-        yield from graph.rows(old.graph() if old else None, change.graph)
+        for part, row in graph.rows(old.graph() if old else None, change.graph):
+            totals.table_rows += row["stored"]["rows"] if part == "tables" and not row["start"] else 0
+            yield part, row

@@ -33,8 +33,8 @@ class ElasticIndex:
         self._cluster = cluster
         self._stem = stem
         self._documents = f"{stem}.{collection.kind}"
-        self._mean_length = total_terms / collection.count if total_terms else 1.0
-        self._graph = ElasticGraph(cluster, stem)
+        self._mean_length = total_terms / collection.documents if total_terms else 1.0
+        self._graph = ElasticGraph(cluster, stem, has_tables=collection.table_rows > 0)
         self._memo = Memo()
 
     def at(self, collection: Collection, examples: ExampleLog) -> "ElasticIndex":
@@ -102,7 +102,7 @@ class ElasticIndex:
 
     def check(self) -> None:
         """Raises unless each of this version's indices answers."""
-        parts = parts_of(self.collection.kind, self.collection.children > 0)
+        parts = parts_of(self.collection.kind, self.collection.children > 0, self.collection.table_rows > 0)
         indices = [*(f"{self._stem}.{part}" for part in parts), *filter(None, [self._examples.index])]
         self._cluster.search_all([({"index": index}, {"size": 0}) for index in indices])
 
@@ -148,7 +148,7 @@ class ElasticIndex:
         bm25 = np.zeros(len(ids), np.float32)
         for token, frequency in frequencies.items():
             share = saturation([own[token] for own in counts], lengths, self._mean_length)
-            bm25 += (idf(frequency, self.collection.count) * share).astype(np.float32)
+            bm25 += (idf(frequency, self.collection.documents) * share).astype(np.float32)
         matching = np.flatnonzero(bm25 > 0)
         best = set(matching[top_rows(bm25[matching], size)].tolist())
         rows = [row for row, id in enumerate(ids) if id in dense or row in best]
@@ -167,9 +167,10 @@ class ElasticIndex:
         return children
 
 
-def parts_of(kind: Kind, has_children: bool) -> list[str]:
+def parts_of(kind: Kind, has_children: bool, has_tables: bool) -> list[str]:
     """The last word in the name of each of a version's indices."""
-    return [kind, *([f"{kind}_nodes"] if has_children else []), *(MAPPINGS if kind == "graph" else [])]
+    graph = [part for part in MAPPINGS if kind == "graph" and (has_tables or part != "tables")]
+    return [kind, *([f"{kind}_nodes"] if has_children else []), *graph]
 
 
 def _counts(replies: Sequence[Json]) -> dict[str, int]:

@@ -109,7 +109,7 @@ class ElasticStore:
         version, held = new_version(), None if anew else old.collection
         new = replace(old, versions=(version, *old.versions[: RECENT_VERSIONS - 1]))
         if held and not change.alters_records:
-            totals = Totals(held.count, held.children, old.total_terms)
+            totals = Totals(held.documents, held.children, old.total_terms, held.table_rows)
         else:
             totals = build(self._cluster, stem, self._index(old) if held else None, change)
             new = replace(new, stems=(stem, *old.stems[:1]))
@@ -119,7 +119,9 @@ class ElasticStore:
         if log.index != old.examples.index:
             new = replace(new, earlier_examples=old.examples.index)
         examples = (held.examples if held else 0) + grown
-        collection = revised(name, old.collection, change, version, totals.documents, totals.children, examples)
+        collection = revised(
+            name, old.collection, change, version, totals.documents, totals.children, examples, totals.table_rows
+        )
         return replace(new, collection=collection, total_terms=totals.terms, examples=log)
 
     def _entry(self, name: str) -> _Entry:

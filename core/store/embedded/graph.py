@@ -1,17 +1,14 @@
-"""Graphs and series in the embedded store. A series is one packed column, and a file's curves share their depths."""
+"""Graphs in the embedded store. A series is one packed column, and a file's curves share their depths."""
 
 import hashlib
-import json
-import math
 import sqlite3
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
+from itertools import groupby
 
 import numpy as np
 
-from core.store.filters import Filter
-from core.store.graph import Edge, GraphChange, Numbers, Range, Rows, Series, Stats
+from core.store.graph import Edge, GraphChange, Numbers, Rows, Series, StoredTable
 
 SCHEMA = """
 CREATE TABLE edges (
@@ -24,7 +21,14 @@ CREATE TABLE series (
     numbers BLOB NOT NULL, PRIMARY KEY (collection, id)
 );
 """
-_LISTED = "collection = ? AND id IN (SELECT value FROM json_each(?))"
+TABLES = """
+CREATE TABLE table_blocks (
+    collection TEXT NOT NULL, name TEXT NOT NULL, start INTEGER NOT NULL, rows INTEGER NOT NULL, data BLOB NOT NULL,
+    PRIMARY KEY (collection, name, start)
+);
+ALTER TABLE collections ADD COLUMN table_rows INTEGER NOT NULL DEFAULT 0;
+"""
+BLOCK_BYTES = 4 * 1024 * 1024
 
 
 def apply(db: sqlite3.Connection, collection: str, change: GraphChange) -> None:
@@ -36,7 +40,7 @@ def apply(db: sqlite3.Connection, collection: str, change: GraphChange) -> None:
             digest = hashlib.blake2b(packed, digest_size=16).hexdigest()
             db.execute("INSERT OR IGNORE INTO axes VALUES (?, ?, ?)", [collection, digest, packed])
         present = series.values[~np.isnan(series.values)]
-        stats = _stats(present) if len(present) else (0, None, None, None)
+        stats = (len(present), present.sum(), present.min(), present.max()) if len(present) else (0, None, None, None)
         db.execute(
             "INSERT OR REPLACE INTO series VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             [collection, series.id, digest, *stats, _pack(series.values)],
@@ -46,68 +50,40 @@ def apply(db: sqlite3.Connection, collection: str, change: GraphChange) -> None:
         "AND digest NOT IN (SELECT axis FROM series WHERE collection = :name)",
         {"name": collection},
     )
+    for table in change.tables:
+        db.execute("DELETE FROM table_blocks WHERE collection = ? AND name = ?", [collection, table.name])
+        for start in range(0, len(table.data) if table.rows else 0, BLOCK_BYTES):
+            block = memoryview(table.data)[start : start + BLOCK_BYTES]
+            db.execute(
+                "INSERT INTO table_blocks VALUES (?, ?, ?, ?, ?)", [collection, table.name, start, table.rows, block]
+            )
+
+
+def table_rows(db: sqlite3.Connection, collection: str) -> int:
+    query = "SELECT total(rows) FROM table_blocks WHERE collection = ? AND start = 0"
+    return int(db.execute(query, [collection]).fetchone()[0])
 
 
 def delete(db: sqlite3.Connection, collection: str) -> None:
-    for table in ("edges", "axes", "series"):
+    for table in ("edges", "axes", "series", "table_blocks"):
         db.execute(f"DELETE FROM {table} WHERE collection = ?", [collection])
 
 
 class EmbeddedGraph:
-    """`passing` gives the ids of the documents that pass filters."""
-
-    def __init__(
-        self,
-        reading: Callable[[], AbstractContextManager[sqlite3.Connection]],
-        collection: str,
-        passing: Callable[[Sequence[Filter]], list[str]],
-    ) -> None:
+    def __init__(self, reading: Callable[[], AbstractContextManager[sqlite3.Connection]], collection: str) -> None:
         self._reading = reading
         self._collection = collection
-        self._passing = passing
 
     def edges(self) -> list[Edge]:
         with self._reading() as db:
             query = "SELECT source, type, target FROM edges WHERE collection = ? ORDER BY 1, 2, 3"
             return [Edge(*row) for row in db.execute(query, [self._collection])]
 
-    def summarise(
-        self, filters: Sequence[Filter], field: str | None, by: str | None = None, interval: float | None = None
-    ) -> dict[str | float | None, Stats]:
-        groups: dict[str | float | None, list[float]] = defaultdict(list)
+    def tables(self) -> list[StoredTable]:
         with self._reading() as db:
-            listed = [self._collection, json.dumps(self._passing(filters))]
-            for id, fields in db.execute(f"SELECT id, fields FROM documents WHERE {_LISTED}", listed):
-                keywords, numbers = json.loads(fields if field or by not in (None, "id") else "[{}, {}]")
-                if (number := numbers.get(field) if field else 1.0) is None:
-                    continue
-                if by is None or by == "id":
-                    keys = [id if by else None]
-                elif interval:
-                    keys = [math.floor(numbers[by] / interval) * interval] if by in numbers else []
-                else:
-                    keys = list(set(keywords.get(by, ())))
-                for key in keys:
-                    groups[key].append(float(number))
-        return {key: Stats(len(found), sum(found), min(found), max(found)) for key, found in groups.items()}
-
-    def summarise_rows(self, rows: Rows, interval: float | None = None) -> dict[tuple[str, float | None], Stats]:
-        if not (rows.at or rows.values or interval):
-            with self._reading() as db:
-                query = f"SELECT id, n, sum, min, max FROM series WHERE {_LISTED} AND n > 0"
-                found = db.execute(query, [self._collection, json.dumps(rows.ids)])
-                return {(id, None): Stats(*stats) for id, *stats in found}
-        groups: dict[tuple[str, float | None], Stats] = {}
-        for series in self.series(Rows(rows.ids, rows.at, rows.values or Range())):
-            if not interval:
-                groups[series.id, None] = _stats(series.values)
-                continue
-            floors = np.floor(series.at / interval) * interval
-            keys, starts, counts = np.unique(floors, return_index=True, return_counts=True)
-            folded = (fold.reduceat(series.values, starts).tolist() for fold in (np.add, np.minimum, np.maximum))
-            for key, *stats in zip(keys.tolist(), counts.tolist(), *folded, strict=True):
-                groups[series.id, key] = Stats(*stats)
-        return groups
+            query = "SELECT name, rows, data FROM table_blocks WHERE collection = ? ORDER BY name, start"
+            tables = groupby(db.execute(query, [self._collection]), lambda block: block[:2])
+            return [StoredTable(name, rows, b"".join(block[2] for block in blocks)) for (name, rows), blocks in tables]
 
     def series(self, rows: Rows) -> Iterator[Series]:
         digest, at = None, np.empty(0)
@@ -125,12 +101,8 @@ class EmbeddedGraph:
     def dump(self) -> GraphChange:
         with self._reading() as db:
             ids = tuple(id for (id,) in db.execute("SELECT id FROM series WHERE collection = ?", [self._collection]))
-        return GraphChange(self.edges(), list(self.series(Rows(ids))))
+        return GraphChange(self.edges(), list(self.series(Rows(ids))), self.tables())
 
 
 def _pack(numbers: Numbers) -> bytes:
     return np.asarray(numbers, "<f8").tobytes()
-
-
-def _stats(values: Numbers) -> Stats:
-    return Stats(len(values), float(values.sum()), float(values.min()), float(values.max()))

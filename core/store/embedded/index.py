@@ -116,7 +116,7 @@ class EmbeddedIndex:
             return examples.changed(db, self.collection.name, since)
 
     def graph(self) -> graph.EmbeddedGraph:
-        return graph.EmbeddedGraph(self._reading, self.collection.name, self.ids)
+        return graph.EmbeddedGraph(self._reading, self.collection.name)
 
     def _select(self, db: sqlite3.Connection, columns: str) -> sqlite3.Cursor:
         return db.execute(f"SELECT {columns} FROM documents WHERE collection = ? ORDER BY id", [self.collection.name])
@@ -148,7 +148,7 @@ class EmbeddedIndex:
         return self._once("fields", self._load_fields)
 
     def _load_legs(self, db: sqlite3.Connection) -> _Legs:
-        vectors = np.empty((self.collection.count, self.collection.dimensions), np.float32)
+        vectors = np.empty((self.collection.documents, self.collection.dimensions), np.float32)
 
         def terms_while_filling_vectors() -> Iterator[list[str]]:
             for row, (terms, vector) in enumerate(self._select(db, "terms, vector")):
@@ -160,7 +160,7 @@ class EmbeddedIndex:
 
     def _load_fields(self, db: sqlite3.Connection) -> _Fields:
         keywords: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
-        numbers: dict[str, NDArray[np.float64]] = defaultdict(lambda: np.full(self.collection.count, np.nan))
+        numbers: dict[str, NDArray[np.float64]] = defaultdict(lambda: np.full(self.collection.documents, np.nan))
         for row, (fields,) in enumerate(self._select(db, "fields")):
             own_keywords, own_numbers = json.loads(fields)
             for name, values in own_keywords.items():
@@ -171,13 +171,13 @@ class EmbeddedIndex:
         return _Fields(dict(keywords), dict(numbers))
 
     def _passing(self, filters: Sequence[Filter]) -> Rows:
-        mask = np.ones(self.collection.count, bool)
+        mask = np.ones(self.collection.documents, bool)
         for condition in filters:
             mask &= self._meeting(condition) != condition.exclude
         return np.flatnonzero(mask)
 
     def _meeting(self, condition: Filter) -> NDArray[np.bool_]:
-        mask = np.zeros(self.collection.count, bool)
+        mask = np.zeros(self.collection.documents, bool)
         if condition.any_of is None:
             if (values := self._fields.numbers.get(condition.field)) is not None:
                 low = -np.inf if condition.at_least is None else condition.at_least

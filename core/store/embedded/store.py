@@ -31,7 +31,7 @@ CREATE TABLE nodes (
     text TEXT NOT NULL, payload TEXT NOT NULL, PRIMARY KEY (collection, parent, ordinal)
 );
 """
-MIGRATIONS = [_DOCUMENTS + graph.SCHEMA, examples.SCHEMA]
+MIGRATIONS = [_DOCUMENTS + graph.SCHEMA, examples.SCHEMA + graph.TABLES]
 OPEN_INDICES = 8
 
 
@@ -79,10 +79,11 @@ class EmbeddedStore:
             count = db.execute("SELECT count(*) FROM documents WHERE collection = ?", [name]).fetchone()[0]
             children = db.execute("SELECT count(*) FROM nodes WHERE collection = ?", [name]).fetchone()[0]
             learned = (old.examples if old and not anew else 0) + examples.apply(db, name, change)
-            new = revised(name, old, change, new_version(), count, children, learned)
+            new = revised(name, old, change, new_version(), count, children, learned, graph.table_rows(db, name))
             if new.examples_version == new.version:
                 examples.log(db, new, change)
-            db.execute("INSERT OR REPLACE INTO collections VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", astuple(new))
+            row = astuple(new)
+            db.execute(f"INSERT OR REPLACE INTO collections VALUES ({', '.join('?' * len(row))})", row)
         return new
 
     def delete(self, name: str) -> None:

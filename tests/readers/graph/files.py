@@ -2,6 +2,8 @@
 
 import json
 
+import numpy as np
+
 from core.readers.files.source import Source
 from core.readers.registry import format_of
 
@@ -11,6 +13,11 @@ def read(name, content):
     reader = format_of(source, "graph").reader
     assert reader.recognises(source)
     return reader.read(source)
+
+
+def rows(name, content):
+    """The rows of a file's tables, as entities."""
+    return [row for table in read(name, content).tables for row in table.entities(np.arange(len(table)))]
 
 
 def las(

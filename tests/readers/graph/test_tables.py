@@ -3,6 +3,7 @@
 import io
 from datetime import datetime
 
+import numpy as np
 import openpyxl
 import pytest
 from hypothesis import given
@@ -12,15 +13,15 @@ from core.errors import InputError
 from core.readers.files.source import Source
 from core.readers.graph import entities
 from core.readers.graph.export import export
-from tests.readers.graph.files import LIBRARY, read
+from tests.readers.graph.files import LIBRARY, read, rows
 
 
 def workbook(**sheets):
     book, saved = openpyxl.Workbook(), io.BytesIO()
     book.remove(book.active)
-    for title, rows in sheets.items():
+    for title, cells in sheets.items():
         sheet = book.create_sheet(title.replace("_", " "))
-        for row in rows:
+        for row in cells:
             sheet.append(row)
     book.save(saved)
     return saved.getvalue()
@@ -29,7 +30,7 @@ def workbook(**sheets):
 def test_columns_are_typed_by_what_they_hold():
     text = "Stock list\n\nSKU;Name;Zip;Unit price;Share;Added;Tags\n"
     text += "07;Bolt;02134;1.234,5 €;12%;13.02.2024;a|b\n8;Nut;9;2,5 €;n/a;;\n"
-    bolt, nut = read("Spare Parts 2024 (1).csv", text).entities
+    bolt, nut = rows("Spare Parts 2024 (1).csv", text)
     assert (bolt.id, bolt.type, bolt.label, bolt.aliases) == ("spare_part:07", "spare_part", "Bolt", ("07",))
     assert bolt.attributes == {
         "zip": "02134",
@@ -87,8 +88,8 @@ def test_rows_without_ids_are_replaced_by_their_tables_new_copy(load):
 
 
 def test_each_sheet_is_a_type():
-    part = read("zoo.xlsx", workbook(Animals=[["name", "legs"], ["Emu", 2]], Keepers=[["name", "age"], ["Sam", 30]]))
-    assert [(e.type, e.label, e.attributes) for e in part.entities] == [
+    found = rows("zoo.xlsx", workbook(Animals=[["name", "legs"], ["Emu", 2]], Keepers=[["name", "age"], ["Sam", 30]]))
+    assert [(e.type, e.label, e.attributes) for e in found] == [
         ("animal", "Emu", {"legs": 2}),
         ("keeper", "Sam", {"age": 30}),
     ]
@@ -108,8 +109,8 @@ def test_sheets_that_share_ids_keep_every_row(engine, tmp_path):
 
 
 def test_sheets_named_for_months_are_one_type():
-    rows = [["shop", "amount"], ["Leeds", 5], ["Leeds", 5]]
-    entities = read("sales.xlsx", workbook(Jan=rows, Feb=rows)).entities
+    cells = [["shop", "amount"], ["Leeds", 5], ["Leeds", 5]]
+    entities = rows("sales.xlsx", workbook(Jan=cells, Feb=cells))
     assert len({entity.id for entity in entities}) == 4
     assert {(entity.type, entity.attributes["sheet"]) for entity in entities} == {("sale", "Jan"), ("sale", "Feb")}
 
@@ -170,7 +171,7 @@ def test_an_export_imports_back_to_the_same_graph(graphs, engine, tmp_path, coll
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ('{"planscope_graph": 2}', "graph format 2"),
+        ('{"planscope_graph": 3}', "graph format 3"),
         ('{"entity": {"id": "a"}}', r"line 2: entity\.type"),
         ('{"series": {"id": "a", "at": [1], "values": [1]}}', "line 2: no entity above"),
     ],
@@ -186,13 +187,13 @@ CELLS = st.sampled_from(
 
 
 @given(st.lists(st.lists(CELLS, min_size=1, max_size=4), max_size=5))
-def test_any_table_gives_a_part_or_our_error(rows):
+def test_any_table_gives_a_part_or_our_error(cells):
     try:
-        part = entities.read(Source("t.tsv", "\n".join(map("\t".join, rows)).encode()))
+        part = entities.read(Source("t.tsv", "\n".join(map("\t".join, cells)).encode()))
     except InputError as error:
         assert "t.tsv" in str(error)
     else:
-        assert all(entity.document() for entity in part.entities)
+        assert all(row.document() for table in part.tables for row in table.entities(np.arange(len(table))))
 
 
 @pytest.mark.parametrize("error", ["#DIV/0!", "#REF!", "#NAME?", "####", "Err:502"])
@@ -202,5 +203,5 @@ def test_formula_errors_do_not_turn_numbers_to_text(error):
 
 
 def test_a_hash_tag_is_not_a_formula_error():
-    entities = read("t.csv", "id,tag\n1,1\n2,#RED\n3,#BLUE\n").entities
+    entities = rows("t.csv", "id,tag\n1,1\n2,#RED\n3,#BLUE\n")
     assert [entity.attributes["tag"] for entity in entities] == ["1", "#RED", "#BLUE"]

@@ -155,8 +155,8 @@ def test_an_unquoted_comma_does_not_shift_the_columns():
 
 
 def test_anyones_table_of_sites_is_not_an_rdb_file():
-    (visit,) = read("visits.csv", "agency_cd,site_no,crew\nUSGS,03451500,Ann\n").entities
-    assert visit.type == "visit"
+    (visit,) = read("visits.csv", "agency_cd,site_no,crew\nUSGS,03451500,Ann\n").tables
+    assert visit.name == "visit"
 
 
 @pytest.mark.parametrize(
