@@ -70,6 +70,8 @@ class Settings(BaseSettings):
     review_below: float = Field(default=0.6, ge=0, le=1)
     shared: bool = False
     allowed_users: str = ""
+    mcp_token: SecretStr | None = None
+    mcp_guest_token: SecretStr | None = None
 
     @property
     def call_cap(self) -> int:

@@ -1,13 +1,13 @@
 """`planscope serve`: the dashboard."""
 
 import os
-from ipaddress import ip_address
 from typing import Annotated
 
 import typer
 
 from core.commands._requests import open_engine
 from core.commands._terminal import progress_bars, warn
+from core.history.visitor import is_loopback
 from core.paths import APP
 
 app = typer.Typer()
@@ -33,14 +33,6 @@ def serve(
     from streamlit.web.cli import main
 
     main(["run", str(APP), *flags], prog_name="streamlit")
-
-
-def is_loopback(host: str | None) -> bool:
-    """Whether only this machine can reach the address. No address means every interface."""
-    try:
-        return host == "localhost" or ip_address(host or "").is_loopback
-    except ValueError:
-        return False
 
 
 def _prepare() -> bool:

@@ -6,11 +6,8 @@ from uuid import uuid4
 
 import streamlit as st
 
-from core.commands.serve import is_loopback
 from core.engine import Engine
-from core.history.visitor import OWNER, Visitor
-
-_PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-Ip")
+from core.history.visitor import OWNER, PROXY_HEADERS, Visitor, is_loopback
 
 
 def engine() -> Engine:
@@ -36,7 +33,7 @@ def is_shared() -> bool:
         _shared_engine().settings.shared
         or not is_loopback(st.get_option("server.address"))
         or not is_loopback(urlsplit(f"//{headers.get('Host', 'localhost')}").hostname)
-        or any(name in headers for name in _PROXY_HEADERS)
+        or any(name in headers for name in PROXY_HEADERS)
     )
 
 
