@@ -4,7 +4,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 BENCHMARKS ?= search plan scale sweep find ask
 
-.PHONY: run test lint bench quality
+.PHONY: run test lint bench quality schema
 
 run: .venv/.has-app
 	$(BIN)/planscope
@@ -25,6 +25,9 @@ bench: .venv/.has-bench
 
 quality: .venv/.has-bench
 	$(BIN)/python -m benchmarks.quality
+
+schema: .venv/.has-app
+	$(BIN)/python -c 'import json, core.plan.handover.bundle as b; print(json.dumps(b.json_schema(), indent=2))' > docs/bundle.schema.json
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Planscope needs Python 3.11 or later: try make PYTHON=python3.12")'

@@ -15,6 +15,8 @@ from core.trace import SpanListener
 if TYPE_CHECKING:
     from core.ask.types import Answer
     from core.find.types import Found
+    from core.plan.handover.bundle import Bundle
+    from core.plan.listing import Matches
     from core.plan.types import Plan
     from core.records.example import Example
     from core.routing import Route
@@ -120,6 +122,22 @@ class Engine:
         """A priced execution DAG. `options` are `PlanOptions` fields; they win over the collection's preset."""
         return self.plans.plan(task, collection, reasoner=reasoner, preset=preset, on_span=on_span, **options)
 
+    def search(self, text: str, collection: str | None = None, **options: Any) -> "Matches":
+        """The workflows that match, ranked, with scores and reasons. `options` are `SearchOptions` fields."""
+        return self.plans.search(text, collection, **options)
+
+    def bundle(self, plan: "Plan") -> "Bundle":
+        """The plan with each node's whole workflow and the source of each input, and no diagnostics."""
+        from core.services.handover import bundle
+
+        return bundle(self.workspace, plan)
+
+    def export_plan(self, plan: "Plan", format: str = "bundle") -> str:
+        """The plan as the text of a file: "bundle" (JSON), "markdown" (a runbook), "mermaid" or "report" (HTML)."""
+        from core.services.handover import export
+
+        return export(self.workspace, plan, format)
+
     def find(
         self,
         request: str,
@@ -152,9 +170,11 @@ class Engine:
 
     def query(
         self, text: str, collection: str | None = None, *, reasoner: ReasonerName | None = None
-    ) -> "Plan | Found | Answer":
-        """The answer of the pipeline that `route` picks."""
+    ) -> "Plan | Found | Answer | Matches":
+        """The answer of the pipeline that `route` picks, or the list of workflows that the text asks for."""
         chosen = self.route(text, collection)
+        if chosen.search:
+            return self.search(text, chosen.collection)
         run: Callable[..., Plan | Found | Answer] = getattr(self, chosen.pipeline)
         return run(text, chosen.collection, reasoner=reasoner)
 

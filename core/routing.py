@@ -24,12 +24,16 @@ _OWN_WORK = re.compile(r"\b(?:my|our|this|these)\b", re.I)
 
 
 class Route(Frozen):
-    """`alternatives` has the best collection for each pipeline that has one, so that the user can override."""
+    """`alternatives` has the best collection for each pipeline that has one, so that the user can override.
+
+    With `search`, the request asks which workflows there are, and gets a list in place of a plan.
+    """
 
     pipeline: Pipeline
     collection: str
     reason: str
     alternatives: dict[Pipeline, str]
+    search: bool = False
 
 
 @dataclass(frozen=True)

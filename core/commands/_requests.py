@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Mapping
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeVar, get_args
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar, get_args
 
 import typer
 
@@ -14,10 +14,11 @@ from core.settings import ReasonerName
 
 if TYPE_CHECKING:
     from core.engine import Engine
+    from core.plan.listing import Matches
     from core.results import Result
     from core.store.base import Kind
 
-R = TypeVar("R", bound="Result")
+R = TypeVar("R", bound="Result | Matches")
 
 
 Reasoner = StrEnum("Reasoner", get_args(ReasonerName))  # type: ignore[misc]
@@ -25,6 +26,15 @@ TextArgument = Annotated[str | None, typer.Argument(help="The request, in plain 
 CollectionOption = Annotated[str | None, typer.Option("--collection", "-c", help="The collection to use.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object a line, and nothing else.")]
 BatchOption = Annotated[Path | None, typer.Option(help='A file with one {"id", "query"} a line.')]
+TaskTypeOption = Annotated[str | None, typer.Option(help="Only workflows of this type.")]
+StateOption = Annotated[str | None, typer.Option(help="Only workflows for this state.")]
+YearOption = Annotated[int | None, typer.Option(help="Only workflows for this year.")]
+TagOption = Annotated[list[str] | None, typer.Option(help="Only workflows with this tag. May be repeated.")]
+RatingOption = Annotated[float | None, typer.Option(help="Only workflows rated this or higher.")]
+ExcludeOption = Annotated[
+    list[str] | None, typer.Option(metavar="WORKFLOW_ID", help="Never this workflow. May be repeated.")
+]
+DenseWeightOption = Annotated[float | None, typer.Option(help="The dense leg's share of a search score.")]
 ReasonerOption = Annotated[
     Reasoner | None, typer.Option(case_sensitive=False, help="auto is the model, when one is set up.")
 ]
@@ -52,6 +62,17 @@ def offer_samples(engine: "Engine", collection: str | None, kind: "Kind | None")
             warn("There was nothing to search, so the sample data was imported. `planscope import FILE` adds yours.")
 
 
+def read_requests(text: str | None, batch: Path | None) -> list[tuple[dict[str, Any], str]]:
+    """Each request, after the label that its result gets in a batch."""
+    if batch is not None and text is None:
+        from core.readers.batch import read_batch
+
+        return [({"id": id}, query) for id, query in read_batch(batch)]
+    if text is not None and batch is None:
+        return [({}, text)]
+    raise InputError("Give a request in quotes, or --batch FILE, but not both.")
+
+
 def answer_requests(
     engine: "Engine",
     text: str | None,
@@ -65,16 +86,8 @@ def answer_requests(
 
     `extra` is read after each run, and added to the JSON.
     """
-    if batch is not None and text is None:
-        from core.readers.batch import read_batch
-
-        engine = engine.without_history()
-        requests = [({"id": id}, query) for id, query in read_batch(batch)]
-    elif text is not None and batch is None:
-        requests = [({}, text)]
-    else:
-        raise InputError("Give a request in quotes, or --batch FILE, but not both.")
-    for label, query in requests:
+    engine = engine.without_history() if batch else engine
+    for label, query in read_requests(text, batch):
         result = run(engine, query)
         if as_json:
             print(json.dumps({**label, **(extra or {}), **result.model_dump(mode="json")}), flush=True)
@@ -85,7 +98,7 @@ def answer_requests(
             _show_footer(result)
 
 
-def _show_footer(result: "Result") -> None:
+def _show_footer(result: "Result | Matches") -> None:
     for notice in result.notices:
         warn(notice)
     source, tokens = result.provenance, f" · {result.usage.tokens:,} model tokens" if result.usage.tokens else ""

@@ -1,5 +1,8 @@
 """`planscope plan`."""
 
+import json
+from enum import StrEnum
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -7,21 +10,41 @@ import typer
 from core.commands._requests import (
     BatchOption,
     CollectionOption,
+    DenseWeightOption,
+    ExcludeOption,
     JsonOption,
+    RatingOption,
     ReasonerOption,
+    StateOption,
+    TagOption,
+    TaskTypeOption,
     TextArgument,
+    YearOption,
     answer_requests,
     offer_samples,
     open_engine,
+    read_requests,
 )
 from core.commands._terminal import say, table, warn
 from core.errors import InputError
+from core.language.costs import UNIT, cost
 
 if TYPE_CHECKING:
     from core.engine import Engine
     from core.plan.types import Edits, Plan
 
 app = typer.Typer()
+
+
+class Preference(StrEnum):
+    BEST = "best"
+    CHEAPEST = "cheapest"
+
+
+class Format(StrEnum):
+    BUNDLE = "bundle"
+    MARKDOWN = "markdown"
+    MERMAID = "mermaid"
 
 
 @app.command()
@@ -36,12 +59,22 @@ def plan(
     epsilon: Annotated[float | None, typer.Option(help="ε: what a composite must gain over one workflow.")] = None,
     min_match: Annotated[float | None, typer.Option(help="The score at which a subtask is matched.")] = None,
     max_depth: Annotated[int | None, typer.Option(help="Rounds of refinement.")] = None,
-    dense_weight: Annotated[float | None, typer.Option(help="The dense leg's share of a search score.")] = None,
-    task_type: Annotated[str | None, typer.Option(help="Only workflows of this type.")] = None,
-    state: Annotated[str | None, typer.Option(help="Only workflows for this state.")] = None,
-    year: Annotated[int | None, typer.Option(help="Only workflows for this year.")] = None,
-    tag: Annotated[list[str] | None, typer.Option(help="Only workflows with this tag. May be repeated.")] = None,
-    min_rating: Annotated[float | None, typer.Option(help="Only workflows rated this or higher.")] = None,
+    dense_weight: DenseWeightOption = None,
+    task_type: TaskTypeOption = None,
+    state: StateOption = None,
+    year: YearOption = None,
+    tag: TagOption = None,
+    min_rating: RatingOption = None,
+    budget: Annotated[float | None, typer.Option(help=f"The most that the plan may cost, in {UNIT}.")] = None,
+    prefer: Annotated[Preference | None, typer.Option(case_sensitive=False, help="Among good enough plans.")] = None,
+    pin: Annotated[
+        list[str] | None, typer.Option(metavar="WORKFLOW_ID", help="Always this workflow. May be repeated.")
+    ] = None,
+    exclude: ExcludeOption = None,
+    format: Annotated[
+        Format | None, typer.Option(case_sensitive=False, help="Print the plan for someone else to carry out.")
+    ] = None,
+    report: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the HTML report there.")] = None,
     implied_steps: Annotated[
         bool | None, typer.Option(help="Add the steps that a goal implies. On unless turned off.", show_default=False)
     ] = None,
@@ -50,17 +83,24 @@ def plan(
     ] = None,
 ) -> None:
     """Plan a task as a priced DAG of workflows."""
-    if pick and batch:
-        raise InputError("--pick goes with one request, not with --batch.")
+    if batch and (pick or report):
+        raise InputError(f"--{'pick' if pick else 'report'} goes with one request, not with --batch.")
+    if format and format != Format.BUNDLE and (as_json or batch):
+        raise InputError(f"--format {format} goes with neither --json nor --batch. --format bundle does.")
     engine = open_engine(reasoner)
     offer_samples(engine, collection, "workflows")
 
     def run(engine: "Engine", task: str) -> "Plan":
-        if not pick:
-            return plan_with(engine, task)
+        result = plan_with(engine, task, learn(engine, task, pick) if pick else None)
+        if report:
+            report.write_text(engine.export_plan(result, "report"), encoding="utf-8")
+            warn(f"Wrote {report}.")
+        return result
+
+    def learn(engine: "Engine", task: str, pick: str) -> "Edits":
         picked = engine.teaching.pick(plan_with(engine.without_history(), task), pick)
         warn(f"Learned: this request means {pick}." if picked.taught else "Under a filter or flag, nothing is learned.")
-        return plan_with(engine, task, picked.edits)
+        return picked.edits
 
     def plan_with(engine: "Engine", task: str, edits: "Edits | None" = None) -> "Plan":
         return engine.plan(
@@ -73,11 +113,23 @@ def plan(
             max_depth=max_depth,
             dense_weight=dense_weight,
             implied_steps=implied_steps,
+            budget=budget,
+            prefer=prefer and prefer.value,
+            pin=pin,
+            exclude=exclude,
             edits=edits,
             filters={"task_type": task_type, "state": state, "year": year, "tags": tag or (), "min_rating": min_rating},
         )
 
-    answer_requests(engine, text, batch, as_json, run, show)
+    if format is None:
+        answer_requests(engine, text, batch, as_json, run, show)
+        return
+    for label, task in read_requests(text, batch):
+        result = run(engine.without_history() if batch else engine, task)
+        if as_json or batch:
+            print(json.dumps(label | engine.bundle(result).model_dump(mode="json")), flush=True)
+        else:  # It is a file's content, so it is UTF-8 whatever the terminal takes.
+            typer.echo(engine.export_plan(result, format).encode(), nl=False)
 
 
 def show(plan: "Plan") -> None:
@@ -96,14 +148,14 @@ def show(plan: "Plan") -> None:
             for n in plan.nodes
         )
         table(["Stage", "Node", "Workflow", "For", "After", "Confidence"], rows)
+        reasons = {gap.subtask_id: gap.reason for gap in plan.gaps}
         for subtask in plan.undone:
-            say(f"Left undone: {subtask.text}", "yellow")
+            say(f"Left undone: {subtask.text}. {reasons.get(subtask.id, '')}", "yellow")
         price = plan.pricing
-        total, download, execution = (
-            "unknown" if cost is None else f"{cost:,}"
-            for cost in (price.total_cost_tokens, price.total_download_cost, price.total_execution_cost)
+        total, download, execution = map(
+            cost, (price.total_cost_tokens, price.total_download_cost, price.total_execution_cost)
         )
-        say(f"Coverage {plan.coverage} · price in tokens {total} (download {download}, execution {execution})")
+        say(f"Coverage {plan.coverage} · price in {UNIT} {total} (download {download}, execution {execution})")
     elif plan.nearest_misses and not plan.suggestions:
         table(["Nearest miss", "Score", "Why"], ((c.title, f"{c.score:.2f}", c.reason) for c in plan.nearest_misses))
     if plan.suggestions:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from core.commands import ask, find, plan
+from core.commands import ask, find, plan, search
 from core.commands._requests import (
     BatchOption,
     CollectionOption,
@@ -21,6 +21,7 @@ from core.errors import InputError
 
 if TYPE_CHECKING:
     from core.engine import Engine
+    from core.plan.listing import Matches
     from core.results import Result
 
 app = typer.Typer()
@@ -45,17 +46,19 @@ def query(
     engine, routed = open_engine(reasoner), dict[str, Any]()
     offer_samples(engine, collection, None)
 
-    def run(engine: "Engine", request: str) -> "Result":
+    def run(engine: "Engine", request: str) -> "Result | Matches":
         route = engine.route(request, collection)
         chosen, reason = (pipeline.value, "You chose it.") if pipeline else (route.pipeline, route.reason)
         if chosen not in route.alternatives:
             raise InputError(f"No collection here serves {chosen}. The choices are: {', '.join(route.alternatives)}.")
         routed["routed_because"] = reason
+        if route.search and not pipeline:
+            return engine.search(request, route.collection)
         result: Result = getattr(engine, chosen)(request, route.alternatives[chosen])
         return result
 
     def show(result: Any) -> None:
         say(f"Sent to {result.pipeline}. {routed['routed_because']}", "dim")
-        {"plan": plan, "find": find, "ask": ask}[result.pipeline].show(result)
+        {"plan": plan, "find": find, "ask": ask, "search": search}[result.pipeline].show(result)
 
     answer_requests(engine, text, batch, as_json, run, show, extra=routed)

@@ -1,12 +1,44 @@
 """What-ifs: merging and dropping subtasks, and pinning workflows."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
 
-from core.errors import InputError
+from pydantic import ValidationError
+
+from core.errors import InputError, explain
+from core.plan.precedence import Precedence
 from core.plan.scoring import score_of
-from core.plan.types import Candidate, Part, Subtask
+from core.plan.types import MAX_SUBTASKS, Candidate, Part, Subtask
 
 RIVAL_RANK = 10
+
+
+def own_subtasks(given: Sequence[str | Mapping[str, Any]]) -> tuple[Subtask, ...]:
+    """A caller's own decomposition: texts, or `Subtask` fields. Ids default to s1, s2, …
+
+    `depends_on` takes ids, or positions from 1.
+    """
+    if isinstance(given, str | Mapping) or not 1 <= len(given) <= MAX_SUBTASKS:
+        raise InputError(f"Give the subtasks as a list of 1 to {MAX_SUBTASKS}.")
+    rows = [dict(one) if isinstance(one, Mapping | Subtask) else {"text": one} for one in given]
+    ids = [row.get("id") or f"s{number}" for number, row in enumerate(rows, 1)]
+    subtasks, order = [], Precedence(len(rows))
+    for index, row in enumerate(rows):
+        stated = row.get("depends_on") or ()
+        waits = []
+        for one in stated if isinstance(stated, list | tuple) else [stated]:
+            if one not in ids and one not in range(1, len(ids) + 1):
+                raise InputError(f"Subtask {index + 1} depends on {one!r}, which is not among the subtasks.")
+            earlier = ids.index(one) if one in ids else int(one) - 1
+            if order.waits(earlier, index):
+                raise InputError(f"Subtask {index + 1} can't depend on {one!r}: that would make a cycle.")
+            order.add(earlier, index)
+            waits.append(ids[earlier])
+        try:
+            subtasks.append(Subtask(**row | {"id": ids[index], "depends_on": waits}))
+        except ValidationError as error:
+            raise InputError(f"Subtask {index + 1} is wrong: {explain(error)}.") from None
+    return tuple(subtasks)
 
 
 def merge_subtasks(subtasks: Sequence[Subtask], ids: Collection[str]) -> tuple[Subtask, ...]:

@@ -8,6 +8,7 @@ from core.results import Frozen, Result
 from core.retrieval.fusion import Hit
 
 PlanType = Literal["direct", "composite", "none"]
+MAX_SUBTASKS = 32
 
 
 class Strict(Frozen):
@@ -49,12 +50,20 @@ class PlanFilters(Strict):
     min_rating: float | None = None
 
 
+class Swap(Strict):
+    """This workflow does this subtask. With no subtask it does the whole task; with no workflow, nothing does."""
+
+    subtask_id: str | None = None
+    workflow_id: str | None = None
+
+
 class Edits(Strict):
     """A what-if. `subtasks` stand in for the decomposition; a pinned workflow is in the plan, a banned one never."""
 
     subtasks: tuple[Subtask, ...] | None = None
     pinned: tuple[str, ...] = ()
     banned: tuple[str, ...] = ()
+    swaps: tuple[Swap, ...] = ()
 
     @field_validator("pinned", "banned")
     @classmethod
@@ -69,8 +78,10 @@ class PlanOptions(Strict):
     min_match: float = Field(default=0.4, ge=0, le=1)
     dense_weight: float = Field(default=0.7, ge=0, le=1)
     fusion: Literal["weighted", "rrf"] = "weighted"
-    max_subtasks: int = Field(default=8, ge=2, le=32)
+    max_subtasks: int = Field(default=8, ge=2, le=MAX_SUBTASKS)
     implied_steps: bool = True
+    budget: float | None = Field(default=None, ge=0)
+    prefer: Literal["best", "cheapest"] = "best"
     filters: PlanFilters = PlanFilters()
     edits: Edits = Edits()
 
@@ -83,12 +94,15 @@ class Candidate(Frozen):
     hit: Hit
     score: float | None = None
     reason: str = ""
+    download_cost: int | float | None = None
+    execution_cost: int | float | None = None
 
 
 class Part(Frozen):
     """A subtask with its judged candidates, best first. `share` is its weight over all parts' weights.
 
-    `workflow_id` and `score` are the best candidate's, even where that is too weak to be `matched`.
+    `workflow_id` and `score` are the best candidate's, even where that is too weak to be `matched`. A pin, a swap
+    or the price may put another candidate first. `split_from` is the text of the subtask that it was a part of.
     """
 
     subtask: Subtask
@@ -98,6 +112,7 @@ class Part(Frozen):
     score: float
     matched: bool
     level: int = 0
+    split_from: str | None = None
 
 
 class StepHit(Frozen):
@@ -152,8 +167,19 @@ class Pricing(Frozen):
     saved_download_cost: int | float | None
 
 
+class Gap(Frozen):
+    """Why a subtask is left undone. With "simpler", τ_good or ε preferred one workflow to a plan that does it."""
+
+    subtask_id: str
+    cause: Literal["no_match", "simpler", "ruled_out", "budget", "edit"]
+    reason: str
+
+
 class Alternative(Frozen):
-    """The direct or the composite way to do the task, as a priced DAG. `stages` can each run in parallel."""
+    """The direct or the composite way to do the task, as a priced DAG. `stages` can each run in parallel.
+
+    `coverage` is "unknown" where no model has been asked to split the task.
+    """
 
     plan_type: PlanType
     overall_score: float
@@ -164,6 +190,7 @@ class Alternative(Frozen):
     stages: tuple[tuple[str, ...], ...]
     pricing: Pricing
     undone: tuple[Subtask, ...]
+    gaps: tuple[Gap, ...] = ()
 
 
 class Decision(Frozen):
@@ -200,7 +227,10 @@ class Suggestion(Frozen):
 
 
 class Plan(Result, Alternative):
-    """The chosen alternative, with all that led to it. `answer` is the verdict and `margin` the nearest edge."""
+    """The chosen alternative, with all that led to it. `answer` is the verdict and `margin` the nearest edge.
+
+    `asked` has the task's parts as they were first read, which no slider, filter, ban, pin or budget changes.
+    """
 
     pipeline: Literal["plan"] = "plan"
     options: PlanOptions
@@ -217,6 +247,7 @@ class Plan(Result, Alternative):
     decisions: tuple[Decision, ...]
     region: Region
     suggestions: tuple[Suggestion, ...] = ()
+    asked: tuple[Subtask, ...] = ()
 
 
 class Cell(Frozen):

@@ -1,16 +1,20 @@
 """Plans, decision maps and what-ifs, where arguments override the preset, and the preset the settings."""
 
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from core import limits
 from core.plan import edits, pipeline
 from core.plan.decision_map import decision_map
+from core.plan.listing import Matches, SearchOptions, search
 from core.plan.types import DecisionMap, Plan, PlanOptions, WhyNot
 from core.plan.why_not import why_not
 from core.services.options import resolve
 from core.services.workspace import DEFAULT_COLLECTIONS, Workspace
 from core.store.base import collection_name
 from core.trace import SpanListener
+
+Ids = str | Iterable[str] | None
 
 
 class PlanService:
@@ -20,9 +24,27 @@ class PlanService:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
 
-    def options(self, collection: str | None = None, preset: str | None = None, **overrides: Any) -> PlanOptions:
+    def options(
+        self,
+        collection: str | None = None,
+        preset: str | None = None,
+        *,
+        pin: Ids = None,
+        exclude: Ids = None,
+        subtasks: Sequence[str | Mapping[str, Any]] | None = None,
+        **overrides: Any,
+    ) -> PlanOptions:
+        """`pin`, `exclude` and `subtasks` are short ways to write `edits`, and add to any that are given."""
         saved = self._workspace.presets.values(collection_name(collection or DEFAULT_COLLECTIONS["workflows"]), preset)
-        return resolve(PlanOptions, self._workspace.settings, overrides, saved)
+        options = resolve(PlanOptions, self._workspace.settings, overrides, saved)
+        if not (pin or exclude) and subtasks is None:
+            return options
+        edited = dict(options.edits) | {
+            "pinned": (*options.edits.pinned, *_ids(pin)),
+            "banned": (*options.edits.banned, *_ids(exclude)),
+            "subtasks": options.edits.subtasks if subtasks is None else edits.own_subtasks(subtasks),
+        }
+        return resolve(PlanOptions, self._workspace.settings, dict(options) | {"edits": edited})
 
     def plan(
         self,
@@ -58,3 +80,12 @@ class PlanService:
     def why_not(self, plan: Plan, workflow_id: str) -> WhyNot:
         context = self._workspace.context("workflows", plan.provenance.collection, reasoner="local")
         return why_not(plan, workflow_id, context)
+
+    def search(self, text: str, collection: str | None = None, *, exclude: Ids = None, **options: Any) -> Matches:
+        chosen = resolve(SearchOptions, self._workspace.settings, options | {"exclude": _ids(exclude)})
+        text, context = limits.checked_query(text), self._workspace.context("workflows", collection, reasoner="local")
+        return search(text, context, chosen)
+
+
+def _ids(given: Ids) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else tuple(given or ())

@@ -6,6 +6,8 @@ from core import limits, routing
 from core.ask.cues import cues as graph_cues
 from core.calibration import calibration_for
 from core.errors import InputError
+from core.language.costs import read_price_words
+from core.plan.listing import asks_for_a_list
 from core.plan.local.clauses import opens_with_order, stretches
 from core.retrieval.fusion import Fusion
 from core.services.schemas import load_schema
@@ -24,7 +26,11 @@ def route(workspace: Workspace, text: str, collection: str | None = None) -> rou
     usable = [own for own in known if own.embedding_model == workspace.embedder.name] or known
     usable.sort(key=lambda own: own.updated, reverse=True)
     usable.sort(key=lambda own: own.name != DEFAULT_COLLECTIONS[own.kind])
-    chosen = routing.choose([_bid(workspace, text, own) for own in usable[:MAX_COLLECTIONS]])
+    bids = [_bid(workspace, text, own) for own in usable[:MAX_COLLECTIONS]]
+    chosen = routing.choose(bids)
+    if "plan" in chosen.alternatives and asks_for_a_list(text):
+        listing = {"pipeline": "plan", "collection": chosen.alternatives["plan"], "search": True}
+        chosen = chosen.model_copy(update=listing | {"reason": "It asks which workflows there are."})
     if not (passed_over := [own.name for own in usable[MAX_COLLECTIONS:]]):
         return chosen
     note = f"Only {MAX_COLLECTIONS} collections are tried; to use another, name it: {', '.join(passed_over[:10])}."
@@ -41,6 +47,7 @@ def _bid(workspace: Workspace, text: str, collection: Collection) -> routing.Bid
         )
     searcher = workspace.context(collection.kind, name, reasoner="local").searcher
     if collection.kind == "workflows":
+        text = read_price_words(text).task
         # A task of several parts is near no one workflow as a whole, so each part looks for its own.
         parts = [part.searched for part in stretches(text) if part.kind == "clause" and part.asks]
         (whole,), *each = searcher.search([text, *parts], 1, Fusion(dense_weight=1))
