@@ -20,7 +20,7 @@ def answer(task: str, setup: sidebar.Setup) -> None:
     banner_row = what_if.undo_row(setup.options.edits)
     plan = run(Engine.plan, task, setup.collection, setup.arguments)
     if presentation.is_on():
-        presentation.present(plan, story(plan))
+        presentation.present(plan, story(plan), lambda: what_if.banner(plan, setup))
         return
     with banner_row:
         what_if.banner(plan, setup)

@@ -20,11 +20,11 @@ PLAN_TYPES = {"direct": DIRECT, "composite": COMPOSITE, "none": NEUTRAL}
 SERIES = (ACCENT, "#1fa5c4", "#de72b4", "#8aa62f", "#c47f52", "#9670f0", NEUTRAL)  # told apart by a legend only
 GRID = "rgba(138,145,160,0.18)"
 
-# Placeholders that the browser swaps for the page's own colours, so a change of theme needs no new figure.
-# Streamlit defines them; the HTML report swaps the same ones.
-INK = "#000037"
-MUTED = "#000036"
-PAPER = "#000038"
+# Placeholders for the page's own colours. The dashboard's style sheet overrides them, so that a change of theme needs
+# no new figure; Streamlit's own placeholders are filled in only once. The HTML report swaps them before it draws.
+INK = "#7c8191"
+MUTED = "#7c8192"
+PAPER = "#fefefd"
 
 CONFIG = {"displayModeBar": False, "scrollZoom": False}
 

@@ -27,6 +27,11 @@ _IRREGULAR = {
     "movies": "movie",
     "feet": "feet",
 }
+# "An ID", "an hour" and "an order", but "a user", "a euro" and "a URL".
+_VOWEL_SOUND = re.compile(
+    r"[AEFHILMNORSX][A-Z]{0,2}\b"
+    r"|(?i:hour|honest|heir|(?!uni(?![mnd])|u[b-df-hj-mq-tv-z][aeiou]|eu|one\b)(?!(?-i:U[A-Z]))[aeiou])"
+)
 _INITIALISMS = re.compile(r"(?:[b-df-hj-np-rtv-xz]{2,4}|[cgnt]pu|api|cli|[gt]ui)s")
 
 
@@ -53,3 +58,8 @@ def plural(word: str) -> str:
     if re.search(r"[^aeiou]y$", word):
         return word[:-1] + "ies"
     return word + ("" if word.endswith("series") else "es" if word.endswith(("s", "sh", "ch", "x")) else "s")
+
+
+def with_article(noun: str) -> str:
+    """Gives "an order" and "a unit": the sound decides, and an initialism is read letter by letter."""
+    return f"{'an' if _VOWEL_SOUND.match(noun) else 'a'} {noun}"

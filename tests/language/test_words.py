@@ -2,7 +2,7 @@ import pytest
 
 from core.language.lists import listed
 from core.language.typos import corrected
-from core.language.words import plural, singular
+from core.language.words import plural, singular, with_article
 
 VOCABULARY = ["well", "wells", "shell", "cheaper", "temperature", "licence", "pricing", "county", "form", "farm"]
 
@@ -48,3 +48,8 @@ def test_lists():
     assert [listed("abc"[:size]) for size in range(4)] == ["", "a", "a and b", "a, b and c"]
     assert listed([1, 2], "or") == "1 or 2"
     assert listed(range(1202), limit=2) == "0, 1 and 1,200 more"
+
+
+@pytest.mark.parametrize("said", ["an order", "an hour", "an ID", "an update", "a user", "a unit", "a URL", "a well"])
+def test_the_article_follows_the_sound(said):
+    assert with_article(said.split()[1]) == said

@@ -4,7 +4,6 @@ from itertools import combinations, pairwise
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from streamlit.elements.lib import streamlit_plotly_theme
 
 from core.charts import theme
 from core.charts.plan_dag import dag
@@ -12,6 +11,7 @@ from core.charts.plan_layout import WIDTH, box_width, lay_out
 from core.charts.plan_map import decision_map, outcomes
 from core.charts.waterfall import waterfall
 from core.trace import Span
+from tests.conftest import ROOT
 from tests.pages.scene import TASK
 
 HEIGHT = 70
@@ -74,9 +74,10 @@ def test_the_waterfall_keeps_the_order_of_spans_too_brief_to_see():
     assert "cached" in cached.text[0]
 
 
-def test_the_stand_in_colours_are_the_ones_that_streamlit_swaps():
-    theirs = streamlit_plotly_theme.BODY_TEXT, streamlit_plotly_theme.FADED_TEXT_70, streamlit_plotly_theme.BG_COLOR
-    assert theirs == (theme.INK, theme.MUTED, theme.PAPER)
+@pytest.mark.parametrize("colour", [theme.INK, theme.MUTED, theme.PAPER])
+def test_the_style_sheet_overrides_each_placeholder_colour(colour):
+    red, green, blue = bytes.fromhex(colour[1:])
+    assert f"fill: rgb({red}, {green}, {blue})" in (ROOT / "pages/widgets/common/style.css").read_text("utf-8")
 
 
 def test_a_long_label_wraps_and_ends_in_an_ellipsis():

@@ -13,10 +13,12 @@ from core.report.document import document
 from core.report.sections import Section
 from core.results import Result
 from pages.widgets.common import actions, draw, presentation
+from pages.widgets.common.navigation import QUERY_KEYS
 from pages.widgets.common.session import engine, is_shared, page_state, visitor
 
 _HERE = Path(__file__).parent
 _STYLE = f"<style>{markup.STYLE}{(_HERE / 'style.css').read_text(encoding='utf-8')}</style>"
+_SCRIPT = f"<script>{(_HERE / 'browser.js').read_text(encoding='utf-8')}setUp({list(QUERY_KEYS.values())})</script>"
 _LOGO = (_HERE / "logo.svg").read_text(encoding="utf-8")
 _ICON = (_HERE / "icon.svg").read_text(encoding="utf-8")
 _FIRST_RUN = Lock()
@@ -29,6 +31,8 @@ def page(title: str, subtitle: str | None = None) -> Iterator[None]:
     st.set_page_config(f"{title} · Planscope", _ICON, layout="wide")
     st.logo(_LOGO, size="large")
     st.html(_STYLE)
+    with st.container(key="script"):
+        st.html(_SCRIPT, unsafe_allow_javascript=True)
     if page_state().get("title") != title:
         page_state().clear()
         page_state()["title"] = title

@@ -52,7 +52,15 @@ def answer(plan: Plan, key: str, lookup: Lookup | None, presentable: bool = Fals
         with st.container(horizontal=True):
             if plan.nodes:
                 hint = "Click a box to see its steps and the judge's reason"
-                st.selectbox("Open a box", ids, None, key=picker, placeholder=hint, label_visibility="collapsed")
+                st.selectbox(
+                    "Open a box",
+                    ids,
+                    None,
+                    key=picker,
+                    placeholder=hint,
+                    label_visibility="collapsed",
+                    bind="query-params" if presentable else None,
+                )
             if presentable:
                 presentation.start_button()
             draw.download_report(report, plan, key)

@@ -12,10 +12,10 @@ from core.errors import InputError
 from core.limits import MAX_QUERY_CHARS
 from core.plan.types import Edits, Plan, Subtask
 from core.report import markup as m
-from pages.widgets.common import draw
+from pages.widgets.common import address, draw
 from pages.widgets.common.controls import token_meter
 from pages.widgets.common.frame import errors_shown
-from pages.widgets.common.session import engine, page_state
+from pages.widgets.common.session import engine
 from pages.widgets.plan.picker import workflow_picker
 from pages.widgets.plan.sidebar import Setup
 
@@ -24,12 +24,8 @@ _PARAMETER = "edits"
 
 def edits(task: str, collection: str) -> Edits:
     """The edits in force. They end with the task and collection that they were made for."""
-    subject = task, collection
-    if page_state().setdefault("edited", subject) != subject:
-        page_state()["edited"] = subject
-        save(Edits())
     try:
-        return Edits.model_validate_json(st.query_params.get(_PARAMETER, "{}"))
+        return Edits.model_validate_json(next(iter(address.read(_PARAMETER, (task, collection))), "{}"))
     except ValidationError:
         save(Edits())
         raise InputError(
@@ -75,10 +71,8 @@ def show(plan: Plan) -> None:
 
 
 def save(edits: Edits, **changes: Any) -> None:
-    if (edits := edits.model_copy(update=changes)) == Edits():
-        st.query_params.pop(_PARAMETER, None)
-    else:
-        st.query_params[_PARAMETER] = edits.model_dump_json(exclude_defaults=True)
+    edits = edits.model_copy(update=changes)
+    address.write(_PARAMETER, [] if edits == Edits() else [edits.model_dump_json(exclude_defaults=True)])
 
 
 def _subtask_row(current: Edits, subtasks: tuple[Subtask, ...], subtask: Subtask, key: str) -> None:

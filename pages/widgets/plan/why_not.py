@@ -14,7 +14,8 @@ _STEPS = {"filter": "Filters", "search": "Search", "rank": "Rank", "judge": "Jud
 
 def show(plan: Plan) -> None:
     with st.container():
-        id = workflow_picker(plan, "Expected another workflow? Pick it to see at which step it lost.", "why_not")
+        prompt = "Expected another workflow? Pick it to see at which step it lost."
+        id = workflow_picker(plan, prompt, "why_not", in_address=True)
     if id:
         why = engine().plans.why_not(plan, id)
         headers = "Searched for", "Rank", "Dense rank", "Lexical rank", "Judge", "Winner"

@@ -69,7 +69,13 @@ def sweep_charts(study: Study, options: Options, evaluation: Evaluation) -> None
             sweep = study.sweep(options, report)
         shown = {TITLES[name]: name for name in sweep.measured if name != "mean_nodes"}
         choice = st.segmented_control(
-            "Show", list(shown), default=TITLES["exact"], required=True, key="shown", label_visibility="collapsed"
+            "Show",
+            list(shown),
+            default=TITLES["exact"],
+            required=True,
+            key="shown",
+            label_visibility="collapsed",
+            bind="query-params",
         )
         metric = shown[choice]
         quality = "exact" if metric == "mean_price" else metric
