@@ -1,8 +1,10 @@
-"""Address parameters that belong to one request, such as its what-ifs. They end when the request changes."""
+"""The page's address: parameters that belong to one request, such as what-ifs, and those that Back restores."""
 
 from collections.abc import Hashable, Sequence
+from urllib.parse import parse_qs
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from pages.widgets.common.session import page_state
 
@@ -29,6 +31,16 @@ def write(name: str, values: Sequence[str]) -> None:
     if name in page_state().get("requests", {}):
         _owners().setdefault((name, *values), set()).add(page_state()["requests"][name])
     st.query_params[name] = list(values)
+
+
+def restore_after_back() -> None:
+    """Coming back from another page, Streamlit drops each parameter that a control there also used, such as `tau`."""
+    context = get_script_run_ctx()
+    if context and context.is_history_navigation:
+        wanted = parse_qs(context.query_string)
+        if lost := {name: values for name, values in wanted.items() if name not in st.query_params}:
+            st.query_params.update(lost)
+            st.rerun()
 
 
 def _owners() -> dict[tuple[str, ...], set[Hashable]]:

@@ -12,7 +12,7 @@ from core.report import markup
 from core.report.document import document
 from core.report.sections import Section
 from core.results import Result
-from pages.widgets.common import actions, draw, presentation
+from pages.widgets.common import actions, address, draw, presentation
 from pages.widgets.common.navigation import QUERY_KEYS
 from pages.widgets.common.session import engine, is_shared, page_state, visitor
 
@@ -36,6 +36,7 @@ def page(title: str, subtitle: str | None = None) -> Iterator[None]:
     if page_state().get("title") != title:
         page_state().clear()
         page_state()["title"] = title
+        address.restore_after_back()
     with errors_shown():
         with st.container(key="page_heading"):
             if subtitle:
