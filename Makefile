@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
-BENCHMARKS ?= search plan scale sweep find ask
+BENCHMARKS ?= search plan scale sweep find ask mcp_server
 
 .PHONY: run test lint bench quality schema
 

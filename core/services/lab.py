@@ -211,7 +211,9 @@ class Lab:
         try:
             if gone:
                 self._teaching.forget_verdict(gone)
-            if new and not new.conditions:
+            if new and new.conditions:
+                self._teaching.learn_subtasks(new)
+            elif new:
                 self._teaching.learn_verdicts(new.collection, [new])
         except PlanscopeError as error:
             raise type(error)(f"The feedback is saved, but the examples could not follow it. {error}") from None

@@ -5,9 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from core.errors import InputError, PlanscopeError
+from core.evaluation.labels import named_ids
 from core.history.conditions import conditions_of
 from core.history.feedback import FeedbackEntry
 from core.history.presets import NO_PRESET
+from core.history.runs import Selection
 from core.plan.types import Edits, Plan
 from core.readers.examples import example_of
 from core.records.example import Example, example_id
@@ -15,6 +17,8 @@ from core.services.history import History
 from core.services.learning import Learned, Learning
 from core.services.plans import PlanService
 from core.services.workspace import Workspace
+
+AGENT_ORIGIN = "MCP"
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,10 @@ class Teaching:
                 return Pick(edits, taught)
         return Pick(edits.model_copy(update={"pinned": tuple(dict.fromkeys([*edits.pinned, workflow_id]))}), taught)
 
+    def learn_subtasks(self, entry: FeedbackEntry) -> None:
+        if examples := self._subtask_examples(entry):
+            self._learning.teach(entry.collection, examples)
+
     def learn_verdicts(self, collection: str, entries: Sequence[FeedbackEntry]) -> Learned:
         return self._learning.teach(collection, self._examples(collection, entries))
 
@@ -59,13 +67,37 @@ class Teaching:
     def forget_verdict(self, gone: FeedbackEntry) -> None:
         """Undo what a withdrawn verdict taught, unless another verdict says the same."""
         example, feedback = example_of(gone.label, "feedback"), History(self._workspace).feedback
-        if gone.conditions or not self._workspace.store.open(gone.collection):
+        if not self._workspace.store.open(gone.collection):
+            return
+        if gone.conditions:
+            for taught in self._subtask_examples(gone):
+                self._learning.take_back(gone.collection, taught)
             return
         others = (
             example_of(entry.label, "feedback") for entry in feedback.all(gone.collection) if not entry.conditions
         )
         if not any(other.id == example.id and other.says_the_same(example) for other in others):
             self._learning.take_back(gone.collection, example)
+
+    def _subtask_examples(self, entry: FeedbackEntry) -> list[Example]:
+        """An agent's own subtasks are requests and no what-if, so a verdict on their plan teaches each of them.
+
+        A workflow that a correction adds is learned only where just one subtask is left for it to do.
+        """
+        runs = History(self._workspace).runs
+        origins = [run.origin for run in runs.search(Selection(ids=(entry.run_id,)))]
+        edits = entry.conditions.get("edits", {})
+        if origins != [AGENT_ORIGIN] or [*entry.conditions, *edits] != ["edits", "subtasks"]:
+            return []
+        plan, right = runs.open(entry.run_id), set(named_ids(entry.label))
+        parts = plan.parts if isinstance(plan, Plan) else ()
+        done = {
+            part.subtask.text: str(part.workflow_id) for part in parts if part.matched and part.workflow_id in right
+        }
+        left, added = [part.subtask.text for part in parts if part.subtask.text not in done], right - set(done.values())
+        if len(left) == len(added) == 1:
+            done[left[0]] = added.pop()
+        return [Example(text, (id,), source="feedback") for text, id in done.items()]
 
     def _had_conditions(self, entry: FeedbackEntry) -> bool:
         """Format 1 kept no options with a verdict, but its run has them until that expires."""

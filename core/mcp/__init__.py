@@ -1,0 +1,1 @@
+"""The MCP server: Planscope as tools for agents."""
