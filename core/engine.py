@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from core.plan.types import Plan
     from core.records.example import Example
     from core.routing import Route
+    from core.services.auditing import Auditing
     from core.services.catalogue import Catalogue, ImportReport
     from core.services.graph import GraphService
     from core.services.history import History
@@ -187,6 +188,12 @@ class Engine:
         from core.services.catalogue import Catalogue
 
         return Catalogue(self.workspace)
+
+    @property
+    def auditing(self) -> "Auditing":
+        from core.services.auditing import Auditing
+
+        return Auditing(self.workspace)
 
     @property
     def plans(self) -> "PlanService":

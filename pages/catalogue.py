@@ -1,9 +1,9 @@
-"""Catalogue: browse, search, edit, import, export and delete collections."""
+"""Catalogue: browse, search, edit, import, audit, export and delete collections."""
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages.widgets.catalogue import browse, sidebar, upload
+from pages.widgets.catalogue import audit, browse, sidebar, upload
 from pages.widgets.common import draw
 from pages.widgets.common.frame import errors_shown, page
 from pages.widgets.common.session import engine, visitor
@@ -18,14 +18,17 @@ with page("Catalogue", "What Planscope searches: your workflows, tools and graph
     if visitor().trusted:
         if st.session_state.pop("catalogue_show_browse", False):
             st.session_state["catalogue_tab"] = "Browse"
-        browse_tab, upload_tab = st.tabs(
-            ["Browse", "Import files"],
+        browse_tab, upload_tab, audit_tab = st.tabs(
+            ["Browse", "Import files", "Audit"],
             key="catalogue_tab",
             default=None if collection else "Import files",
             on_change="rerun",
         )
         with upload_tab, errors_shown():
             upload.show(active=bool(upload_tab.open))
+        if collection and audit_tab.open:
+            with audit_tab, errors_shown():
+                audit.show(collection)
     else:
         browse_tab = st.container()
     with browse_tab:

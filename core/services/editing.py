@@ -48,7 +48,8 @@ def edited(
 
 
 def _free_form(workflow: Workflow) -> dict[str, Any]:
-    names = {*FREE_FORM, *(workflow.model_extra or {})} - (set() if step_rows(workflow) is None else {"steps"})
+    names = {*FREE_FORM, "trigger", "credential_types", *(workflow.model_extra or {})}
+    names -= set() if step_rows(workflow) is None else {"steps"}
     return {name: value for name, value in workflow.document().payload.items() if name in names}
 
 

@@ -7,6 +7,7 @@ import streamlit as st
 
 from core.charts import theme
 from core.charts.words import cost, count
+from core.readers.structured.yaml_values import to_yaml
 from core.records.graph import Entity
 from core.records.tool import Tool, dollars
 from core.records.workflow import Node, Workflow
@@ -79,8 +80,28 @@ def _show_workflow(workflow: Workflow, family: Branch) -> None:
     )
     relatives = [one for one in _members(family) if one.workflow_id != workflow.workflow_id]
     _links("Open a relative", [(one.workflow_id, one.title) for one in relatives])
-    names = ("inputs", "outputs", "requirements", "edge_cases", "domain_knowledge")
-    draw.html(_sections({name: getattr(workflow, name) for name in names} | (workflow.model_extra or {})))
+    names = ("trigger", "inputs", "outputs", "requirements", "credential_types", "edge_cases", "domain_knowledge")
+    source = " · ".join(str(part) for part in (workflow.source_name, workflow.source_file) if part)
+    facts = {"call": _call(workflow.call)} | {name: getattr(workflow, name) for name in names}
+    draw.html(_sections(facts | (workflow.model_extra or {}) | {"imported from": source}))
+
+
+def _call(call: Any) -> Any:
+    """One line that says what is called, with the schemas folded away."""
+    if not isinstance(call, dict) or "protocol" not in call:
+        return call
+    target = " ".join(str(call[key]) for key in ("method", "path", "name") if key in call)
+    hints = {"read_only": ("read-only", theme.GOOD), "destructive": ("destructive", theme.BAD)}
+    schemas = {"parameters": "Parameters", "input_schema": "Input schema", "output_schema": "Output schema"}
+    return join(
+        row(tag("code", target), *(badge(*hint) for key, hint in hints.items() if call.get(key))),
+        "server" in call and note(call["server"]),
+        *(
+            tag("details", tag("summary", title), tag("pre", to_yaml(call[key])))
+            for key, title in schemas.items()
+            if key in call
+        ),
+    )
 
 
 def _branch(branch: Branch, opened: str) -> Html:
