@@ -23,6 +23,7 @@ with page("Catalogue", "What Planscope searches: your workflows, tools and graph
             key="catalogue_tab",
             default=None if collection else "Import files",
             on_change="rerun",
+            bind="query-params",
         )
         with upload_tab, errors_shown():
             upload.show(active=bool(upload_tab.open))

@@ -78,7 +78,7 @@ def test_a_guest_can_neither_audit_nor_retire(engine):
 
 
 def test_the_tab_lights_up_a_plan_and_retires_a_twin(engine):
-    with opened("catalogue", engine, light="Send an invoice") as app:
+    with opened("catalogue", engine, light="Send an invoice", catalogue_tab="Audit") as app:
         app.session_state["catalogue_tab"] = "Audit"
         figure = json.loads(app.run().get("plotly_chart")[0].proto.spec)
         (lit,) = (trace for trace in figure["data"] if trace.get("name") == "In the plan")
@@ -87,7 +87,7 @@ def test_the_tab_lights_up_a_plan_and_retires_a_twin(engine):
             app.session_state["catalogue_tab"] = "Audit"
             assert text in html_of(app.segmented_control("audit").set_value(view).run())
         app.session_state["catalogue_tab"] = "Audit"
-        button(app, "Retire").click().run()
+        button(app, "Retire invoice_copy").click().run()
         assert len(stored(engine, "workflows")) == len(WORKFLOWS) - 1
         app.session_state["catalogue_tab"] = "Audit"
         button(app, "Undo").click().run()

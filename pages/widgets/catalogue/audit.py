@@ -103,7 +103,9 @@ def _twin(collection: str, one: Audited, other: Audited) -> None:
     key = actions.fingerprint(collection, one.workflow_id, other.workflow_id)
     with st.container(horizontal=True):
         st.button("Open", f"open_{key}", on_click=_open, args=(one.workflow_id,))
-        st.button("Retire", f"retire_{key}", on_click=actions.perform, args=(retire, undo), icon=":material/archive:")
+        question = f"Remove **{draw.plain(one.workflow_id)}**, and keep **{draw.plain(other.workflow_id)}**?"
+        answer, icon = f"Retire {one.workflow_id[:60]}", ":material/archive:"
+        actions.confirm_button("Retire", question, answer, retire, key="retire", subject=key, icon=icon, undo=undo)
 
 
 def _flaws(flaws: Sequence[Flaw], name: str, advice: str) -> None:

@@ -29,6 +29,7 @@ def confirm_button(
     subject: object,
     icon: str | None = None,
     type: Literal["primary", "secondary", "tertiary"] = "secondary",
+    undo: Action | None = None,
 ) -> None:
     """A button that asks `question` (Markdown) first. `subject` is what it names, and `action` is bound to.
 
@@ -37,7 +38,7 @@ def confirm_button(
     key = f"{key}_{fingerprint(subject, st.session_state.get('_actions_done', 0))}"
     with st.popover(label, icon=icon, type=type, key=f"ask_{key}"):
         st.markdown(question)
-        st.button(plain(answer), key=key, type="primary", on_click=perform, args=(action,))
+        st.button(plain(answer), key=key, type="primary", on_click=perform, args=(action, undo))
 
 
 def perform(action: Action, undo: Action | None = None) -> None:
