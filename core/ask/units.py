@@ -36,6 +36,11 @@ def _readings(spelling: str) -> list[Unit]:
     return spellings().get(fold(spelling)) or [Unit(spelling, fold(spelling))]
 
 
+def symbol(spelling: str) -> str:
+    """Our own spelling of a unit, if we know it."""
+    return _readings(spelling)[0].symbol
+
+
 def convert(number: float, given: str, wanted: str) -> float | None:
     """None if the two don't measure the same thing."""
     for a in _readings(given):

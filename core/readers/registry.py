@@ -61,6 +61,8 @@ FORMATS = (
     Format("lists of tools", "tools", "tools.records", general=True),
     Format("exported graphs", "graph", "graph.native", signature=True),
     Format("USGS JSON", "graph", "graph.usgs_waterml", signature=True),
+    Format("USGS OGC API replies", "graph", "graph.usgs_ogc", signature=True),
+    Format("EIA API replies", "graph", "graph.eia_api", signature=True),
     Format("LAS well logs", "graph", "graph.las", signature=True),
     Format("USGS tables", "graph", "graph.usgs_rdb", signature=True),
     Format("EIA workbooks", "graph", "graph.eia"),

@@ -113,7 +113,7 @@ class Table:
             key = cells.get(self.key, label)
             origin = Origin.model_validate({"file": cells.get(FILE, ""), "line": cells.get(LINE)})
             own = {"aliases": (key,) if key != label else (), "attributes": attributes, "units": units}
-            entities.append(Entity(id=id, type=self.name, label=label, origins=(origin,), **own))  # type: ignore[arg-type]
+            entities.append(Entity(id=id, type=self.name, label=label, origins=(origin,), **own))
         return entities
 
     def stored(self) -> StoredTable:

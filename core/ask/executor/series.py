@@ -31,6 +31,8 @@ class Readings:
 
 def read_series(selector: Selector, step: Step, measure: Measure, candidates: RowSet) -> Readings:
     type, graph = candidates.type, selector.index.graph()
+    if (measure.periods or measure.depths) and len(type.axes) > 1:  # Some logs run against time, and others don't.
+        candidates = candidates.within(np.array([(e.axis == "time") == bool(measure.periods) for e in type.members]))
     spans = _rows_by_depth_unit(measure, candidates)
     loaded = {series.id: series for rows in spans for series in graph.series(rows)}
     held = {id for id, series in loaded.items() if not np.isnan(series.values).all()}

@@ -154,7 +154,7 @@ class Schema:
                 pairs[start[0].name, relation, end[0].name].append((start[1], end[1]))
         for (source, relation, target), rows in sorted(pairs.items()):
             ends = np.unique(np.array(rows, np.int32), axis=0).T.copy()
-            yield Join(self.types[source], relation, self.types[target], partial(tuple, ends))  # type: ignore[arg-type]
+            yield Join(self.types[source], relation, self.types[target], partial(tuple, ends))
 
     def _key_join(self, key: ForeignKey) -> Join:
         source, target = self.types[key.table], self.types[key.target]

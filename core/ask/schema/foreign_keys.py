@@ -81,7 +81,7 @@ def target_rows(column: Attribute, key: Attribute) -> Positions:
     for at, text in zip(missed.tolist(), texts.take(missed).to_pylist(), strict=True):
         if (spelt := _spelling(key, text)) is not None:
             places[at] = key.place(spelt)
-    return key.first_rows[np.append(places, -1)[columns.codes(found)]]
+    return key.first_rows.take(np.append(places, -1)).take(columns.codes(found))
 
 
 def _spelling(key: Attribute, text: str) -> str | None:

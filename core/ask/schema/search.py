@@ -16,7 +16,7 @@ def search_rows(types: Iterable[EntityType], text: str, limit: int) -> list[tupl
     """The best rows' ids, each with the share of the text's words that it holds. A word in a label counts double."""
     words = [word for word in dict.fromkeys(re.findall(r"[^\W_]+", fold(text))) if word not in STOP_WORDS][:MAX_WORDS]
     starts = [r"(^|[^\pL\pN])" + (stem(word) if word.startswith(stem(word)) else word) for word in words]
-    found = []
+    found: list[tuple[str, float]] = []
     for type in types if words else ():
         held = np.zeros((len(words), type.count), np.int8)
         for attribute in (type.attributes[name] for name in type.table.attributes):

@@ -82,7 +82,7 @@ class EntityType:
             return int(self.attributes[self.key].first_rows[at])
         if (number := id.removeprefix(self.name + UNNAMED)).isdecimal():
             return int(number) - 1 if 0 < int(number) <= self.count else None
-        rows = self.attributes["label"].rows_named(id.partition(BY_LABEL)[2]) if BY_LABEL in id else ()
+        rows = self.attributes["label"].rows_named(id.partition(BY_LABEL)[2]) if BY_LABEL in id else np.empty(0)
         return int(rows[0]) if len(rows) == 1 else None
 
     def names(self, rows: Positions) -> list[str]:

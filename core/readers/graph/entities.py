@@ -89,7 +89,7 @@ def _tables(sheet: Sheet, type: str, path: PurePath, shared: Mapping[str, Value]
     reader, count = SheetColumns(sheet), len(sheet.lines)
     key, label = _key_and_label(reader, type, special)
     names = attribute_names((one for one in sheet.cells if one != special.get("entity_type")), special.get("label"))
-    values, units = {}, {}
+    values, units = {}, dict[str, str]()
     for heading, name in names.items():
         column = reader.columns[heading]
         values[name], unit = (

@@ -1,12 +1,10 @@
 """LAS 1.2 and 2.0 well logs: a well, its file and its curves.
 
-lasio splits the header lines. Their values stay text, as its own reading turns the well "007" into 7. The rows are
-read here, as it guesses a wrapped file's columns and can't name the line of a short row.
+lasio splits the header lines. Their values stay text, as its own reading turns the well "007" into 7.
 """
 
 import hashlib
 import re
-import warnings
 from dataclasses import dataclass
 from pathlib import PurePath
 
@@ -16,12 +14,13 @@ from core.ask.units import convert
 from core.errors import InputError
 from core.language.dates import date_readings
 from core.readers.files.source import Source
+from core.readers.graph.las_rows import number_in, read_rows
+from core.readers.graph.las_times import numbered
 from core.records.graph import Entity, GraphPart, Origin, Value
 from core.records.traits import Traits
-from core.store.graph import Edge, Numbers, Series
+from core.store.graph import Edge, Series
 
 DOMAIN = "subsurface"
-USUAL_NULL = -999.25  # Many files use it whatever their NULL line says.
 _WELL_FIELDS = {
     "UWI": "uwi", "API": "api", "COMP": "company", "FLD": "field", "LOC": "location", "SRVC": "service_company",
     "PROV": "province", "STAT": "state", "CNTY": "county", "COUN": "county", "CTRY": "country", "LEAS": "lease",
@@ -30,9 +29,9 @@ _DEPTH_FIELDS = {"STRT": "start_depth", "STOP": "stop_depth", "STEP": "depth_ste
 _START = re.compile(rb"^[^\w#\n]{0,8}~[VW]", re.IGNORECASE | re.MULTILINE)
 _DATA = re.compile(r"^[ \t]*~A.*\n?", re.IGNORECASE | re.MULTILINE)
 _INNER_COLON = re.compile(r"(?<=\d):(?=\d\d)|(?<=[hHmM]{2}):(?=[mMsS]{2})")
+# "I. Res..OHM-M", but not "DEPT..1IN", whose unit is a tenth of an inch.
+_DOTTED = re.compile(r"[^:]*?[^\s.]\.\.(?!\d)")
 _OFFSHORE_ID = re.compile(r"(?:NO )?((\d{1,4})/(\d{1,2}[a-z]?)-(?:[A-Z]{1,2}-?)?\d+(?: ?[A-Z]{1,2}\d?\b)?)(?!\S)")
-_RUN_ON = re.compile(r"(?<=\d)-(?=\d)")
-_NO_NUMBER = re.compile(r"\*+|-|n/?a|null|none|\(null\)|-?1\.#\w+", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -46,15 +45,10 @@ class _Item:
 
 def _with_top_and_bottom(file: Entity) -> Entity:
     """A log that was recorded upwards starts at its bottom."""
-    ends = [name for name in ("start_depth", "stop_depth") if isinstance(file.attributes.get(name), int | float)]
-    sources = dict(
-        zip(
-            ("top_depth", "bottom_depth"),
-            sorted(ends, key=lambda end: abs(float(str(file.attributes[end])))),
-            strict=False,
-        )
-    )
-    sources = sources if len(ends) != 1 else {"top_depth" if ends == ["start_depth"] else "bottom_depth": ends[0]}
+    start, stop = (file.attributes.get(name) for name in ("start_depth", "stop_depth"))
+    upwards = isinstance(start, int | float) and isinstance(stop, int | float) and abs(start) > abs(stop)
+    ends = zip(("top_depth", "bottom_depth"), ("start_depth", "stop_depth")[:: -1 if upwards else 1], strict=True)
+    sources = {name: end for name, end in ends if end in file.attributes}
     attributes = {name: file.attributes[end] for name, end in sources.items()}
     units = {name: file.units[end] for name, end in sources.items() if end in file.units}
     return file.model_copy(update={"attributes": file.attributes | attributes, "units": file.units | units})
@@ -85,8 +79,8 @@ def read(source: Source) -> GraphPart:
         raise InputError(f"{source.name}: no curves are listed. A LAS file needs a ~Curve section.")
     wrapped = "WRAP" in version and version["WRAP"].value.upper().startswith("Y")
     null = well["NULL"].value if "NULL" in well else ""
-    rows = text[data.end() :] if data else ""
-    table = _table(source, rows, header.count("\n") + 2, len(curves), null, wrapped=wrapped)
+    rows, clock = numbered(text[data.end() :] if data else "", well["DATE"].value if "DATE" in well else "")
+    table = read_rows(source, rows, header.count("\n") + 2, len(curves), null, wrapped=wrapped)
     said = [(i.name, i.unit, i.value) for key in "WCP" for i in sections.get(key, [])]
     digest = hashlib.blake2b(repr(said).encode() + table.tobytes(), digest_size=6).hexdigest()
 
@@ -99,9 +93,11 @@ def read(source: Source) -> GraphPart:
     depth_unit = curves[0].unit or (well["STRT"].unit if "STRT" in well else "")
     for column, item in enumerate(curves):
         curve = _curve(f"las_curve:{owner.label}:{digest}:{column}", item, depth_unit, name)
+        if clock:
+            curve = curve.model_copy(update={"axis": clock, "units": {"axis": "s"} if clock == "index" else {}})
         part.entities.append(curve)
         part.edges += [Edge(owner.id, "has_curve", curve.id), Edge(file.id, "lists", curve.id)]
-        if len(at):
+        if len(at) and (column or not clock):  # Clock times are no readings.
             part.series.append(Series(curve.id, at, table[order, column]))
     return part
 
@@ -116,7 +112,8 @@ def _sections(source: Source, header: str) -> dict[str, list[_Item]]:
             key = line[1:2].upper()
         elif line and key in tuple("VWCP") and not line.startswith("#"):
             try:
-                fields = read_header_line(_INNER_COLON.sub("\0", line[:1000]))
+                section = "Curves" if key == "C" and _DOTTED.match(line) else None
+                fields = read_header_line(_INNER_COLON.sub("\0", line[:1000]), section_name=section)
             except (AttributeError, TypeError):
                 if key != "C":
                     continue
@@ -137,74 +134,6 @@ def _sections(source: Source, header: str) -> dict[str, list[_Item]]:
 def _is_caption(text: str, name: str, other: str) -> bool:
     captions = (name, "WELL NAME", "UNIQUE WELL ID", "API NUMBER", _WELL_FIELDS.get(name, name).upper())
     return text.upper() in captions and other.upper() not in captions
-
-
-def _table(source: Source, text: str, first_line: int, width: int, null: str, *, wrapped: bool) -> Numbers:
-    lines = text.split("\n")
-    try:
-        with warnings.catch_warnings(action="ignore"):  # That there are no rows.
-            table = np.loadtxt([line for line in lines if line[:1] != "#"], comments=None, ndmin=2)
-    except ValueError:
-        table = np.empty((0, 0))
-    if table.shape[1] != width:
-        table = _careful_table(source, lines, first_line, width, null, wrapped=wrapped)
-    table[np.isin(table, [marker for marker in (USUAL_NULL, _number(null)) if marker is not None])] = np.nan
-    table[np.isinf(table)] = np.nan
-    return table
-
-
-def _careful_table(
-    source: Source, lines: list[str], first_line: int, width: int, null: str, *, wrapped: bool
-) -> Numbers:
-    values: list[float] = []
-    words: dict[int, tuple[int, str]] = {}
-    started, alone = first_line, False
-    for number, line in enumerate(lines, first_line):
-        if line.lstrip().startswith("~"):
-            raise InputError(f"{source.name}, line {number}: a section follows the rows. ~A must be the last one.")
-        if not (cells := _cells(line, width, wrapped=wrapped)):
-            continue
-        held = len(values) % width
-        if not values:
-            alone = len(cells) == 1  # The standard puts each depth of a wrapped file on a line of its own.
-        elif wrapped and alone and not held and len(cells) > 1:
-            raise InputError(f"{source.name}, line {started}: a row with too few values, for {width} curves.")
-        started = started if held else number
-        if held + len(cells) > width or (len(cells) < width and not wrapped):
-            raise InputError(f"{source.name}, line {started}: a row of {held + len(cells)} values, for {width} curves.")
-        for column, cell in enumerate(cells, held):
-            if (value := _number(cell)) is None and cell != null and not _NO_NUMBER.fullmatch(cell):
-                words.setdefault(column, (number, cell))
-            values.append(np.nan if value is None else value)
-    if held := len(values) % width:
-        raise InputError(f"{source.name}, line {started}: a row of {held} values, for {width} curves.")
-    table = np.array(values).reshape(-1, width)
-    for column, (number, cell) in words.items():  # A curve of words alone, such as rock names, is only listed.
-        if column == 0 or np.any(table[:, column] > USUAL_NULL):
-            raise InputError(f"{source.name}, line {number}: {cell[:40]!r} is neither a number nor the NULL value.")
-    steps = np.sign(np.diff(table[:, 0]))
-    if wrapped and steps.min(initial=0) < 0 < steps.max(initial=0):
-        raise InputError(
-            f"{source.name}: the wrapped rows after line {first_line} don't run in one direction of depth, "
-            "so one of them lacks a value."
-        )
-    return table
-
-
-def _cells(line: str, width: int, *, wrapped: bool) -> list[str]:
-    line = line.partition("#")[0] if "#" in line and ".#" not in line else line
-    cells = re.findall(r'"[^"]*"|\S+', line) if '"' in line else line.split()
-    if len(cells) == width and not cells[0].endswith(","):
-        return cells
-    listed = line.replace(",", " ").split()
-    return listed if len(listed) == width and not wrapped else _RUN_ON.sub(" -", line).split()
-
-
-def _number(text: str) -> float | None:
-    try:
-        return float(text.replace(",", "."))
-    except ValueError:
-        return None
 
 
 def _well(header: dict[str, _Item], file: str) -> Entity:
@@ -237,7 +166,7 @@ def _file(
     for item in parameters:
         named.setdefault("_".join(re.findall(r"[a-z0-9]+", item.description.partition("(")[0].lower())[:6]), item)
     for field, item in named.items():
-        if (number := _number(item.value)) is not None and np.isfinite(number) and 0 < len(field) < 100:
+        if (number := number_in(item.value)) is not None and np.isfinite(number) and 0 < len(field) < 100:
             attributes[field] = number
             units |= {field: item.unit} if item.unit else {}
     if "VERS" in version:

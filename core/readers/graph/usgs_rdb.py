@@ -4,21 +4,17 @@ import csv
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Iterator
 from functools import cache
 from pathlib import PurePath
-
-from dateutil import parser
 
 from core.ask.units import unit_in
 from core.errors import InputError
 from core.language.dates import day_comes_first
 from core.readers.files.source import Source
 from core.readers.graph import usgs_records
-from core.readers.graph.usgs_records import Readings, reading
-from core.readers.tabular.cells import parse_date
-from core.records.graph import Entity, GraphPart, Origin, Value, moment
+from core.readers.graph.usgs_records import PARAMETERS, Readings, reading, when
+from core.records.graph import Entity, GraphPart, Origin, Value
 
 _TEXT_COLUMNS = {
     "station_nm": "name", "agency_cd": "agency", "site_tp_cd": "site_type", "huc_cd": "huc",
@@ -28,12 +24,11 @@ _NUMBER_COLUMNS = {
     "dec_lat_va": "latitude", "dec_long_va": "longitude", "alt_va": "altitude", "alt_acy_va": "altitude_accuracy",
     "drain_area_va": "drainage_area",
 }  # fmt: skip
-_PEAK_COLUMNS = {"peak_va": ("00060", "Discharge, cubic feet per second"), "gage_ht": ("00065", "Gage height, feet")}
+_PEAK_COLUMNS = {"peak_va": "00060", "gage_ht": "00065"}
 _HEADER = re.compile(rb'^(?!"?#)[^\n]{0,200}?\bsite_no[" ]*([\t,;])', re.MULTILINE | re.IGNORECASE)
 # With commas or semicolons it could be anyone's table of sites, unless it kept its row of widths or its times.
 _RESAVED = re.compile(rb'^"?5s"?[,;]"?15s|^"?agency_cd"?[,;]"?site_no"?[,;]"?(?:datetime|peak_dt)\b', re.MULTILINE)
 _DECIMAL_COMMA = re.compile(r"-?\d+,\d+")
-_RESPELLED = re.compile(r"(?P<day>[^:]+?)(?: (?P<time>\d{1,2}:\d\d(?::\d\d)?(?: ?[AP]M)?))?", re.IGNORECASE)
 _FORMAT = re.compile(r"\d*[sdn]", re.IGNORECASE)
 _VALUES = re.compile(r"(\w+?)_(\d{5})(?:_(\d{5}))?")
 _SITE_NOTE = re.compile(r"#\s+[A-Z]{2,5}\d*\s+(\d{8,15})\s+(\S.*)")
@@ -70,7 +65,7 @@ def read(source: Source) -> GraphPart:
             sites[site] = usgs_records.site(site, attributes, Origin(file=file, line=number))
         if (stamp := _stamp(row)) is None:
             continue
-        when = _when(stamp, where, day_first)
+        at = when(stamp, where, day_first)
         for column, cell in row.items():
             if (site, column) not in gathered and (found := _readings(site, column, descriptions, number)):
                 gathered[site, column] = found
@@ -78,9 +73,9 @@ def read(source: Source) -> GraphPart:
             if (site, column) in gathered:
                 if math.isnan(value := reading(cell)) and re.search(r"\d", cell) and not cell.startswith("-999999"):
                     raise InputError(f"{where}, column {column!r}: {cell[:40]!r} is not a number.")
-                seen[key := (site, column, when, row.get("tz_cd"))] += 1
+                seen[key := (site, column, at, row.get("tz_cd"))] += 1
                 if seen[key] == 1:
-                    gathered[site, column].rows.append((when, value))
+                    gathered[site, column].rows.append((at, value))
     if not sites:
         raise InputError(f"{source.name}: an RDB file with no rows of sites, values or peaks.")
     return usgs_records.part(file, list(sites.values()), list(gathered.values()))
@@ -134,26 +129,13 @@ def _site_attributes(row: dict[str, str], where: str) -> dict[str, Value]:
 
 def _readings(site: str, column: str, descriptions: dict[tuple[str, str], str], line: int) -> Readings | None:
     if column in _PEAK_COLUMNS:
-        parameter, description = _PEAK_COLUMNS[column]
+        description = PARAMETERS[parameter := _PEAK_COLUMNS[column]]
         return Readings(site, parameter, "peak", "", description, unit_in(description), line)
     if not (found := _VALUES.fullmatch(column)):
         return None
-    description = descriptions.get((found[1], found[2])) or dict(_PEAK_COLUMNS.values()).get(found[2], "")
+    description = descriptions.get((found[1], found[2])) or PARAMETERS.get(found[2], "")
     return Readings(site, found[2], found[3] or "00000", found[1], description, unit_in(description), line)
 
 
 def _stamp(row: dict[str, str]) -> str | None:
     return row.get("datetime", row.get("peak_dt"))
-
-
-def _when(text: str, where: str, day_first: Callable[[], bool | None]) -> float:
-    """A spreadsheet respells dates. Records go back to the 1800s, so a year of two digits says too little."""
-    if (when := moment(f"{text}-00" if len(text) == 4 else text)) is not None:
-        return when
-    spelled = _RESPELLED.fullmatch(text)
-    with suppress(ValueError):
-        if spelled and re.search(r"\d{4}", spelled["day"]) and (day := parse_date(spelled["day"], day_first())):
-            clock = parser.parse(spelled["time"]).time() if spelled["time"] else ""
-            if (when := moment(f"{day} {clock}".strip())) is not None:
-                return when
-    raise InputError(f"{where}: {text[:40]!r} is not a clear date. Write it as YYYY-MM-DD, or YYYY-MM-DD hh:mm.")

@@ -150,7 +150,7 @@ def _record_lines(data: np.typing.NDArray[np.uint8], count: int) -> Positions:
         return np.arange(1, count + 1)
     closing = np.flatnonzero(np.searchsorted(_positions(data, '"'), ends) % 2 == 0)
     lengths = np.diff(ends[closing], prepend=-1) - 1 - (data[ends[closing] - 1] == ord("\r"))
-    lines = np.append(1, closing[:-1] + 2)[lengths > 0]
+    lines: Positions = np.append(1, closing[:-1] + 2)[lengths > 0]
     if len(lines) != count:
         raise _Irregular
     return lines

@@ -124,3 +124,44 @@ def test_every_example_file(shared):
         } == expected
     with pytest.raises(InputError, match=r"version 3\.0"):
         read("3.las", (folder / "unsupported" / "sample_3.0.las").read_bytes())
+
+
+def test_a_mnemonic_may_hold_dots():
+    part = read("w.las", las("1 2 3", curves=("DEPT..1IN", "I. Res..OHM-M", "Sp. Pot..")))
+    assert [(e.label, e.attributes.get("unit")) for e in part.entities[2:]] == [
+        ("DEPT", ".1IN"),
+        ("I. RES.", "OHM-M"),
+        ("SP. POT.", None),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("data", "curves", "well"),
+    [
+        ("23:59:58 5\n00:00:03 7", ("TIME.HHMMSS", "ROP.M/H"), "DATE. 31-Dec-2020 :"),
+        ("23:59:58 31-Dec-20 5\n00:00:03 01-Jan-21 7", ("TIME.HHMMSS", "DATE.D", "ROP.M/H"), ""),
+        ("2020-12-31T23:59:58Z 5\n2021-01-01T00:00:03Z 7", ("TIME.", "ROP.M/H"), ""),
+        ("2020-12-31 23:59:58 5\n2021-01-01 00:00:03 7", ("TIME.", "ROP.M/H"), ""),
+        ("23:59:58/31-12-2020 5\n0:00:03/01-01-2021 7", ("TIME.", "ROP.M/H"), ""),
+    ],
+)
+def test_a_clock_time_index(data, curves, well):
+    part = read("w.las", las(data, curves=curves, well=f"WELL. A-1 :\n{well}"))
+    assert (part.entities[-1].axis, part.entities[1].attributes["row_count"]) == ("time", 2)
+    assert (part.series[-1].at.tolist(), part.series[-1].values.tolist()) == ([20201231235958, 20210101000003], [5, 7])
+
+
+def test_clock_times_with_no_day_are_seconds():
+    part = read("w.las", las("23:59 5\n00:01 7", curves=("TIME.HHMM", "ROP.M/H")))
+    assert (part.entities[-1].axis, part.series[-1].at.tolist()) == ("index", [86_340, 86_460])
+
+
+def test_a_log_against_time_is_asked_beside_one_against_depth(load):
+    timed = las("10:00:00 5\n11:00:00 9", curves=("TIME.", "GR.GAPI"), well="WELL. 1/2-4 :\nDATE. 2020-03-01 :")
+    ask = load({"a.las": las("100 20\n200 40", well="WELL. 1/2-3 :"), "b.las": timed})
+    assert (ask("mean GR in 1/2-4").value, ask("mean GR between 50 and 150 m").value) == (7, 20)
+
+
+def test_a_log_recorded_upwards_has_its_bottom_at_the_deep_end(load):
+    ask = load({"up.las": las("1040 1\n1000 2", well="WELL. 1/2-3 :\nSTRT.M 1040 :\nSTOP.M 1000 :")})
+    assert [ask(f"{end} depth of 1/2-3").value for end in ("start", "top", "bottom")] == [1040, 1000, 1040]
