@@ -17,6 +17,10 @@ class StoreError(PlanscopeError):
     """The store is damaged, full, unreachable or of a newer format."""
 
 
+class ReadOnlyStore(StoreError):
+    """The store refuses this user's writes."""
+
+
 class ModelError(PlanscopeError):
     """An embedding or language model can't be loaded, or refuses the key."""
 

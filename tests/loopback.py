@@ -2,6 +2,7 @@
 
 import json
 import re
+import select
 import socket
 import threading
 from contextlib import contextmanager, suppress
@@ -83,10 +84,31 @@ class _Handler(BaseHTTPRequestHandler):
                 self.wfile.write(piece)
                 self.server.closing.wait(reply.pause)
 
+    def do_CONNECT(self):
+        self.server.tunnels.append((self.path, self.headers))
+        self.close_connection = True
+        with socket.create_connection(("127.0.0.1", self.server.port)) as far:
+            self.send_response(200)
+            self.end_headers()
+            other = {far: self.connection, self.connection: far}
+            while not self.server.closing.is_set():
+                for end in select.select(list(other), [], [], 0.05)[0]:
+                    if not (data := end.recv(65_536)):
+                        return
+                    other[end].sendall(data)
+
     do_GET = do_HEAD = do_POST = do_PUT = do_DELETE = respond
 
     def log_message(self, *args):
         pass
+
+
+class Tunnel(Loopback):
+    """An HTTP proxy that joins every CONNECT to one port on loopback. `tunnels` holds each one's target and headers."""
+
+    def __init__(self, port):
+        self.port, self.tunnels = port, []
+        super().__init__(lambda _: None)
 
 
 @contextmanager

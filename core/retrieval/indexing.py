@@ -72,7 +72,7 @@ def apply_update(
         if old:
             embedder = check_fit(old, kind, embedder)
         update = prepare(index)
-        digests = index.digests() if index and update.documents else {}
+        digests = index.digests([d.id for d in update.documents]) if index and update.documents else {}
         changed = [d for d in update.documents if d.id not in digests or digests[d.id] != d.digest()]
         replaced = [d.id for d in changed if d.id in digests]
         known = list(index.get(replaced).values()) if index and replaced else []

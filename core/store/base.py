@@ -65,6 +65,7 @@ class Collection:
     """`version` is new after every change, even a deletion and a new import; `revision` counts changes for people.
 
     `records_version` and `examples_version` are the versions at which the records, and the examples, last changed.
+    The second is empty until there has been an example.
     """
 
     name: str
@@ -140,8 +141,8 @@ class Index(Protocol):
     def scan(self) -> Iterator[Document]:
         """Every document by id, with its vector and children."""
 
-    def digests(self) -> dict[str, str]:
-        """`Document.digest` by id."""
+    def digests(self, ids: Sequence[str] | None = None) -> dict[str, str]:
+        """`Document.digest` by id, of all the documents or of those of the ids that exist."""
 
     def facets(self, field: str) -> dict[str, int]:
         """How many documents have each value of a keyword field."""
@@ -176,6 +177,12 @@ class Store(Protocol):
         """Raises `Stale` if the collection is no longer at `change.base_version`."""
 
     def delete(self, name: str) -> None: ...
+
+    def has_held(self, name: str) -> bool:
+        """Whether there is such a collection, or the store remembers deleting one."""
+
+    def writable(self) -> bool:
+        """False if this user may only read. Ask before slow work that nobody has asked for."""
 
 
 def collection_name(name: str) -> str:

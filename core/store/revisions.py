@@ -44,6 +44,6 @@ def revised(
         updated=datetime.now(UTC).isoformat(timespec="seconds"),
         examples=examples,
         records_version=old.records_version if old and same_records else version,
-        examples_version=old.examples_version if old and not change.example_ids else version,
+        examples_version=version if change.example_ids else old.examples_version if old else "",
         table_rows=table_rows,
     )

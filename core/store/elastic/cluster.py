@@ -1,23 +1,22 @@
 """The connection to Elasticsearch: whole answers or an error fit to show, and nothing in between."""
 
 import json
-import ssl
+import re
 import sys
-from base64 import b64encode
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import Any
 
+from elastic_transport import BaseNode, ConnectionTimeout, TlsError, TransportError
 from elastic_transport import ConnectionError as Unreachable
-from elastic_transport import ConnectionTimeout, TlsError, TransportError
-from elastic_transport.client_utils import url_to_node_config
 from elasticsearch import ApiError, Elasticsearch, UnsupportedProductError
 from elasticsearch.helpers import streaming_bulk
 
-from core.errors import InputError, StoreError
+from core.errors import ReadOnlyStore, StoreError
 from core.settings import Settings
+from core.store.elastic.connection import connect, proxy_for
 
 Json = dict[str, Any]
 
@@ -29,6 +28,20 @@ WRITE_PATIENCE = 12  # A write may take this many times the timeout of a read.
 BULK_RETRIES = 6
 FIRST_BACKOFF_SECONDS = 0.5
 BULK_BYTES = 5 * 1024 * 1024
+SHARD_WAIT_SECONDS = 30  # The cluster's own default.
+# OpenSSL's words for what only VERIFY_X509_STRICT refuses.
+_STRICT_CHECKS = re.compile(
+    "CA cert does not include key usage extension|Missing (?:Authority|Subject) Key Identifier"
+    "|Basic Constraints of CA cert not marked critical"
+)
+_NO_SHARDS = (
+    "has shards that it can't allocate. The usual cause is a disk above its watermark, by default 90% full: free some "
+    "space. GET _cluster/allocation/explain gives the cluster's own reason."
+)
+
+
+class _Exists(StoreError):
+    """There is already an index of that name."""
 
 
 class Cluster:
@@ -39,30 +52,7 @@ class Cluster:
 
     @cached_property
     def client(self) -> Elasticsearch:
-        settings = self._settings
-        try:
-            url = settings.elasticsearch_url.get_secret_value().strip() if settings.elasticsearch_url else ""
-            node = url_to_node_config(url, use_default_ports_for_scheme=True)
-        except ValueError:  # Its text quotes the URL, which may hold a password.
-            node = None
-        if node is None or node.scheme not in ("http", "https"):
-            raise InputError("ELASTICSEARCH_URL is not an address. It looks like https://example.com:9200.")
-        if settings.elasticsearch_ca_file and node.scheme == "https":
-            try:
-                node = node.replace(ssl_context=ssl.create_default_context(cafile=settings.elasticsearch_ca_file))
-            except OSError:
-                raise InputError(
-                    f"PLANSCOPE_ELASTICSEARCH_CA_FILE: {settings.elasticsearch_ca_file} is not a PEM certificate file."
-                ) from None
-        return Elasticsearch(
-            [node],
-            # This mode sends plain JSON with no version pinned, which self-managed clusters take too.
-            server_mode="serverless",
-            request_timeout=settings.elasticsearch_timeout,
-            max_retries=2,
-            retry_backoff_base=0.1,
-            **self._credentials(),
-        )
+        return connect(self._settings)
 
     @cached_property
     def writer(self) -> Elasticsearch:
@@ -71,7 +61,7 @@ class Cluster:
     @property
     def address(self) -> str:
         """The URL without any user or password."""
-        return next(iter(self.client.transport.node_pool.all())).base_url
+        return self._node.base_url
 
     def search(self, index: str, body: Json) -> Json:
         with self.errors():
@@ -88,7 +78,7 @@ class Cluster:
     def rows(
         self, index: str, query: Json, order: Sequence[str], fields: Sequence[str], page: int = PAGE
     ) -> Iterator[Json]:
-        """Every match, however many. `order` must be unique. An index never changes, so its pages agree."""
+        """Every match, however many. `order` must be unique. A version's rows never change, so pages agree."""
         body = {"query": query, "sort": list(order), "_source": list(fields), "size": page, "track_total_hits": False}
         while True:
             hits = self.search(index, body)["hits"]["hits"]
@@ -111,8 +101,16 @@ class Cluster:
             composite["after"] = page["after_key"]
 
     def create(self, index: str, mapping: Json) -> None:
+        """An index whose shards don't start is still reported as made, and every write to it would hang."""
+        wait_ms = 1000 * min(SHARD_WAIT_SECONDS, self._settings.elasticsearch_timeout * WRITE_PATIENCE / 2)
         with self.errors():
-            self.writer.indices.create(index=index, mappings=mapping)
+            reply = self.writer.indices.create(index=index, mappings=mapping, timeout=f"{wait_ms:.0f}ms")
+        if not reply.get("shards_acknowledged", True):
+            raise self._error(f"{_NO_SHARDS} Nothing was changed.")
+
+    def ensure(self, index: str, mapping: Json) -> None:
+        with suppress(_Exists):
+            self.create(index, mapping)
 
     def append(self, write: str, rows: Iterable[tuple[str, Json]]) -> None:
         """Add each row to its index, marked with `write`. On return, all of them can be searched."""
@@ -165,33 +163,40 @@ class Cluster:
             raise self._refusal(error.status_code, cause) from None
         except ConnectionTimeout:
             raise self._error("did not answer in time. Try again, or raise PLANSCOPE_ELASTICSEARCH_TIMEOUT.") from None
-        except TlsError:
-            raise self._error(
-                "could not be reached over TLS. If its certificate is self-signed, set "
-                "PLANSCOPE_ELASTICSEARCH_CA_FILE; if it has none, use http://."
-            ) from None
+        except TlsError as error:
+            raise self._untrusted(error) from None
         except Unreachable:
-            raise self._error(
-                "can't be reached. Start it, check ELASTICSEARCH_URL, or unset that to use the embedded store."
-            ) from None
+            raise self._unreachable() from None
         except TransportError:
             raise self._error("gave a reply that can't be read. Check ELASTICSEARCH_URL.") from None
 
     def not_elasticsearch(self) -> StoreError:
         return StoreError(f"The server at {self.address} is not Elasticsearch. Check ELASTICSEARCH_URL.")
 
-    def _credentials(self) -> Json:
-        settings = self._settings
-        if settings.elasticsearch_api_key:
-            key = settings.elasticsearch_api_key.get_secret_value().strip()
-            if not (key.isascii() and key.isprintable()):
-                raise InputError("ELASTICSEARCH_API_KEY holds characters that no key has. Copy it again.")
-            id, colon, secret = key.partition(":")  # Kibana offers both the encoded form and id:secret.
-            return {"api_key": (id, secret) if colon else key}
-        if settings.elasticsearch_password:
-            pair = f"{settings.elasticsearch_user or 'elastic'}:{settings.elasticsearch_password.get_secret_value()}"
-            return {"basic_auth": b64encode(pair.encode()).decode()}  # The client would encode ASCII alone.
-        return {}
+    @property
+    def _node(self) -> BaseNode:
+        return next(iter(self.client.transport.node_pool.all()))
+
+    def _untrusted(self, error: TlsError) -> StoreError:
+        if strict := _STRICT_CHECKS.search(str(error)):
+            return self._error(
+                f"has a certificate that fails the strict checks of Python 3.13 and later ({strict[0]}), as those "
+                "that older clusters made for themselves do. Make a new CA, or run Planscope on Python 3.12."
+            )
+        return self._error(
+            "could not be reached over TLS. If its certificate is self-signed, set "
+            "PLANSCOPE_ELASTICSEARCH_CA_FILE; if it has none, use http://."
+        )
+
+    def _unreachable(self) -> StoreError:
+        if proxy := proxy_for(self._node.config):
+            return self._error(
+                f"can't be reached through the proxy at {proxy.netloc}. Check HTTPS_PROXY and ELASTICSEARCH_URL, "
+                "or name the cluster in NO_PROXY."
+            )
+        return self._error(
+            "can't be reached. Start it, check ELASTICSEARCH_URL, or unset that to use the embedded store."
+        )
 
     def _whole(self, reply: Json) -> Json:
         if "error" in reply:
@@ -213,9 +218,14 @@ class Cluster:
             return self._error("has blocked the index, as it does when its disk is full. Free some space.")
         if status == 403:
             return self._error(
-                "refused the request. The key or user needs the read, write and manage privileges "
-                f"on {self._settings.elasticsearch_prefix}-*."
+                "refused the request. To change anything, the key or user needs the read, write and manage privileges "
+                f"on {self._settings.elasticsearch_prefix}-*; to query, read.",
+                ReadOnlyStore,
             )
+        if cause.get("type") == "resource_already_exists_exception":
+            return self._error(f"already has the index {cause.get('index')}. Try again.", _Exists)
+        if cause.get("type") in ("unavailable_shards_exception", "no_shard_available_action_exception"):
+            return self._error(f"is starting, or {_NO_SHARDS}")
         if cause.get("type") == "index_not_found_exception":
             return self._error(
                 f"no longer has {cause.get('index')}. If the collection was just changed, try again; "
@@ -229,8 +239,8 @@ class Cluster:
             f"refused the request ({status}): {json.dumps(cause.get('reason', 'no reason given'))[:300]}"
         )
 
-    def _error(self, what: str) -> StoreError:
-        return StoreError(f"Elasticsearch at {self.address} {what}")
+    def _error(self, what: str, kind: type[StoreError] = StoreError) -> StoreError:
+        return kind(f"Elasticsearch at {self.address} {what}")
 
 
 def within(field: str, at_least: float | None, at_most: float | None) -> Json:

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.store.base import Document, Vectors
+from core.store.elastic import patches
 from core.store.elastic.cluster import EVERYTHING, Json, any_of, within
 from core.store.filters import Filter
 
@@ -32,6 +33,7 @@ def mapping(dimensions: int) -> Json:
             "id": {"type": "keyword"},
             "parent": {"type": "keyword"},
             "ordinal": {"type": "integer"},
+            **patches.FIELDS,
             "full_text": {"type": "text"},
             "terms": {"type": "text", "analyzer": "whitespace"},
             "length": {"type": "integer"},

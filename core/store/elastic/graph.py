@@ -1,7 +1,7 @@
 """Graphs on Elasticsearch. Series and tables are kept in packed blocks, and read back to be queried."""
 
 from base64 import b64decode, b64encode
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain, groupby
 from operator import itemgetter
@@ -10,6 +10,7 @@ import numpy as np
 
 from core.store.elastic.cluster import EVERYTHING, Cluster, Json, any_of
 from core.store.elastic.documents import pack, unpack
+from core.store.elastic.patches import FIELDS, Patches
 from core.store.graph import Edge, GraphChange, Rows, Series, StoredTable
 
 BLOCK = 4_096
@@ -18,19 +19,20 @@ TABLE_BLOCK_BYTES = 256 * 1024
 _KEYWORD = {"type": "keyword"}
 _BLOCKS = {
     "dynamic": "strict",
-    "properties": {"id": _KEYWORD, "start": {"type": "long"}, "stored": {"type": "object", "enabled": False}},
+    "properties": {"id": _KEYWORD, "start": {"type": "long"}, "stored": {"type": "object", "enabled": False}} | FIELDS,
 }
 MAPPINGS: dict[str, Json] = {
-    "edges": {"dynamic": "strict", "properties": dict.fromkeys(Edge._fields, _KEYWORD)},
+    "edges": {"dynamic": "strict", "properties": dict.fromkeys(Edge._fields, _KEYWORD) | FIELDS},
     "series": _BLOCKS,
     "tables": _BLOCKS,
 }
 
 
 class ElasticGraph:
-    def __init__(self, cluster: Cluster, stem: str, *, has_tables: bool) -> None:
+    def __init__(self, cluster: Cluster, stem: str, patches: Patches, *, has_tables: bool) -> None:
         self._cluster = cluster
         self._stem = stem
+        self._patches = patches
         self._has_tables = has_tables
 
     def edges(self) -> list[Edge]:
@@ -42,6 +44,12 @@ class ElasticGraph:
             tables.append(StoredTable(name, blocks[0]["rows"], b"".join(b64decode(block["data"]) for block in blocks)))
         return tables
 
+    def table_rows(self, names: Sequence[str]) -> int:
+        """How many rows these tables have, without reading them."""
+        firsts = self._patches.live({"bool": {"filter": [any_of("id", names), {"term": {"start": 0}}]}}, "tables")
+        found = self._cluster.rows(f"{self._stem}.tables", firsts, ["id"], ["stored.rows"])
+        return sum(row["stored"]["rows"] for row in found) if names and self._has_tables else 0
+
     def series(self, rows: Rows) -> Iterator[Series]:
         return filter(None, map(rows.select, self._series(any_of("id", rows.ids))))
 
@@ -50,9 +58,9 @@ class ElasticGraph:
 
     @cached_property
     def _edges(self) -> list[Edge]:
-        return [
-            Edge(**row) for row in self._cluster.rows(f"{self._stem}.edges", EVERYTHING, Edge._fields, Edge._fields)
-        ]
+        query = self._patches.live(EVERYTHING, "edges")
+        found = self._cluster.rows(f"{self._stem}.edges", query, Edge._fields, Edge._fields)
+        return list(dict.fromkeys(Edge(**row) for row in found))
 
     def _series(self, query: Json) -> Iterator[Series]:
         for id, blocks in self._blocks("series", query):
@@ -60,6 +68,7 @@ class ElasticGraph:
             yield Series(id, at, values)
 
     def _blocks(self, part: str, query: Json) -> Iterator[tuple[str, list[Json]]]:
+        query = self._patches.live(query, part)
         found = self._cluster.rows(f"{self._stem}.{part}", query, ["id", "start"], ["id", "stored"], BLOCKS_PER_PAGE)
         return ((id, [block["stored"] for block in own]) for id, own in groupby(found, itemgetter("id")))
 

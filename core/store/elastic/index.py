@@ -15,6 +15,7 @@ from core.store.elastic import documents
 from core.store.elastic.cluster import EVERYTHING, PAGE, WINDOW, Cluster, Json, any_of
 from core.store.elastic.examples import ExampleLog
 from core.store.elastic.graph import MAPPINGS, ElasticGraph
+from core.store.elastic.patches import Patches
 from core.store.filters import Filter
 from core.store.nearest import top_rows
 
@@ -25,16 +26,17 @@ _SCORED = ["id", "terms", "stored.vector"]
 
 
 class ElasticIndex:
-    """`stem` starts the names of this version's indices, which never change."""
+    """`stem` starts the names of this version's indices, and `patches` say which of their rows count."""
 
-    def __init__(self, cluster: Cluster, collection: Collection, stem: str, total_terms: int) -> None:
+    def __init__(self, cluster: Cluster, collection: Collection, stem: str, total_terms: int, patches: Patches) -> None:
         self._examples = ExampleLog()
         self.collection = collection
         self._cluster = cluster
         self._stem = stem
+        self._patches = patches
         self._documents = f"{stem}.{collection.kind}"
         self._mean_length = total_terms / collection.documents if total_terms else 1.0
-        self._graph = ElasticGraph(cluster, stem, has_tables=collection.table_rows > 0)
+        self._graph = ElasticGraph(cluster, stem, patches, has_tables=collection.table_rows > 0)
         self._memo = Memo()
 
     def at(self, collection: Collection, examples: ExampleLog) -> "ElasticIndex":
@@ -44,7 +46,7 @@ class ElasticIndex:
         return view
 
     def pools(self, probes: Sequence[Probe], filters: Sequence[Filter], size: int) -> list[Pool]:
-        allowed = documents.passing(filters)
+        allowed = self._live(documents.passing(filters))
         queries = [list(dict.fromkeys(map(documents.token, probe.terms))) for probe in probes]
         tokens = list(dict.fromkeys(token for query in queries for token in query))
         searches = [self._dense_leg(probe.vector, allowed, size) for probe in probes]
@@ -63,7 +65,17 @@ class ElasticIndex:
         return {row["id"]: documents.document(row) for row in rows}
 
     def children(self, parent_id: str) -> list[Document]:
-        return self._children([parent_id])[parent_id]
+        return self.children_of([parent_id])[parent_id]
+
+    def children_of(self, parents: Sequence[str]) -> defaultdict[str, list[Document]]:
+        children = defaultdict(list)
+        if self.collection.children:
+            index, fields = f"{self._documents}_nodes", ["parent", *documents.FIELDS]
+            for row in self._cluster.rows(
+                index, self._live(any_of("parent", parents), "parent"), ["parent", "ordinal"], fields
+            ):
+                children[row["parent"]].append(documents.document(row))
+        return children
 
     def ids(self, filters: Sequence[Filter] = ()) -> list[str]:
         return [row["id"] for row in self._rows(documents.passing(filters), ["id"])]
@@ -71,16 +83,18 @@ class ElasticIndex:
     def scan(self) -> Iterator[Document]:
         rows = self._rows(EVERYTHING, documents.FIELDS)
         while page := list(islice(rows, PAGE)):
-            children = self._children([row["id"] for row in page])
+            children = self.children_of([row["id"] for row in page])
             yield from (replace(documents.document(row), children=tuple(children[row["id"]])) for row in page)
 
-    def digests(self) -> dict[str, str]:
-        return {row["id"]: row["stored"]["digest"] for row in self._rows(EVERYTHING, ["id", "stored.digest"])}
+    def digests(self, ids: Sequence[str] | None = None) -> dict[str, str]:
+        rows = self._rows(EVERYTHING if ids is None else any_of("id", ids), ["id", "stored.digest"])
+        return {row["id"]: row["stored"]["digest"] for row in rows}
 
     def facets(self, field: str) -> dict[str, int]:
         def count() -> dict[str, int]:
             keys = [{"terms": {"field": f"keywords.{documents.field_name(field)}"}}]
-            return {b["key"][0]: b["doc_count"] for b in self._cluster.buckets(self._documents, EVERYTHING, keys)}
+            buckets = self._cluster.buckets(self._documents, self._live(EVERYTHING), keys)
+            return {bucket["key"][0]: bucket["doc_count"] for bucket in buckets}
 
         return dict(self._memo.one("facets", field, count)[0])
 
@@ -131,7 +145,7 @@ class ElasticIndex:
         searches = []
         for start in range(0, len(tokens), MAX_CLAUSES):
             holders = {token: {"term": {"terms": token}} for token in tokens[start : start + MAX_CLAUSES]}
-            body = {"size": 0, "aggs": {"holders": {"filters": {"filters": holders}}}}
+            body = {"size": 0, "query": self._live(EVERYTHING), "aggs": {"holders": {"filters": {"filters": holders}}}}
             searches.append(({"index": self._documents}, body))
         return searches
 
@@ -156,15 +170,10 @@ class ElasticIndex:
         return Pool(tuple(ids[row] for row in rows), cosine, bm25[rows])
 
     def _rows(self, query: Json, fields: Sequence[str]) -> Iterator[Json]:
-        return self._cluster.rows(self._documents, query, ["id"], fields)
+        return self._cluster.rows(self._documents, self._live(query), ["id"], fields)
 
-    def _children(self, parents: Sequence[str]) -> defaultdict[str, list[Document]]:
-        children = defaultdict(list)
-        if self.collection.children:
-            index, fields = f"{self._documents}_nodes", ["parent", *documents.FIELDS]
-            for row in self._cluster.rows(index, any_of("parent", parents), ["parent", "ordinal"], fields):
-                children[row["parent"]].append(documents.document(row))
-        return children
+    def _live(self, query: Json, owner: str = "id") -> Json:
+        return self._patches.live(query, self.collection.kind, owner)
 
 
 def parts_of(kind: Kind, has_children: bool, has_tables: bool) -> list[str]:

@@ -1,51 +1,32 @@
 """The Elasticsearch store.
 
-The cluster has no transactions, so an import builds new indices and then points the collection's entry at them with
-one conditional write. Until that write nobody reads them, and after it nobody changes them.
+The cluster has no transactions, so a change first writes rows that nobody reads: new indices for an import, or a patch
+to the live ones for a small change. One conditional write of the collection's entry then makes them count.
 """
 
 import re
 import uuid
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import replace
 
-from elasticsearch import BadRequestError, ConflictError
+from elasticsearch import ConflictError
 
-from core.errors import InputError, StoreError
+from core.errors import InputError, ReadOnlyStore, StoreError
 from core.memo import Memo
 from core.settings import Settings
 from core.store.base import Change, Collection, Stale, collection_name
-from core.store.elastic.builder import Totals, build
-from core.store.elastic.cluster import EVERYTHING, Cluster, Json
+from core.store.elastic.builder import Totals, build, patch
+from core.store.elastic.cluster import EVERYTHING, Cluster
 from core.store.elastic.documents import MAX_DIMENSIONS
+from core.store.elastic.entry import ENTRY_MAPPING, Entry
 from core.store.elastic.examples import ExampleLog
 from core.store.elastic.index import ElasticIndex
+from core.store.elastic.patches import Patches
 from core.store.revisions import check_change, new_version, revised
 
-FORMAT = 2
 RECENT_VERSIONS = 20
 OPEN_INDICES = 8
-_ENTRY_MAPPING = {"dynamic": False, "properties": {"name": {"type": "keyword"}}}
-
-
-@dataclass(frozen=True)
-class _Entry:
-    """A collection's row in the catalogue index. A deleted one keeps its row, so that `generation` only ever rises.
-
-    `stems` name the live indices and those of the version before, which requests in flight may still be reading.
-    `earlier_examples` is kept likewise. `versions` are the last few, by which a writer knows that its write landed.
-    `condition` lets a write succeed only if nobody has written the row since it was read.
-    """
-
-    generation: int = 0
-    collection: Collection | None = None
-    stems: tuple[str, ...] = ()
-    total_terms: int = 0
-    examples: ExampleLog = field(default_factory=ExampleLog)
-    earlier_examples: str = ""
-    versions: tuple[str, ...] = ()
-    condition: Json = field(default_factory=lambda: {"op_type": "create"})
 
 
 class ElasticStore:
@@ -61,7 +42,7 @@ class ElasticStore:
     def collections(self) -> list[Collection]:
         # As a pattern, the name may match nothing: before the first import there is no catalogue.
         rows = self._cluster.rows(f"{self._catalogue}*", EVERYTHING, ["name"], ["*"])
-        return [collection for row in rows if (collection := self._parse(row).collection)]
+        return [collection for row in rows if (collection := Entry.from_row(row, self._catalogue).collection)]
 
     def open(self, name: str) -> ElasticIndex | None:
         return self._index(self._entry(name))
@@ -93,7 +74,17 @@ class ElasticStore:
         while True:
             with suppress(Stale):
                 old = self._entry(name)
-                return self._publish(name, _Entry(old.generation, condition=old.condition))
+                return self._publish(name, Entry(old.generation, condition=old.condition))
+
+    def has_held(self, name: str) -> bool:
+        return self._entry(name).generation > 0
+
+    def writable(self) -> bool:
+        try:
+            self._cluster.ensure(self._catalogue, ENTRY_MAPPING)  # Privileges are checked even if it exists.
+        except ReadOnlyStore:
+            return False
+        return True
 
     def check(self) -> None:
         """Raises unless every index of every collection answers."""
@@ -104,15 +95,18 @@ class ElasticStore:
     def describe(self) -> str:
         return f"Elasticsearch at {self._cluster.address}"
 
-    def _write(self, name: str, old: _Entry, change: Change, stem: str, anew: bool) -> _Entry:
+    def _write(self, name: str, old: Entry, change: Change, stem: str, anew: bool) -> Entry:
         """Write the change where nobody reads it yet, and return the entry that would make it count."""
         version, held = new_version(), None if anew else old.collection
         new = replace(old, versions=(version, *old.versions[: RECENT_VERSIONS - 1]))
-        if held and not change.alters_records:
-            totals = Totals(held.documents, held.children, old.total_terms, held.table_rows)
-        else:
-            totals = build(self._cluster, stem, self._index(old) if held else None, change)
-            new = replace(new, stems=(stem, *old.stems[:1]))
+        index = self._index(old) if held else None
+        totals = Totals(held.documents, held.children, old.total_terms, held.table_rows) if held else Totals()
+        if change.alters_records or not index:
+            patched = None
+            if index and old.patches:
+                patched = patch(self._cluster, old.stems[0], index, totals, old.patches, change, version)
+            totals, patches = patched or (build(self._cluster, stem, index, change), Patches())
+            new = replace(new, stems=old.stems if patched else (stem, *old.stems[:1]), patches=patches)
         log, grown = old.examples if held else ExampleLog(), 0
         if change.example_ids:
             log, grown = log.write(self._cluster, change, version, f"{stem}.examples")
@@ -124,7 +118,7 @@ class ElasticStore:
         )
         return replace(new, collection=collection, total_terms=totals.terms, examples=log)
 
-    def _entry(self, name: str) -> _Entry:
+    def _entry(self, name: str) -> Entry:
         """Read by id, which unlike a search sees a write at once."""
         with self._cluster.errors():
             response = self._cluster.client.options(ignore_status=404).get(index=self._catalogue, id=name)
@@ -132,56 +126,31 @@ class ElasticStore:
         if "x-elastic-product" not in response.meta.headers:  # The client checks for it on success alone.
             raise self._cluster.not_elasticsearch()
         if not reply.get("found"):
-            return _Entry()
+            return Entry()
         condition = {"if_seq_no": reply["_seq_no"], "if_primary_term": reply["_primary_term"]}
-        return replace(self._parse(reply["_source"]), condition=condition)
+        return replace(Entry.from_row(reply["_source"], self._catalogue), condition=condition)
 
-    def _parse(self, row: Json) -> _Entry:
-        try:
-            if row["format"] > FORMAT:
-                raise StoreError(
-                    f"The collection {row['name']!r} on Elasticsearch has format {row['format']}, and this Planscope "
-                    f"reads up to {FORMAT}. It was left as it is. Upgrade Planscope to open it."
-                )
-            held, log = row["collection"], row.get("examples", {"index": "", "writes": []})
-            return _Entry(
-                row["generation"],
-                held and Collection(**{"records_version": held["version"]} | held),  # Format 1 has one version.
-                tuple(row["stems"]),
-                row["total_terms"],
-                ExampleLog(log["index"], tuple(log["writes"])),
-                row.get("earlier_examples", ""),
-                tuple(row.get("versions", ())),
-            )
-        except (KeyError, TypeError):
-            raise StoreError(
-                f"The index {self._catalogue} is damaged, or is not Planscope's, and was left as it is. "
-                "Restore a snapshot, or set PLANSCOPE_ELASTICSEARCH_PREFIX to another prefix."
-            ) from None
-
-    def _index(self, entry: _Entry) -> ElasticIndex | None:
+    def _index(self, entry: Entry) -> ElasticIndex | None:
         if (collection := entry.collection) is None:
             return None
         return self._indices.one(
             "index",
             collection.records_version,
-            lambda: ElasticIndex(self._cluster, collection, entry.stems[0], entry.total_terms),
+            lambda: ElasticIndex(
+                self._cluster, collection, entry.stems[0], entry.total_terms, entry.patches or Patches()
+            ),
         )[0].at(collection, entry.examples)
 
-    def _publish(self, name: str, entry: _Entry) -> None:
+    def _publish(self, name: str, entry: Entry) -> None:
         """Make `entry` the next generation. If the reply is lost, the indices stay: the write may have happened."""
-        row = asdict(entry) | {"format": FORMAT, "name": name, "generation": entry.generation + 1}
-        del row["condition"]
         writer = self._cluster.writer
+        if not entry.generation:
+            self._cluster.ensure(self._catalogue, ENTRY_MAPPING)
         with self._cluster.errors():
-            if not entry.generation:
-                try:
-                    writer.indices.create(index=self._catalogue, mappings=_ENTRY_MAPPING)
-                except BadRequestError as error:
-                    if error.error != "resource_already_exists_exception":
-                        raise
             try:
-                writer.index(index=self._catalogue, id=name, document=row, refresh=True, **entry.condition)
+                writer.index(
+                    index=self._catalogue, id=name, document=entry.next_row(name), refresh=True, **entry.condition
+                )
                 won = True
             except ConflictError:  # It may be with our own write, which the client sent again.
                 current = self._entry(name)
@@ -191,7 +160,7 @@ class ElasticStore:
         if not won:
             raise Stale
 
-    def _sweep(self, name: str, entry: _Entry) -> None:
+    def _sweep(self, name: str, entry: Entry) -> None:
         """Remove old versions and what failed imports left. An import that can still succeed has a later generation."""
         self._drop(
             index

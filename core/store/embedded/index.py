@@ -97,9 +97,12 @@ class EmbeddedIndex:
             for document in self.get(self._ids[start : start + BATCH]).values():
                 yield replace(document, children=tuple(self.children(document.id)))
 
-    def digests(self) -> dict[str, str]:
+    def digests(self, ids: Sequence[str] | None = None) -> dict[str, str]:
         with self._reading() as db:
-            return dict(self._select(db, "id, digest"))
+            if ids is None:
+                return dict(self._select(db, "id, digest"))
+            query = "SELECT id, digest FROM documents WHERE collection = ? AND id = ?"
+            return dict(row for id in ids for row in db.execute(query, [self.collection.name, id]))
 
     def facets(self, field: str) -> dict[str, int]:
         return {value: len(rows) for value, rows in self._fields.keywords.get(field, {}).items()}

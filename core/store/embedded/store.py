@@ -1,6 +1,7 @@
 """The embedded store: every collection in one SQLite file."""
 
 import json
+import os
 import sqlite3
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple
@@ -92,6 +93,12 @@ class EmbeddedStore:
             _delete(db, name)
         with self._lock:
             self._loaded.pop(name, None)
+
+    def has_held(self, name: str) -> bool:
+        return self.open(name) is not None
+
+    def writable(self) -> bool:
+        return not self._database.path.exists() or os.access(self._database.path, os.W_OK)
 
     def check(self) -> None:
         """Raises if the store is damaged. It runs before each write of records, which would make a rescue harder."""
