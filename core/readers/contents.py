@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from core.records.example import Example
 from core.records.tool import Tool
 from core.records.workflow import Workflow
 
@@ -26,6 +27,8 @@ class Contents:
     """
     source_name: str = ""
     """What the file calls the API, server or project that it describes, if it says."""
+    examples: list[Example] = field(default_factory=list)
+    """What the collection had learned, if the file is an export."""
 
     @property
     def workflows(self) -> list[Workflow]:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from core.errors import InputError
 from core.language.lists import listed
 from core.readers.contents import Contents
+from core.readers.exported_examples import detached, with_exported
 from core.readers.files.source import Source
 from core.readers.files.walk import Entry, Upload, entries
 from core.readers.mapping import Column, check_mapping, columns_of, tables_of
@@ -17,6 +18,7 @@ from core.readers.registry import Format, detect, format_of
 from core.readers.structured.loose import filled
 from core.readers.tabular.ends import top
 from core.readers.tabular.tables import is_table
+from core.readers.workflows.example_field import field_notes, with_field_examples
 from core.readers.workflows.ids import numbered
 from core.readers.workflows.merging import merged
 from core.readers.workflows.n8n_versions import content_hash
@@ -75,20 +77,27 @@ class Draft:
             for note in file.contents.notes:
                 said = note.removeprefix(f"{file.name}: ")
                 names.setdefault(said, []).extend([file.name] if said != note else [])
-        return [f"{listed(files, limit=2)}: {said}" if files else said for said, files in names.items()]
+        notes = [f"{listed(files, limit=2)}: {said}" if files else said for said, files in names.items()]
+        return notes + field_notes([workflow for file in self.files for workflow in file.contents.workflows])
 
     def graph(self, index: Index | None) -> "Built":
         from core.readers.graph.building import build
 
-        return build([file.part for file in self.files if file.part], index, self.foreign_keys)
+        built = build([file.part for file in self.files if file.part], index, self.foreign_keys)
+        return replace(built, update=self._with_examples(built.update, index))
 
     def update(self, index: Index | None) -> Update:
         """What to write over this version of the collection."""
         if self.kind == "graph":
             return self.graph(index).update
         if self.kind == "tools":
-            return Update([record.document() for file in self.files for _, record in file.contents.records])
-        return Update([one.document() for one in merged([file.contents for file in self.files], index)])
+            tools = [record.document() for file in self.files for _, record in file.contents.records]
+            return self._with_examples(Update(tools), index)
+        workflows = [one.document() for one in merged([file.contents for file in self.files], index)]
+        return with_field_examples(self._with_examples(Update(workflows), index), index)
+
+    def _with_examples(self, update: Update, index: Index | None) -> Update:
+        return with_exported(update, [example for file in self.files for example in file.contents.examples], index)
 
 
 def read_draft(
@@ -148,10 +157,17 @@ def _parse(entry: Entry, kind: Kind | None, expected: Kind | None, columns: Mapp
     read = format.reader.read(source)
     if not isinstance(read, Contents):
         return ParsedFile(
-            source.name, source.named, format, Contents(notes=read.notes), read, columns_of(top(source), "graph")
+            source.name,
+            source.named,
+            format,
+            Contents(notes=read.notes, examples=read.examples),
+            read,
+            columns_of(top(source), "graph"),
         )
     read.notes += [note for table, _ in tables_of(source, format.kind) for note in table.notes]
-    return ParsedFile(source.name, source.named, format, _sourced(read, source), None, columns_of(source, format.kind))
+    return ParsedFile(
+        source.name, source.named, format, _sourced(detached(read), source), None, columns_of(source, format.kind)
+    )
 
 
 def _sourced(contents: Contents, source: Source) -> Contents:

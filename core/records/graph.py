@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from core.records.example import Example
 from core.store.base import Document
 from core.store.graph import Edge, Series
 from core.text import keyword, split_identifiers, terms
@@ -140,6 +141,7 @@ class GraphPart:
     complete: bool = False
     tables: "list[Table]" = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    examples: list[Example] = field(default_factory=list)
 
     def summary(self) -> dict[str, int]:
         """How many of each thing it holds, for a preview."""

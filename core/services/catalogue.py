@@ -12,6 +12,7 @@ from core.errors import InputError
 from core.history.visitor import OWNER
 from core.readers.draft import KINDS, Draft, Input, read_draft, sheet_columns
 from core.readers.mapping import Column
+from core.readers.workflows.example_field import with_field_examples
 from core.readers.workflows.fields import make_workflow
 from core.records.workflow import Workflow
 from core.retrieval.fusion import Fusion
@@ -120,15 +121,17 @@ class Catalogue:
         return ImportReport.model_validate(facts | counts | state)
 
     def ensure_samples(self, progress: Progress | None = None, only: Kind | None = None) -> None:
-        """Fill each default collection with the sample data, once. One that exists or was deleted is left alone."""
-        as_owner = Catalogue(self._workspace.for_visitor(OWNER, origin=None))  # The first visitor may be a guest.
-        for kind, paths in samples.pending(self._workspace).items():
-            if only not in (None, kind):
-                continue
-            name = DEFAULT_COLLECTIONS[kind]
-            if not self._workspace.store.open(name):
-                as_owner.import_paths(paths, name, kind=kind, progress=progress)
-            samples.mark_done(self._workspace, name)
+        """Fill each default collection with the sample data, once. One that exists or was deleted is left alone.
+
+        So is a store that this user can only read.
+        """
+        workspace = self._workspace.for_visitor(OWNER, origin=None)  # The first visitor may be a guest.
+        for kind, paths in samples.pending(workspace).items():
+            if only in (None, kind) and workspace.store.writable():
+                Catalogue(workspace).import_paths(paths, DEFAULT_COLLECTIONS[kind], kind=kind, progress=progress)
+                samples.mark_done(workspace, DEFAULT_COLLECTIONS[kind])
+        if only in (None, "workflows"):
+            samples.give_examples(workspace, progress)
 
     def export(self, collection: str, format: str | None = None) -> bytes:
         self._workspace.visitor.must_be_trusted("export collections")
@@ -233,7 +236,7 @@ class Catalogue:
 
         def prepare(index: Index | None) -> Update:
             _documents(index or self._workspace.index(held.name), ids)
-            return update
+            return with_field_examples(update, index) if held.kind == "workflows" else update
 
         return apply_update(self._workspace.store, self._workspace.embedder, held.name, held.kind, prepare).collection
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from core.errors import InputError
 from core.exports import safe_cell, to_csv, to_json_lines
+from core.readers.exported_examples import attached
 from core.readers.tabular.cells import match_names, plain_name
 from core.readers.workflows.fields import NUMBERS, REQUIRED, STEP_COLUMNS, WORKFLOW_COLUMNS, cell_value
 from core.records.workflow import Workflow
@@ -17,6 +18,7 @@ FORMATS: dict[Kind, tuple[str, ...]] = {
     "graph": ("jsonl",),
 }
 """The first is the default."""
+_OWN_COLUMNS = {*Workflow.model_fields, "examples"}
 
 
 def export(index: Index, format: str | None = None) -> bytes:
@@ -30,7 +32,9 @@ def export(index: Index, format: str | None = None) -> bytes:
         from core.readers.graph.export import export as export_graph
 
         return export_graph(index)
-    return write_records(kind, [dict(document.payload) for document in index.scan()], format)
+    return write_records(
+        kind, attached({document.id: dict(document.payload) for document in index.scan()}, index), format
+    )
 
 
 def write_records(kind: Kind, records: list[dict[str, Any]], format: str) -> bytes:
@@ -53,7 +57,7 @@ def _workflow_row(record: Mapping[str, Any]) -> dict[str, Any]:
     """A value that would not come back from a cell as it is goes into `other_fields`, as JSON."""
     row, others = {}, {}
     for name, value in record.items():
-        if name in NUMBERS or (_round_trips(name, value) and (name in Workflow.model_fields or _is_unreserved(name))):
+        if name in NUMBERS or (_round_trips(name, value) and (name in _OWN_COLUMNS or _is_unreserved(name))):
             row[name] = value
         else:
             others[name] = value

@@ -51,7 +51,8 @@ class ImportReport(Frozen):
         if self.kind == "graph":
             held = ", ".join(f"{n:,} {_noun(name, n)}" for name, n in self.contents.items())
         else:
-            held = " with ".join(count(n, name.removesuffix("s")) for name, n in self.contents.items())
+            first, *rest = [count(n, name.removesuffix("s")) for name, n in self.contents.items()] or [""]
+            held = f"{first} with {' and '.join(rest)}" if rest else first
         return f"{held} from {count(self.files, 'file')}"
 
     @property
@@ -74,24 +75,25 @@ def prepared(draft: Draft, index: Index | None) -> tuple[Update, dict[str, objec
     """What to write over this version of the collection, and the report's fields that don't count changes."""
     if draft.kind != "graph":
         update = draft.update(index)
-        return update, _file_facts(draft, update.documents)
+        return update, _file_facts(draft, update.documents, len(update.examples))
     from core.services.schemas import checked_outline
 
     built = draft.graph(index)
     tables = [table for file in draft.files if file.part for table in file.part.tables][:EXAMPLES]
     rows = [row for one in tables for row in one.entities(np.arange(min(len(one), EXAMPLES // len(tables))))]
-    facts = _file_facts(draft, [*(row.document() for row in rows), *built.update.documents[:EXAMPLES]])
+    facts = _file_facts(draft, [*(row.document() for row in rows), *built.update.documents[:EXAMPLES]], 0)
     total = len(built.entities) + sum(map(len, built.tables))
     return built.update, facts | {"total": total, "outline": checked_outline(built, draft.foreign_keys)}
 
 
-def _file_facts(draft: Draft, documents: Sequence[Document]) -> dict[str, object]:
+def _file_facts(draft: Draft, documents: Sequence[Document], examples: int) -> dict[str, object]:
     contents = Counter[str]()
     if draft.kind == "graph":
         for file in draft.files:
             contents.update(file.part.summary() if file.part else {})
     else:
         contents.update({draft.kind: len(documents), "steps": sum(len(document.children) for document in documents)})
+    contents["examples"] += examples
     return {
         "kind": draft.kind,
         "files": len(draft.files),

@@ -11,6 +11,7 @@ from core.exports import to_json_lines
 from core.readers import labels as label_files
 from core.readers.examples import examples_in, label_line
 from core.readers.files.source import Source
+from core.readers.workflows.example_field import without_examples
 from core.records.example import Example, example_id
 from core.retrieval.examples import missing_records
 from core.retrieval.indexing import Progress, Update, apply_update
@@ -118,13 +119,15 @@ class Learning:
         self._write(collection, prepare)
 
     def withdraw(self, collection: str, queries: Sequence[str]) -> list[Example]:
-        """Remove the examples for these requests, and return those that there were."""
+        """Remove the examples for these requests, from workflows' fields too, and return those that there were."""
         self._workspace.visitor.must_be_trusted("withdraw examples")
         gone: list[Example] = []
 
         def prepare(index: Index) -> Update:
             gone[:] = map(Example.from_document, index.examples(list(map(example_id, queries))))
-            return Update(withdrawn=[example.id for example in gone])
+            ids = {example.id for example in gone}
+            listing = index.get([id for example in gone if example.source == "field" for id in example.records])
+            return Update([without_examples(workflow, ids) for workflow in listing.values()], withdrawn=sorted(ids))
 
         self._write(collection, prepare)
         return gone

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from core.readers import exported_examples
 from core.records.columns import TEXTS, is_text
 from core.records.graph import Entity, GraphPart
 from core.records.table import Table
@@ -24,11 +25,13 @@ def export(index: Index) -> bytes:
     tables = list(map(Table.from_stored, stored.tables))
     ids.update(id for table in tables if stored.edges for id in table.edge_ends())
     edges = [edge for edge in stored.edges if edge.source in ids and edge.target in ids]
-    return write(GraphPart(entities, edges, [series for series in stored.series if series.id in ids], tables=tables))
+    part = GraphPart(entities, edges, [series for series in stored.series if series.id in ids], tables=tables)
+    examples = exported_examples.to_export(index)
+    return write(part, **({exported_examples.KEY: examples} if examples else {}))
 
 
 def write(part: GraphPart, **header: Any) -> bytes:
-    """`header` is for people, such as a credit; it is not imported."""
+    """Of the `header`, only examples are imported. The rest is for people, such as a credit."""
     lines = (json.dumps(record, separators=(",", ":")) + "\n" for record in _records(part, header))
     return "".join(lines).encode()
 

@@ -8,6 +8,7 @@ import pyarrow as pa
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from core.errors import InputError, explain
+from core.readers import exported_examples
 from core.readers.files.source import Source
 from core.readers.graph.export import COLUMN_TYPES, FORMAT, FORMAT_KEY
 from core.readers.structured.documents import read_documents
@@ -70,6 +71,7 @@ def read(source: Source) -> GraphPart:
                 raise InputError(
                     f"{record.where}: graph format {version}; this Planscope reads up to {FORMAT}. Upgrade it."
                 )
+            part.examples += exported_examples.parsed(record.value.get(exported_examples.KEY, []), record.where)
             continue
         try:
             line = _Line.model_validate(record.value)
