@@ -1,4 +1,4 @@
-"""The Tuning page's charts: the τ_good × ε heat map, quality against price, and calibration."""
+"""The Tuning page's charts: the τ_good × ε heat map, quality against price, calibration and learning."""
 
 from collections.abc import Sequence
 
@@ -7,6 +7,7 @@ import plotly.graph_objects as go
 
 from core.charts import theme
 from core.charts.words import count, duration
+from core.evaluation.learning_curve import CurvePoint, curve_metrics
 from core.evaluation.metrics import TITLES, Bin
 from core.evaluation.sweep import Point, Sweep
 
@@ -149,6 +150,25 @@ def calibration(bins: Sequence[Bin], noun: str) -> go.Figure:
         xaxis=axis | {"title": "Stated confidence"},
         yaxis=axis | {"title": "Share that were right", "tickformat": ".0%"},
     )
+
+
+def learning_curve(points: Sequence[CurvePoint]) -> go.Figure:
+    styles = (("solid", "circle"), ("dash", "square"), ("dot", "diamond"))
+    traces = [
+        go.Scatter(
+            name=TITLES[name],
+            x=[point.examples for point in points],
+            y=[point.metrics[name] for point in points],
+            mode="lines+markers",
+            line={"dash": dash, "width": 2},
+            marker={"symbol": symbol, "size": 8},
+            hovertext=[theme.hover(count(p.examples, "example"), _figure(name, p.metrics[name] or 0)) for p in points],
+            hoverinfo="text",
+        )
+        for name, (dash, symbol) in zip(curve_metrics(points), styles, strict=False)
+    ]
+    x = {"title": "Examples", "tickvals": [point.examples for point in points], "showgrid": False}
+    return theme.figure(traces, HEIGHT, showlegend=True, xaxis=x, yaxis={"title": "Score", "range": [0, 1.04]})
 
 
 def _marks(name: str, x: Sequence[float | None], y: Sequence[float | None], marker: object) -> go.Scatter:

@@ -15,10 +15,12 @@ from core.commands.catalogue import column_mapping
 from core.errors import InputError
 
 if TYPE_CHECKING:
+    from core.evaluation.learning_curve import CurvePoint, Need
     from core.evaluation.scoring import Evaluation
     from core.evaluation.study import Study
     from core.evaluation.tuning import Tuning
 
+NEEDS_SHOWN = 10
 app = typer.Typer()
 presets = typer.Typer(help="List, choose or delete a collection's presets.")
 app.add_typer(presets, name="presets")
@@ -53,6 +55,9 @@ def evaluate(
     objective: Annotated[Objective, typer.Option(help="What --apply-best maximises.")] = Objective.exact,
     max_price: Annotated[float | None, typer.Option(help="Keep --apply-best within this mean price.")] = None,
     max_calls: Annotated[int | None, typer.Option(min=0, help="Allow up to this many model calls in all.")] = None,
+    curve: Annotated[
+        bool, typer.Option("--curve", help="Add the learning curve, and the workflows that most need examples.")
+    ] = False,
 ) -> None:
     """Score labelled queries. The collection's kind decides whether they are planned, found or asked."""
     from core.history.presets import preset_name
@@ -81,6 +86,8 @@ def evaluate(
         if saved_as:
             tuning = study.tune(options, "exact" if objective == "exact" else "node_f1", max_price, progress)
             lab.apply(tuning, options, name, saved_as)
+        points = lab.learning_curve(labels, name, options, progress) if curve else []
+    needs = lab.needs(name, evaluation)[:NEEDS_SHOWN] if curve and options else []
     notices = [*labels.notices, *evaluation.notices, *(tuning.notices if tuning else ())]
     for notice in notices:
         warn(notice)
@@ -88,12 +95,17 @@ def evaluate(
         spent = {"claude_calls": study.budget.calls, "claude_tokens": study.budget.tokens}
         report: dict[str, Any] = {**evaluation.metrics, "queries": evaluation.queries, **spent, "notices": notices}
         report["columns"] = dict(labels.columns)
+        if curve:
+            report["curve"] = [{"examples": point.examples, **point.metrics} for point in points]
+            report["needs"] = [need._asdict() for need in needs]
         print(json.dumps(report | ({"tuning": _tuning_json(tuning) | {"preset": saved_as}} if tuning else {})))
         return
     say(f"{evaluation.queries:,} labelled queries on {name}", "bold")
     if labels.columns:
         say("Columns read: " + ", ".join(f"{column} as {field}" for column, field in labels.columns), "dim")
     _show_evaluation(evaluation, misses)
+    if curve:
+        _show_curve(points, needs)
     if tuning:
         _show_tuning(tuning)
         if replaced:
@@ -168,6 +180,17 @@ def _show_evaluation(evaluation: "Evaluation", misses: int) -> None:
         say(f"The worst {len(worst):,} of {len(evaluation.misses):,} that are not right", "bold")
         rows = ((row.label.query, row.fault, in_words(expected(row.label)), in_words(row.got)) for row in worst)
         table(("Query", "Fault", "Expected", "Got"), rows)
+
+
+def _show_curve(points: "list[CurvePoint]", needs: "list[Need]") -> None:
+    from core.evaluation.learning_curve import curve_metrics
+    from core.evaluation.metrics import TITLES
+
+    names = curve_metrics(points)
+    rows = ((f"{point.examples:,}", *(f"{point.metrics[name]:.3f}" for name in names)) for point in points)
+    table(("Examples", *map(TITLES.__getitem__, names)), rows)
+    if needs:
+        table(("Most in need of examples", "Examples", "Missed", "Wrongly used"), needs)
 
 
 def _show_tuning(tuning: "Tuning") -> None:

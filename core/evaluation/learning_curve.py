@@ -11,6 +11,7 @@ from core.records.example import Example
 SHARES = (0, 0.125, 0.25, 0.5, 1)
 MAX_QUERIES = 200  # Each is run once at every point of the curve.
 ENOUGH_EXAMPLES = 5
+_QUALITY = ("node_f1", "exact", "ndcg10", "recall10", "accuracy", "abstains")
 
 
 class CurvePoint(NamedTuple):
@@ -35,6 +36,11 @@ def learning_curve(examples: Sequence[Example], evaluate: Callable[[list[str]], 
     shuffled = [example.query for example in sorted(examples, key=lambda example: example.id)]
     sizes = sorted({round(share * len(shuffled)) for share in SHARES})
     return [CurvePoint(size, evaluate(shuffled[size:]).metrics) for size in sizes]
+
+
+def curve_metrics(points: Sequence[CurvePoint]) -> list[str]:
+    """The measures of quality that these queries have, up to three."""
+    return [name for name in _QUALITY if all(point.metrics.get(name) is not None for point in points)]
 
 
 def needs(ids: Sequence[str], examples: Callable[[str], int], evaluation: Evaluation | None) -> list[Need]:

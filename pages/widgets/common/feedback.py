@@ -95,11 +95,11 @@ def _correction(result: Result, key: str) -> None:
 
 def _fields(given: Label, collection: str, key: str) -> dict[str, Any]:
     if isinstance(given, FindLabel):
-        return {"relevant": _pick("The tools that answer this request", given.relevant, collection, key)}
+        return {"relevant": pick_records("The tools that answer this request", given.relevant, collection, key)}
     if not isinstance(given, PlanLabel):
         hint = "A number, a name, or a list with semicolons. Leave it empty if the data can't answer."
         return {"value": st.text_input("The right value", _typed(given.value), key=f"{key}_value", help=hint)}
-    workflows = _pick("The workflows that belong in the plan", given.workflows, collection, key)
+    workflows = pick_records("The workflows that belong in the plan", given.workflows, collection, key)
     if len(workflows) < 2 or not st.toggle("Label their order too", key=f"{key}_ordered"):
         return {"workflows": workflows}
     pairs = list(permutations(workflows, 2))
@@ -110,7 +110,7 @@ def _fields(given: Label, collection: str, key: str) -> dict[str, Any]:
     return {"workflows": workflows, "edges": edges}
 
 
-def _pick(label: str, given: tuple[str, ...], collection: str, key: str) -> list[str]:
+def pick_records(label: str, given: tuple[str, ...], collection: str, key: str) -> list[str]:
     titles = engine().lab.choices(collection)
     return st.multiselect(
         label,

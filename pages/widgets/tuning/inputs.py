@@ -1,6 +1,6 @@
 """What the Tuning page works on: the labelled queries, and permission to spend model calls on them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 
 import streamlit as st
@@ -12,7 +12,7 @@ from core.evaluation.study import Options, Study
 from core.readers.files.source import Source
 from core.report import markup
 from core.store.base import Collection
-from pages.widgets.common import draw
+from pages.widgets.common import actions, draw
 from pages.widgets.common.controls import token_meter
 from pages.widgets.common.frame import errors_shown
 from pages.widgets.common.session import engine, visitor
@@ -20,7 +20,7 @@ from pages.widgets.tuning import sheets
 
 
 def labels(collection: Collection) -> LabelSet | None:
-    """The uploaded file or else the sample set, with the feedback if it is wanted. None if there are no labels."""
+    """The uploaded file, the sample set or else the examples, with the feedback if it is wanted; or None."""
     lab, trusted = engine().lab, visitor().trusted
     feedback = lab.feedback_labels(collection.name) if trusted else LabelSet("feedback", ())
     summary, upload = st.columns([1, 1], vertical_alignment="center", gap="large")
@@ -32,6 +32,8 @@ def labels(collection: Collection) -> LabelSet | None:
         title = st.empty()
         with st.container(horizontal=True, vertical_alignment="center"):
             sheet = sheets.picker(collection) if trusted else None
+            if sheet and st.button("Learn this file", "learn_sheet", help="Store it as examples.", type="tertiary"):
+                _learn(Source(sheet.name, sheet.data), collection, sheet.columns)
             label = f"Add feedback on {count(len(feedback.labels), 'run')}"
             has_feedback = bool(feedback.labels or feedback.notices)
             merge = has_feedback and st.toggle(label, True, key="with_feedback", bind="query-params")
@@ -39,6 +41,8 @@ def labels(collection: Collection) -> LabelSet | None:
             chosen = lab.read_labels(Source(sheet.name, sheet.data), collection.name, sheet.columns)
         else:
             chosen = lab.sample_labels(collection.name)
+        if not chosen and trusted and collection.examples:
+            chosen = lab.example_labels(collection.name)
         if merge:
             chosen = chosen.corrected_by(feedback) if chosen else feedback
         with title:
@@ -99,6 +103,12 @@ def confirmed(study: Study, estimate: int, work: str, key: str) -> bool:
         study.budget.allow(cap)
         slot.empty()
     return agreed
+
+
+def _learn(source: Source, collection: Collection, columns: Mapping[str, str]) -> None:
+    with draw.progress() as report:
+        actions.announce(engine().learning.learn(source, collection.name, report, columns).summary)
+    st.rerun()
 
 
 def _describe(labels: LabelSet | None, collection: Collection) -> None:
