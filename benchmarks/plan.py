@@ -1,4 +1,4 @@
-"""Import, an uncached plan, a replay and a decision map on `sealtools`, each against the work that it can't avoid.
+"""Import, a plan, a replay, a decision map and learning on `sealtools`, each against the work that it can't avoid.
 
 python -m benchmarks.plan
 """
@@ -11,13 +11,18 @@ from functools import partial
 from pathlib import Path
 from time import perf_counter
 
-from benchmarks.labelled import suites
+from benchmarks.labelled import CACHE, suites
 from benchmarks.timing import report, timed_ms
 from core.engine import Engine
-from core.retrieval.embedders import Embedder, Mode
+from core.records.example import Example
+from core.retrieval.embedders import CachedEmbedder, Embedder, Mode
 from core.store.base import Vectors
+from core.store.cache import DiskCache
 
 QUERIES = 300
+LESSONS = 30
+# `sealtools` has no examples. Made-up ones take the same time to search, though they teach nothing new.
+WORDINGS = ("{}", "Please help: {}", "What I need: {}", "{} Can you do that?", "Next on my list: {}")
 
 
 class Stopwatch:
@@ -73,6 +78,34 @@ def measure(home: Path) -> bool:
     uncached, embedding = map(statistics.median, zip(*pairs, strict=True))
     report("with the words' vectors on disk: uncached plan, ms", uncached)
     met.append(report("with the words' vectors on disk: plan / embedding its texts", uncached / embedding, at_most=2))
+    return all([*met, measure_with_examples(home, watch, queries)])
+
+
+def measure_with_examples(home: Path, watch: Stopwatch, queries: Sequence[str]) -> bool:
+    engine = Engine(home=home, reasoner="local")
+    engine.workspace.embedder = CachedEmbedder(watch, DiskCache(CACHE))  # Only the first run embeds the examples.
+    workflows = engine.catalogue.workflows("workflows", limit=sys.maxsize)
+    examples = [Example(form.format(one.description), (one.workflow_id,)) for one in workflows for form in WORDINGS]
+    report("examples", engine.learning.teach("workflows", examples).total)
+    engine.workspace.embedder = watch
+    engine.plan("Load the index before the clock starts")
+
+    def learn_and_plan(taught: str, planned: str) -> None:
+        engine.learning.teach("workflows", [Example(f"{taught} Thanks!", examples[0].records, source="feedback")])
+        engine.plan(planned)
+
+    rows = []
+    for query in queries[LESSONS:]:
+        watch.lap()
+        uncached, embedding = timed_ms(partial(engine.plan, query)), watch.lap()
+        rows.append((uncached, embedding, timed_ms(partial(engine.plan, query, tau=0.7, epsilon=0.2))))
+    uncached, embedding, replay = map(statistics.median, zip(*rows, strict=True))
+    lessons = zip(queries[-LESSONS:], queries[:LESSONS], strict=True)
+    learning = statistics.median(timed_ms(partial(learn_and_plan, *pair)) for pair in lessons)
+    report("with examples: uncached plan, ms", uncached)
+    met = [report("with examples: uncached plan / embedding its texts", uncached / embedding, at_most=1.5)]
+    met.append(report("with examples: replay / uncached plan", replay / uncached, at_most=0.1))
+    met.append(report("with examples: one more and the next plan / uncached plan", learning / uncached, at_most=5))
     return all(met)
 
 
