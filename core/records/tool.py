@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from core.language import money
 from core.records.workflow import Text
 from core.results import Frozen
 from core.store.base import Document
@@ -24,6 +25,11 @@ _CLOSED = re.compile(
     r"|saas|paid|freeware|shareware",
     re.IGNORECASE,
 )
+_PRICE_IN_NAME = re.compile(
+    rf"(?:{money.DOLLARS} ?({money.NUMBER})|(?<![\d.,])({money.NUMBER}) ?{money.DOLLARS})"
+    rf"(?:{money.PER}(?:user|seat))?{money.BILLING_PERIOD}"
+)
+_NOT_THE_PRICE = r"|credit|includ|\boff\b|trial"  # As in "Starter ($5/month of credit)".
 # A licence has its own field. Left in the searched text, it makes tools look alike for sharing one.
 _LICENCE_SENTENCE = re.compile(r"(?<=\. )(?:[\w./-]+ ){1,3}licen[sc]ed\.?(?= |$)")
 
@@ -44,10 +50,21 @@ def slug(name: str) -> str:
 
 
 class PricePlan(Frozen):
-    """With no stated price, a plan is neither free nor paid."""
+    """A plan with no price may state one in its name: "Ultimate (169 USD/year)". Otherwise its price is unknown."""
 
     name: str = "Plan"
     usd_per_month: Annotated[float, Field(ge=0, le=1e9)] | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _price_in_the_name(cls, plan: Any) -> Any:
+        name = (
+            str(plan.get("name") or "").lower() if isinstance(plan, dict) and plan.get("usd_per_month") is None else ""
+        )
+        if (found := _PRICE_IN_NAME.search(name)) and not re.search(money.OTHER_CURRENCY + _NOT_THE_PRICE, name):
+            monthly = money.number(found[1] or found[2]) / (money.billing_months(found[0]) or 1)
+            return plan | {"usd_per_month": round(monthly, 2)} if monthly <= 1e9 else plan
+        return plan
 
 
 class Tool(BaseModel):
@@ -103,14 +120,23 @@ class Tool(BaseModel):
         return False if self.prices else None
 
     @property
+    def has_unpriced_plan(self) -> bool:
+        return len(self.prices) < len(self.plans)
+
+    @property
     def cost(self) -> float | None:
-        """What a budget is held against: the entry price, or 0 if it is free with no paid plan."""
+        """The entry price, or 0 if it is wholly free. Unknown where its only other plans state no price."""
+        return self.entry_price or (0.0 if self.free and not self.has_unpriced_plan else None)
+
+    @property
+    def budget_price(self) -> float | None:
+        """What a budget is held against: the entry price or, where no paid plan states one, the free plan."""
         return self.entry_price or (0.0 if self.free else None)
 
     @property
     def price_label(self) -> str:
         if self.entry_price is None:
-            return ("free" if len(self.prices) == len(self.plans) else "free plan") if self.free else "price unknown"
+            return ("free" if self.cost == 0 else "free plan, paid price unknown") if self.free else "price unknown"
         return f"{'free plan, then ' if self.free else 'from '}{dollars(self.entry_price)} a month"
 
     @property

@@ -7,7 +7,12 @@ from typing import Any
 from core.language import money
 from core.readers.tabular.cells import NO_VALUE, embedded_value, match_names, parse_number
 
-_PLAN_KEYS = {"name": ("plan", "tier"), "usd_per_month": ("price", "monthly", "monthly price", "cost")}
+_PLAN_KEYS = {
+    "name": ("plan", "tier"),
+    "usd_per_month": ("price", "monthly", "monthly price", "cost", "usd", "amount"),
+    "usd_per_year": ("yearly", "annual", "yearly price", "annual price", "price per year"),
+    "period": ("billing", "billing period", "interval", "per"),
+}
 _BETWEEN_PLANS = re.compile(r"[;|\n]|,\s+|\s+/\s+(?=\D*\d|free)|(?<=free)\s*[/+]|\s+(?:or|then)\s+", re.IGNORECASE)
 _AMOUNT = r"\d(?:[\d.,]*\d)?(?:e[+-]?\d+)?(?:k\b)?"
 _MARKED = re.compile(
@@ -48,16 +53,31 @@ def read_plans(value: Any, column: str) -> list[dict[str, Any]]:
     if isinstance(value, list):
         return [plan for item in value for plan in read_plans(item, column)]
     if isinstance(value, dict):
-        keys = match_names(value, _PLAN_KEYS)
-        prices = {value.get(keys.get("name")) or "Plan": value.get(keys.get("usd_per_month"))} if keys else value
-        return [
-            plan | {"name": str(name)}
-            for name, price in prices.items()
-            for plan in read_plans(price, column) or [{"usd_per_month": None}]
-        ]
+        return _from_object(value, column)
     if isinstance(value, bool):
         raise ValueError(f"{value} is not a price")
     return [] if value is None else [_plan("", value, "", column)]
+
+
+def _from_object(value: dict[str, Any], column: str) -> list[dict[str, Any]]:
+    """One plan, whose period may have a key of its own, or plans by name."""
+    keys = match_names(value, _PLAN_KEYS)
+    plan = {field: value[key] for field, key in keys.items() if value[key] is not None}
+    if keys.keys().isdisjoint({"name", "usd_per_month"}):
+        prices = [
+            (name, price, f"{column} {name}" if name in keys.values() else column) for name, price in value.items()
+        ]
+    elif "usd_per_month" in plan or "usd_per_year" not in plan:
+        monthly = money.billing_months(keys.get("usd_per_month", "")) == 1
+        period = "monthly" if monthly else plan.get("period", "")
+        prices = [(plan.get("name") or "Plan", plan.get("usd_per_month"), f"{period} {column}")]
+    else:
+        prices = [(plan.get("name") or "Plan", plan["usd_per_year"], f"yearly {column}")]
+    return [
+        own | {"name": str(name)}
+        for name, price, header in prices
+        for own in read_plans(price, header) or [{"usd_per_month": None}]
+    ]
 
 
 def _in_words(text: str, column: str) -> list[dict[str, Any]]:

@@ -12,6 +12,7 @@ from core.errors import InputError
 from core.exports import to_csv
 from core.readers.files.source import Source
 from core.readers.tools import records
+from core.readers.tools.prices import read_plans
 from core.records.tool import Tool
 
 FULL = {
@@ -148,3 +149,20 @@ def test_any_record_gives_a_tool_or_our_error(fields):
         source = Source("a.json", json.dumps({"name": "A", "description": "B"} | fields).encode())
         ((_, tool),) = records.read(source).records
         assert Tool.from_document(tool.document()) == tool
+
+
+@pytest.mark.parametrize(
+    ("plan", "monthly"),
+    [
+        ("169 USD/year", 14.08),
+        ({"name": "Pro", "price": "$120 per user per year"}, 10),
+        ({"name": "Pro", "price": 120, "billing": "annual"}, 10),
+        ({"name": "Pro", "usd_per_year": 120}, 10),
+        ({"name": "Pro", "usd_per_month": 10, "billing": "annual"}, 10),
+        ({"name": "Ultimate (169 USD/year)", "usd_per_month": None}, 14.08),
+        ({"name": "Basic (49 CNY/month)", "usd_per_month": None}, None),
+        ({"name": "Starter ($5/month of credit)", "usd_per_month": None}, None),
+    ],
+)
+def test_a_yearly_price_is_read_wherever_it_stands(plan, monthly):
+    assert Tool(name="T", description="D", plans=read_plans([plan], "plans")).entry_price == monthly
