@@ -17,6 +17,7 @@ _SOURCES = {
     "reference": "Reference tool",
     "neighbours": "Vendor and tags",
     "feedback": "Best of round 1",
+    "examples": "Learned examples",
     "metadata": "Filters alone",
     "named": "Named",
 }

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from core.find.constraints import verdict
+from core.find.inventory import Inventory
 from core.find.types import Intent, Match, Offer
 from core.language.lists import listed
 from core.records.tool import Tool, dollars
@@ -15,7 +15,8 @@ def quoted(labels: Sequence[str]) -> str:
 
 
 class Writer:
-    def __init__(self, intent: Intent, sources: Sequence[Tool]) -> None:
+    def __init__(self, intent: Intent, sources: Sequence[Tool], inventory: Inventory) -> None:
+        self._inventory = inventory
         self._intent = intent
         self._numbers = {tool.id: number for number, tool in enumerate(sources, 1)}
         self._named = [sources[self._numbers[tool.id] - 1] for tool in intent.tools]
@@ -74,6 +75,7 @@ class Writer:
                 if len(cheapest) == len(priced)
                 else f"cost{'s' * (len(cheapest) == 1)} least{known}"
             )
+            verb += known * (len(cheapest) == len(priced))
             sentences.insert(0, f"{listed(cheapest)} {verb}.")
         return " ".join(sentences + [remark for tool in self._named for remark in self._verdicts(tool, met_too=False)])
 
@@ -86,7 +88,7 @@ class Writer:
 
     def _verdicts(self, tool: Tool, *, met_too: bool) -> list[str]:
         words = {True: "meets", False: "does not meet", None: "is not known to meet"}
-        verdicts = [(verdict(constraint, tool), constraint) for constraint in self._intent.constraints]
+        verdicts = [(self._inventory.verdict(wanted, tool), wanted) for wanted in self._intent.constraints]
         return [f"{tool.name} {words[met]} “{constraint.label}”." for met, constraint in verdicts if met_too or not met]
 
     def _cite(self, tool: Tool) -> str:
@@ -97,7 +99,7 @@ class Writer:
         return f"{tool.price_label}; {tool.license_label}"
 
 
-def caveats(intent: Intent, loosened: Sequence[str]) -> list[str]:
+def caveats(intent: Intent, loosened: Sequence[str], results: Sequence[Match] = ()) -> list[str]:
     """What the reader must know of how the request was read. They follow any writer's answer."""
     remarks = [
         f"No tool is called exactly “{tool.typed}”. Did you mean {tool.name}? The results take it so."
@@ -107,6 +109,10 @@ def caveats(intent: Intent, loosened: Sequence[str]) -> list[str]:
     for name in intent.unknown_names:
         guess = f" Did you mean {listed(name.suggestions, 'or')}?" if name.suggestions else ""
         remarks.append(f"The catalogue has no tool called “{name.typed}”.{guess}")
+    remarks += [f"“{phrase.text}” was read as “{phrase.read_as}”." for phrase in intent.phrases if phrase.read_as]
+    has_budget = any(condition.field == "cost" for wanted in intent.constraints for condition in wanted.any_of)
+    if has_budget and (unpriced := [m.tool.name for m in results if m.tool.cost is None and m.tool.free]):
+        remarks.append(f"Only the free plan is known to fit the price for {listed(unpriced, limit=4)}.")
     if loosened:
         remarks.append(f"Too few tools met {quoted(loosened)}, so some results don't.")
     return [*remarks, *intent.unapplied]

@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from core.find.types import Condition, Constraint
+from core.find.columns import MAX_VALUE_CHARS
+from core.find.types import Condition, Constraint, Relative
 from core.records.tool import OPEN_SOURCE, Tool, dollars, tag
 from core.text import fold, keyword
 
@@ -30,12 +31,43 @@ LICENCE_FAMILIES = (
     "Unlicense",
 )
 _LONG_NAMES = {"affero": "agpl", "lesser": "lgpl", "general public": "gpl", "mozilla": "mpl", "business source": "bsl"}
+TEXT_FIELDS = ("name", "description", "url", "source")
+_WAYS = {"cheaper": "cheaper than", "dearer": "dearer than", "same": "no dearer than"}
 _TRUTHS = {"true": "yes", "y": "yes", "false": "no", "n": "no"}
 
 
-def constraint(conditions: Sequence[Condition], *, hard: bool = True, label: str = "") -> Constraint:
+def constraint(
+    conditions: Sequence[Condition], *, hard: bool = True, label: str = "", relative: Relative | None = None
+) -> Constraint:
     label = label or " or ".join(map(describe, conditions))
-    return Constraint(label=label if hard else f"preferably {label}", any_of=tuple(conditions), hard=hard)
+    return Constraint(
+        label=label if hard else f"preferably {label}", any_of=tuple(conditions), hard=hard, relative=relative
+    )
+
+
+def relative_bound(rival: Tool, relative: Relative) -> tuple[Condition, str]:
+    """A bound from another tool's entry price, and its label. Without one, only what is free is surely cheaper."""
+    name, price = rival.name, rival.entry_price
+    if price is None and relative.way != "dearer":
+        wholly_free = Condition(field="pricing", values=("wholly free",))
+        return wholly_free, f"{_WAYS[relative.way]} {name}, which lists no paid price: wholly free"
+    if relative.way == "dearer":
+        condition = Condition(field="cost", low=price or 0, strict=True)
+    else:
+        strict = relative.way == "cheaper" and relative.share == 1
+        condition = Condition(field="cost", high=(price or 0) * relative.share, strict=strict)
+    return condition, f"{_WAYS[relative.way]} {name}: {describe(condition)}"
+
+
+def opposite(condition: Condition) -> Condition:
+    """Said positively where it can be: "not over $20" is "at most $20"."""
+    if condition.field != "plan_price" and (condition.low is None) != (condition.high is None):
+        return condition.model_copy(
+            update={"low": condition.high, "high": condition.low, "strict": not condition.strict}
+        )
+    if condition.values == ("paid",) and condition.field == "pricing":
+        return condition.model_copy(update={"values": ("free",)})
+    return condition.model_copy(update={"negated": not condition.negated})
 
 
 def verdict(wanted: Constraint, tool: Tool) -> bool | None:
@@ -51,7 +83,7 @@ def _holds(condition: Condition, tool: Tool) -> bool | None:
 def _test(condition: Condition, tool: Tool) -> bool | None:
     match condition.field:
         case "cost":
-            return _within(condition, [] if tool.cost is None else [tool.cost])
+            return _within(condition, [] if tool.budget_price is None else [tool.budget_price])
         case "plan_price":
             return _within(condition, tool.prices)
         case "plan_name":
@@ -71,11 +103,14 @@ def _test(condition: Condition, tool: Tool) -> bool | None:
         case "features":
             return _one_of(condition, tool.features)
         case "category":
-            return _one_of(condition, [tool.category] if tool.category else [])
+            return _one_of(condition, [tool.category, *tool.category.split(", ")] if tool.category else [])
+        case field if field in TEXT_FIELDS:
+            return _has_words(condition, list(filter(None, [getattr(tool, field)])))
     own = (tool.model_extra or {}).get(condition.field)
     values = [value for value in (own if isinstance(own, list) else [own]) if value not in (None, "")]
     if condition.values:
-        return _one_of(condition, values)
+        sentences = [str(value) for value in values if len(str(value)) > MAX_VALUE_CHARS]
+        return _has_words(condition, sentences) or _one_of(condition, values)
     if condition.since or condition.until:
         return _during(condition, values[0] if values else None)
     return _within(condition, [value for value in values if isinstance(value, int | float)])
@@ -111,9 +146,11 @@ def _has_words(condition: Condition, texts: Sequence[str]) -> bool | None:
 def _pricing(model: str, tool: Tool) -> bool | None:
     if tool.free is None:
         return None
-    if model == "freemium":
-        return 0 in tool.prices and tool.entry_price is not None
-    return {"free": tool.free, "wholly free": tool.cost == 0, "paid": not tool.free}[model]
+    if model in ("free", "paid"):
+        return tool.free == (model == "free")
+    if tool.cost is None:  # Its other plans state no price.
+        return None
+    return tool.cost == 0 if model == "wholly free" else 0 in tool.prices and tool.cost > 0
 
 
 @lru_cache(maxsize=1024)
@@ -172,7 +209,7 @@ def describe(condition: Condition) -> str:
 
 
 def _bounds(condition: Condition, subject: str, *, money: bool) -> str:
-    low, high = (None if n is None else dollars(n) if money else f"{n:,.10g}" for n in (condition.low, condition.high))
+    low, high = (None if n is None else dollars(n) if money else _plain(n) for n in (condition.low, condition.high))
     if low and high:
         words = f"exactly {low}" if low == high else f"between {low} and {high}"
     elif high:
@@ -180,3 +217,8 @@ def _bounds(condition: Condition, subject: str, *, money: bool) -> str:
     else:
         words = f"{'over' if condition.strict else 'at least'} {low}"
     return f"{subject}{words}{' a month' if money else ''}"
+
+
+def _plain(number: float) -> str:
+    """With no separator in what may be a year."""
+    return f"{number:.10g}" if 1900 <= number < 2100 else f"{number:,.10g}"

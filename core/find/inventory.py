@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from core.find.columns import Column, read_columns
 from core.find.constraints import verdict
 from core.find.names import Names, squash, tokens
 from core.find.ontology import Ontology, Phrases, search_term, stems
@@ -46,10 +47,13 @@ class Inventory:
         """MET, UNMET or UNKNOWN for every tool."""
 
         def judge() -> NDArray[np.int8]:
-            verdicts = (verdict(constraint, self._as_tested(row, constraint)) for row in range(len(self.tools)))
+            verdicts = (self.verdict(constraint, tool) for tool in self.tools)
             return np.array([UNKNOWN if met is None else met for met in verdicts], np.int8)
 
         return self.memo.one("verdicts", constraint.any_of, judge)[0]
+
+    def verdict(self, constraint: Constraint, tool: Tool) -> bool | None:
+        return verdict(constraint, self._as_tested(self.rows[tool.id], constraint))
 
     def meeting(self, constraints: Sequence[Constraint]) -> NDArray[np.bool_]:
         mask = np.ones(len(self.tools), bool)
@@ -102,7 +106,7 @@ class Inventory:
         return scores
 
     def lacks(self, field: str) -> str:
-        fields = ["price", "licence", "platform", "category", "vendor", "features", *self.extra_fields.values()]
+        fields = ["price", "licence", "platform", "category", "vendor", "features", *self.columns]
         return f"the catalogue has no field “{field}”. Its fields are {', '.join(fields)}"
 
     def is_reliable_tag(self, tag: str) -> bool:
@@ -124,25 +128,46 @@ class Inventory:
         return {tool.vendor for tool in self.tools if tool.vendor}
 
     @cached_property
-    def extra_fields(self) -> dict[str, str]:
-        """The fields that the catalogue adds to a tool's own, by their stems."""
-        return {" ".join(stems(name)): name for tool in self.tools for name in tool.model_extra or {}}
+    def columns(self) -> dict[str, Column]:
+        """The columns that the catalogue adds to a tool's own fields."""
+        return read_columns(self.tools)
+
+    @cached_property
+    def own_columns(self) -> list[Column]:
+        """A tool's own fields that hold a few known values, which a request can name as it does any column."""
+        held = {
+            "category": {tool.id: [tool.category] for tool in self.tools if tool.category},
+            "vendor": {tool.id: [tool.vendor] for tool in self.tools if tool.vendor},
+            "features": {tool.id: sorted(own) for tool, own in zip(self.tools, self.features, strict=True)},
+        }
+        return [Column(name, "text", dict(cells)) for name, cells in held.items()]
+
+    @cached_property
+    def columns_by_first_word(self) -> dict[str, list[Column]]:
+        """The added columns that have a value that starts with a word."""
+        found: dict[str, list[Column]] = {}
+        for column in self.columns.values():
+            for word in {key[0] for key in column.values}:
+                found.setdefault(word, []).append(column)
+        return found
 
     def field_named(self, words: str) -> str | None:
-        """The added field of that name or, failing that, with that word in its name."""
-        key = " ".join(stems(words))
-        within = (name for own, name in self.extra_fields.items() if key in own.split())
-        return self.extra_fields.get(key) or next(within, None)
+        """The added column of that name or, failing that, with that word in its name."""
+        key = stems(words)
+        exact = (name for name in self.columns if stems(name) == key)
+        within = (name for name in self.columns if len(key) == 1 and key[0] in stems(name))
+        return next(exact, None) or next(within, None)
 
-    def extra_values(self, field: str) -> set[str]:
-        """The short texts that an added field holds."""
+    def is_said_of_others(self, column: Column, value: str) -> bool:
+        """Whether a tool with another value is described in this one's words, which may then mean something else."""
+        wanted = set(stems(value))
+        holders = (tool for tool, terms in zip(self.tools, self.terms, strict=True) if wanted and wanted <= terms)
+        return any(value not in column.cells.get(tool.id, [value]) for tool in holders)
 
-        def collect() -> set[str]:
-            held = ((tool.model_extra or {}).get(field) for tool in self.tools)
-            values = (value for own in held for value in (own if isinstance(own, list) else [own]))
-            return {keyword(value) for value in values if isinstance(value, str | bool) and 0 < len(str(value)) < 40}
-
-        return self.memo.one("values", field, collect)[0]
+    def mentioning(self, text: str) -> bool:
+        """Whether some one tool's text has all of these words."""
+        wanted = set(stems(text))
+        return bool(wanted) and wanted <= self.frequency.keys() and any(wanted <= terms for terms in self.terms)
 
     def is_common(self, word: str) -> bool:
         """Whether it is used as a word, in lower case or in the ontology, and so need not be a name."""
@@ -153,7 +178,13 @@ class Inventory:
 
     def knows(self, word: str) -> bool:
         """Whether the catalogue or the ontology uses the word at all."""
-        return search_term(word) in self.frequency or self.is_common(word) or self.names.exact(word) is not None
+        term = search_term(word)
+        return (
+            term in self.frequency
+            or term in self._column_terms
+            or self.is_common(word)
+            or self.names.exact(word) is not None
+        )
 
     @cached_property
     def ontology_words(self) -> list[str]:
@@ -164,16 +195,29 @@ class Inventory:
         return sorted(set(tokens(" ".join(phrases))))
 
     @cached_property
-    def _common_words(self) -> frozenset[str]:
+    def lower_case_words(self) -> frozenset[str]:
+        """The words that descriptions use as plain words."""
         used = (set(_LOWER_CASE_WORD.findall(t.description)) - set(tokens(t.name)) for t in self.tools)
-        return frozenset(self.ontology_words).union(*used)
+        return frozenset[str]().union(*used)
+
+    @cached_property
+    def _common_words(self) -> frozenset[str]:
+        return self.lower_case_words.union(self.ontology_words)
+
+    @cached_property
+    def _column_terms(self) -> frozenset[str]:
+        texts = (text for column in self.columns.values() for text in (column.name, *column.values.values()))
+        return frozenset(term for text in texts for term in stems(text))
 
     def _as_tested(self, row: int, constraint: Constraint) -> Tool:
-        """A test of features sees those that the description shows, too."""
-        tool = self.tools[row]
-        if any(condition.field == "features" for condition in constraint.any_of):
-            return tool.model_copy(update={"features": (*tool.features, *self.features[row], tool.name)})
-        return tool
+        """A test of features sees those that the description shows too, and a test of a column its parsed cells."""
+        tool, fields = self.tools[row], {condition.field for condition in constraint.any_of}
+        update: dict[str, object] = {
+            name: self.columns[name].cells.get(tool.id) for name in fields & self.columns.keys()
+        }
+        if "features" in fields:
+            update["features"] = (*tool.features, *self.features[row], tool.name)
+        return tool.model_copy(update=update) if update else tool
 
     def _with_known_platforms(self, tool: Tool) -> Tool:
         """A catalogue's "Mac" and a request's "macOS" must meet, and a category may stand for a platform."""

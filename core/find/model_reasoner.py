@@ -7,12 +7,12 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from core.context import Context
-from core.find.constraints import FIELDS, PRICING, constraint
+from core.find.columns import Column
+from core.find.constraints import FIELDS, PRICING, constraint, relative_bound
 from core.find.inventory import Inventory
 from core.find.parser.intent import describe_topic, ruled_out
-from core.find.parser.prices import relative
 from core.find.reasoner import Material, Reasoner, Understood, Written
-from core.find.types import Claim, Condition, Constraint, Goal, Intent, Named, UnknownName
+from core.find.types import Claim, Condition, Constraint, Goal, Intent, Named, Relative, UnknownName
 from core.llm.base import Unavailable
 from core.llm.conversation import Conversation, prompt
 from core.records.tool import Tool
@@ -99,7 +99,7 @@ def _read(model: Conversation, request: str, local: Intent, inventory: Inventory
         "today": today.isoformat(),
         "platforms": sorted(inventory.platforms)[:50],
         "features": [name for name, _ in inventory.feature_frequency.most_common(120)],
-        "other_fields": list(inventory.extra_fields.values())[:50],
+        "other_fields": {name: _column(column) for name, column in list(inventory.columns.items())[:50]},
     }
     reading = model.ask(prompt(__package__, "intent"), data, Reading, _check_reading)
     unknown: list[UnknownName] = []
@@ -112,9 +112,17 @@ def _read(model: Conversation, request: str, local: Intent, inventory: Inventory
     tools = resolve(reading.tools)
     constraints, unapplied = _constraints(reading, inventory)
     for rival in resolve(reading.cheaper_than):
-        condition, label = relative(inventory[rival.id], cheaper=True)
-        constraints.append(constraint([condition], label=label))
+        relative = Relative(tool_id=rival.id)
+        condition, label = relative_bound(inventory[rival.id], relative)
+        constraints.append(constraint([condition], label=label, relative=relative))
     constraints += map(ruled_out, resolve(reading.ruled_out))
+    # No named tool is lost because the model passed over it.
+    said = {tool.id for tool in tools} | {c.values[0] for own in constraints for c in own.any_of if c.field == "id"}
+    missed = [tool for tool in local.tools if tool.id not in said]
+    if local.about_named and reading.goal == local.goal:
+        tools += missed
+    elif not (local.about_named or reading.goal in ("compare", "analyze")):
+        constraints += map(ruled_out, missed)
     covered = {_subject(condition) for wanted in constraints for condition in wanted.any_of}
     constraints += [c for c in local.constraints if c.hard and covered.isdisjoint(map(_subject, c.any_of))]
     intent = Intent(
@@ -128,6 +136,7 @@ def _read(model: Conversation, request: str, local: Intent, inventory: Inventory
         constraints=tuple({wanted.label: wanted for wanted in constraints}.values()),
         cheapest_first=reading.cheapest_first,
         unapplied=tuple(unapplied) or local.unapplied,
+        phrases=tuple(phrase for phrase in local.phrases if phrase.read_as is None and not unapplied),
         limit=local.limit,
         about_tools=reading.about_tools,
     )
@@ -159,6 +168,11 @@ def _write(
         "faults_of_the_last_draft": [fault.model_dump(exclude={"supported"}) for fault in faults],
     }
     return " ".join(model.write(prompt(__package__, "answer"), data).split())
+
+
+def _column(column: Column) -> str | list[str]:
+    """Its kind or, for a column of text, some of its values."""
+    return list(column.values.values())[:20] or " ".join(filter(None, [column.kind, column.unit]))
 
 
 def _record(tool: Tool) -> dict[str, Any]:

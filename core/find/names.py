@@ -46,13 +46,13 @@ class Names:
         self._keys = list(self._ids)
         self.mentions = {tool.id: self._mentioned(tool) for tool in tools}
         self.mention_counts = Counter(id for ids in self.mentions.values() for id in ids)
-        self._parts: dict[str, str] = {}
+        self._parts: dict[str, list[str]] = {}
         for tool in sorted(tools, key=lambda t: (-self.mention_counts[t.id], -len(t.features), len(t.name))):
             for name in (tool.name, *tool.aliases):
                 own = tokens(_BRACKETS.sub("", name).rpartition("/")[2])  # Without the owner: "owner/x", "X (Owner)".
                 for size in range(1, len(own)):
-                    self._parts.setdefault("".join(own[:size]), tool.id)
-                    self._parts.setdefault("".join(own[size:]), tool.id)
+                    self._parts.setdefault("".join(own[:size]), []).append(tool.id)
+                    self._parts.setdefault("".join(own[size:]), []).append(tool.id)
 
     def exact(self, typed: str) -> Named | None:
         return self._named(self._ids.get(squash(typed)), typed, 1.0)
@@ -67,7 +67,11 @@ class Names:
 
     def partial(self, typed: str) -> Named | None:
         """By the first or last words of a name."""
-        return self._named(self._parts.get(squash(typed)), typed, 0.85)
+        return self._named(next(iter(self.sharing(typed)), None), typed, 0.85)
+
+    def sharing(self, typed: str) -> list[str]:
+        """The ids of the tools whose names start or end with these words, the best known first."""
+        return list(dict.fromkeys(self._parts.get(squash(typed), ())))
 
     def misspelt(self, typed: str) -> Named | None:
         close = self._closest(typed, TYPO_SIMILARITY, 1)

@@ -44,7 +44,8 @@ def _price_gap(tool: Tool, dropped: Sequence[Constraint]) -> float:
     gaps = [0.0]
     for condition in (condition for constraint in dropped for condition in constraint.any_of):
         if condition.field in ("cost", "plan_price", "pricing"):
-            prices = tool.prices if condition.field == "plan_price" else [] if tool.cost is None else [tool.cost]
+            stated = [] if tool.budget_price is None else [tool.budget_price]
+            prices = tool.prices if condition.field == "plan_price" else stated
             low, high = condition.low or 0, condition.high or (np.inf if condition.low else 0)
             gaps.append(min((max(low - price, price - high, 0) for price in prices), default=np.inf))
     return max(gaps)

@@ -3,14 +3,17 @@
 import re
 from datetime import date
 
-from core.find import quality, relevance, rounds
+from core.find import quality, relevance, rounds, subject
 from core.find.answer import caveats
 from core.find.editing import edited
+from core.find.offers import NEAREST
+from core.find.parser.intent import read_intent
 from core.find.quality import Change
-from core.find.retrieval import plan_retrieval
+from core.find.retrieval import best_rows, plan_retrieval
 from core.find.rounds import Draft
 from core.find.state import Search
-from core.find.types import Citation, Found, Intent, Outcome, RetrievalPlan, Round, UnknownName
+from core.find.types import Citation, Found, Intent, Outcome, RetrievalPlan, Round, Source, UnknownName
+from core.records.tool import Tool
 
 
 def find(search: Search) -> Found:
@@ -46,6 +49,10 @@ def _choose_stages(intent: Intent, search: Search) -> RetrievalPlan:
     budgets = search.options.model_dump(include={"max_cycles", "time_budget_ms", "quality_threshold"})
     with search.context.tracer.span("policy", **budgets) as span:
         plan = plan_retrieval(intent, search.inventory, search.options.top_k)
+        if plan.strategy != "metadata only" and (support := search.precedents(intent).support).any():
+            tools = [search.inventory.tools[row] for row in best_rows(support, support > 0, plan.depth)]
+            source = Source(kind="examples", query=search.request, tool_ids=tuple(tool.id for tool in tools))
+            plan = plan.model_copy(update={"sources": (*plan.sources, source)})
         span.decision, span.outputs = plan.strategy, {"sources": [source.kind for source in plan.sources]}
         if plan.strategy == "metadata only":
             span.reason = "There is no topic or reference to rank by, so nothing is embedded or reranked."
@@ -56,22 +63,38 @@ def _understand(search: Search) -> Intent:
     context, inventory, today = search.context, search.inventory, date.today()
     with context.stage("intent", request=search.request) as span:
         understood = search.reasoner.read(search.request, today)
-        intent = edited(understood.intent, search.options, inventory, today)
+        intent = edited(
+            understood.intent,
+            search.options,
+            inventory,
+            lambda phrase, tools: read_intent(phrase, inventory, today, tools, search.meanings),
+        )
         span.decision, span.outputs = intent.goal, {"topic": intent.topic, "chips": [c.label for c in intent.chips]}
+    if search.options.on_topic:
+        return intent.model_copy(update={"about_tools": True})
     if understood.subject_checked or intent.tools or not intent.topic:
         return intent
     with context.tracer.span("check the subject", topic=intent.topic) as span:
-        context.searcher.embed([intent.topic, *intent.paraphrases])  # One batch serves every later stage.
-        chance = relevance.about_tools(
-            relevance.subject_signals(intent.topic, inventory, context.searcher), search.weights
-        )
-        about = chance >= relevance.ON_TOPIC
+        vector, *_ = context.searcher.embed([intent.topic, *intent.paraphrases])  # One batch serves every later stage.
+        chance = relevance.about_tools(subject.signals(intent.topic, vector, inventory), search.weights)
+        chance, span.reason = _with_examples(chance, intent, search)
+        about = chance >= subject.ON_TOPIC
         span.decision, span.outputs = "about tools" if about else "not about tools", {"chance": round(chance, 3)}
     sure = min(1.0, (chance if about else 1 - chance) + 0.2)
     update: dict[str, object] = {"about_tools": about, "confidence": intent.confidence * sure}
     if not about and " " not in intent.topic and (guesses := inventory.names.suggestions(intent.topic, close=True)):
         update["unknown_names"] = (UnknownName(typed=intent.topic, suggestions=guesses),)
     return intent.model_copy(update=update)
+
+
+def _with_examples(chance: float, intent: Intent, search: Search) -> tuple[float, str]:
+    """An example that nothing does a request is about its subject only if no constraint was in the way."""
+    known = search.precedents(intent)
+    if known.refusal and not read_intent(known.refusal, search.inventory, date.today()).constraints:
+        return 0.0, "An example says that no tool does this."
+    if (taught := float(known.support.max()) ** 0.5) > chance:
+        return taught, "An example is near to it."
+    return chance, ""
 
 
 def _declined(intent: Intent, search: Search) -> Found:
@@ -91,8 +114,18 @@ def _declined(intent: Intent, search: Search) -> Found:
         intent=intent,
         answer=" ".join(remarks),
         confidence=round(intent.confidence, 4),
+        nearest=_nearest(intent, search) if outcome == "off_topic" and intent.topic else (),
         **search.context.outcome(),
     )
+
+
+def _nearest(intent: Intent, search: Search) -> tuple[Tool, ...]:
+    """The few tools that a declined request could be about, if any is more than unrelated to it."""
+    inventory = search.inventory
+    cosines = inventory.vectors @ search.context.searcher.embed([intent.topic])[0]
+    allowed = inventory.meeting([wanted for wanted in intent.constraints if wanted.hard])
+    rows = best_rows(cosines, allowed & (cosines > search.cosines.unrelated_texts), NEAREST)
+    return tuple(inventory.tools[row] for row in rows)
 
 
 def _answered(kept: Draft, history: list[Round], intent: Intent, search: Search) -> Found:
@@ -106,7 +139,9 @@ def _answered(kept: Draft, history: list[Round], intent: Intent, search: Search)
         options=search.options,
         outcome="found" if retrieved.results else "blocked",
         intent=intent,
-        answer="\n".join(filter(None, [kept.answer, " ".join(caveats(intent, retrieved.plan.loosened))])),
+        answer="\n".join(
+            filter(None, [kept.answer, " ".join(caveats(intent, retrieved.plan.loosened, retrieved.results))])
+        ),
         confidence=round(intent.confidence * (kept.quality.score**0.5 if retrieved.results else 0.9), 4),
         results=tuple(retrieved.results),
         references=tuple(search.inventory[tool.id] for tool in intent.tools),

@@ -18,12 +18,16 @@ CROSS_ENCODER_WEIGHT = 0.5  # Log-odds for one standard deviation of its scores.
 # A tool is left out when its chance is this far below the best result's, or when all results are so far below
 # the best tool that the constraints ruled out.
 FAR_BELOW = 0.04
+# A tool that shares no word with the topic must be this likely, or have this share of the nearest tool's cosine.
+LIKELY = 0.1
+NEAR_THE_BEST = 0.5
 RIVAL_FOR_CHEAPEST = 0.4
 Scored = list[tuple[Candidate, float]]
 
 
 def rerank(candidates: Sequence[Candidate], relevance: Relevance, intent: Intent, search: Search) -> Scored:
     """Best first, without those that are hardly relevant. Ties go to the better fused rank."""
+    candidates = _related(candidates, relevance, intent, search)
     rows = [search.inventory.rows[candidate.id] for candidate in candidates]
     order = np.argsort(-relevance.log_odds[rows], kind="stable")[: max(SHORTLIST, search.options.top_k)].tolist()
     log_odds = relevance.log_odds[rows][order]
@@ -42,6 +46,27 @@ def rerank(candidates: Sequence[Candidate], relevance: Relevance, intent: Intent
         rivals = [pair for pair in scored if pair[1] >= RIVAL_FOR_CHEAPEST * scored[0][1]]
         return by_cost(rivals, search)
     return scored
+
+
+def _related(
+    candidates: Sequence[Candidate], relevance: Relevance, intent: Intent, search: Search
+) -> Sequence[Candidate]:
+    """Without the tools that have nothing to do with the topic. The scores can't tell: in a small catalogue they are
+    all close, as they measure a tool against the others.
+    """
+    if intent.tools:
+        return candidates
+    inventory, wanted, terms = search.inventory, set(intent.features), set(stems(intent.topic))
+    cosines = inventory.vectors @ search.context.searcher.embed([intent.topic])[0]
+    near = (cosines >= min(search.cosines.related, NEAR_THE_BEST * cosines.max())) | (
+        chance(relevance.log_odds) >= LIKELY
+    )
+
+    def is_related(row: int) -> bool:
+        shares = terms & inventory.terms[row] or wanted & inventory.features[row]
+        return bool(near[row] or shares or inventory.tools[row].category in intent.categories)
+
+    return [candidate for candidate in candidates if is_related(inventory.rows[candidate.id])]
 
 
 def by_cost(scored: Scored, search: Search) -> Scored:

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.calibration import Weights
+from core.find import subject
 from core.find.inventory import Inventory
-from core.find.ontology import stems
-from core.find.parser.wording import ELSEWHERE, IGNORED
 from core.find.signals import SIGNALS, Space
 from core.find.types import Intent
 from core.retrieval.searcher import Searcher
@@ -18,11 +17,11 @@ MODELS = {
     "topic": SIGNALS,
     "reference": SIGNALS,
     "feedback": ("first score", "words of the best", "category of the best"),
-    "subject": ("nearest tool", "nearest everyday subject", "known words", "commonest word"),
+    "examples": ("nearness",),
+    "subject": subject.SIGNALS,
 }
 REFERENCE_SHARE = 0.6  # With both, the topic mostly qualifies the reference: "like X, self-hosted".
 PREFERENCE_BONUS = 1.0  # In log-odds, for a preference that is no longer a filter.
-ON_TOPIC = 0.4  # Refusing a real request costs more than a weak answer to an idle one.
 
 
 def chance(log_odds: Vectors) -> Vectors:
@@ -50,6 +49,13 @@ def weigh(signals: Mapping[str, Vectors], weights: Weights) -> Relevance:
     return Relevance(np.average(log_odds, axis=0, weights=[shares[model] for model in signals]), signals)
 
 
+def with_examples(first: Relevance, support: Vectors, weights: Weights) -> Relevance:
+    if not support.any():
+        return first
+    table = support[:, None]
+    return Relevance(first.log_odds + _apply("examples", table, weights), {**first.signals, "examples": table})
+
+
 def feedback_signals(first: Relevance, space: Space, rows: Sequence[int]) -> Vectors:
     """`rows` are the best tools of an earlier round, in order."""
     return np.column_stack([first.log_odds, space.agreement(rows, chance(first.log_odds[list(rows)]).tolist())])
@@ -68,14 +74,6 @@ def gather(intent: Intent, inventory: Inventory, space: Space, searcher: Searche
     if intent.tools:
         signals["reference"] = np.mean([space.reference(inventory.rows[tool.id]) for tool in intent.tools], axis=0)
     return signals
-
-
-def subject_signals(topic: str, inventory: Inventory, searcher: Searcher) -> Vectors:
-    vector = searcher.embed([topic])[0]
-    known = [inventory.knows(word) for word in topic.split() if word not in IGNORED]
-    commonest = max((inventory.frequency[term] for term in stems(topic)), default=0) / len(inventory.tools)
-    nearest = ((vectors @ vector).max() for vectors in (inventory.vectors, searcher.embed_words(ELSEWHERE)))
-    return np.array([*nearest, np.mean(known or [False]), commonest**0.5], np.float32)
 
 
 def about_tools(signals: Vectors, weights: Weights) -> float:

@@ -107,7 +107,7 @@ def _run(
     fusion = Fusion(search.options.dense_weight, search.options.fusion)
     rows = [inventory.rows[id] for id in source.tool_ids]
     match source.kind:
-        case "named":
+        case "named" | "examples":
             return [id for id in source.tool_ids if allowed[inventory.rows[id]]]
         case "hybrid" | "paraphrase":
             return [hit.id for hit in searcher.search([source.query], depth, fusion, filters)[0]]

@@ -58,7 +58,9 @@ def first_relevance(intent: Intent, search: Search) -> Relevance | None:
         return None
     with search.context.tracer.span("measure signals"):
         signals = relevance.gather(intent, search.inventory, search.space, search.context.searcher)
-        return relevance.weigh(signals, search.weights)
+        return relevance.with_examples(
+            relevance.weigh(signals, search.weights), search.precedents(intent).support, search.weights
+        )
 
 
 def retrieve(plan: RetrievalPlan, first: Relevance | None, intent: Intent, search: Search) -> Retrieved:

@@ -3,6 +3,7 @@
 Every signal is measured against the whole catalogue, so a tool's score doesn't depend on which others passed a filter.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
@@ -18,6 +19,8 @@ from core.store.base import Vectors
 SIGNALS = ("meaning", "theme", "words", "features", "category")
 THEME_SHARPNESS = 1.3
 FEEDBACK_TOOLS = 6
+ONTOLOGY_FITS = 0.5  # The ontology is of the catalogue's field if this share of the tools have one of its features.
+MOST_THEMES = 256
 
 
 def standard(scores: Vectors) -> Vectors:
@@ -57,14 +60,21 @@ class Overlap:
 
 
 class Space:
-    """A catalogue's tools, placed for comparison. A theme is a text's mix of the ontology's features, by meaning."""
+    """A catalogue's tools, placed for comparison.
+
+    A theme is a text's mix of the ontology's features, by meaning. In a catalogue of another field than the
+    ontology's, the tools themselves stand for the features.
+    """
 
     def __init__(self, inventory: Inventory, searcher: Searcher) -> None:
         self._vectors = inventory.vectors
         mean = self._vectors.mean(axis=0)
         self._centred = unit(self._vectors - mean)
-        meanings = [feature.means or name for name, feature in inventory.ontology.features.items()]
-        self._meanings = searcher.embed_words(meanings or ["software"])
+        listed = inventory.ontology.features
+        if np.mean([not own.isdisjoint(listed) for own in inventory.features]) >= ONTOLOGY_FITS:
+            self._meanings = searcher.embed_words([feature.means or name for name, feature in listed.items()])
+        else:
+            self._meanings = self._vectors[:: math.ceil(len(self._vectors) / MOST_THEMES)]
         self._themes = _mix(self._centred @ unit(self._meanings - mean).T)
         self._words = Overlap(inventory.terms)
         self.features = Overlap(inventory.features)

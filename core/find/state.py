@@ -3,14 +3,17 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from core.calibration import Weights
+from core.calibration import Cosines, Weights, calibration_for
 from core.context import Context
 from core.find.inventory import Inventory
+from core.find.learning import Precedents, precedents, taught_phrases
 from core.find.local_reasoner import LocalReasoner
 from core.find.model_reasoner import ModelReasoner
+from core.find.parser.meaning import Meanings, Scores
 from core.find.reasoner import Reasoner
 from core.find.signals import Space
-from core.find.types import FindOptions
+from core.find.types import FindOptions, Intent
+from core.find.wishes import WishClassifier, examples
 from core.retrieval.rerank import CrossEncoder
 
 
@@ -24,8 +27,27 @@ class Search:
     cross_encoder: CrossEncoder
 
     @cached_property
+    def meanings(self) -> Meanings:
+        searcher = self.context.searcher
+
+        def classifier() -> WishClassifier:
+            return self.inventory.memo.one("wishes", None, lambda: WishClassifier(examples(), searcher.embed_words))[0]
+
+        taught = taught_phrases(searcher) | self.options.read_as
+        return Meanings(searcher.embed, classifier, Scores(**self.weights["wishes"]), self.cosines, taught)
+
+    @cached_property
+    def cosines(self) -> Cosines:
+        return calibration_for(self.context.searcher.embedder.name).cosines
+
+    def precedents(self, intent: Intent) -> Precedents:
+        return precedents(
+            self.request, self.inventory, self.context.searcher, self.cosines, names_tools=bool(intent.tools)
+        )
+
+    @cached_property
     def local_reasoner(self) -> Reasoner:
-        return LocalReasoner(self.context, self.inventory)
+        return LocalReasoner(self.context, self.inventory, self.meanings)
 
     @cached_property
     def reasoner(self) -> Reasoner:

@@ -11,15 +11,28 @@ from core.results import Frozen, Result
 
 Goal = Literal["find", "compare", "recommend", "explore", "analyze"]
 Outcome = Literal["found", "blocked", "unknown_tool", "off_topic"]
-SourceKind = Literal["hybrid", "paraphrase", "lexical", "reference", "neighbours", "feedback", "metadata", "named"]
+SourceKind = Literal[
+    "hybrid", "paraphrase", "lexical", "reference", "neighbours", "feedback", "examples", "metadata", "named"
+]
 RerankerName = Literal["features", "cross-encoder", "claude"]
 MAX_PHRASE_CHARS = 200
-Phrases = Annotated[tuple[Annotated[str, Field(max_length=MAX_PHRASE_CHARS)], ...], Field(max_length=30)]
+ShortText = Annotated[str, Field(max_length=MAX_PHRASE_CHARS)]
+Phrases = Annotated[tuple[ShortText, ...], Field(max_length=30)]
+
+
+class Edit(Frozen):
+    """The chip with this `label` is replaced by what `text` says. With no text it is removed; with no label, added."""
+
+    label: str = ""
+    text: str = Field(default="", max_length=MAX_PHRASE_CHARS)
 
 
 class FindOptions(Frozen):
     """`require` holds standing preferences in plain words, such as "linux" or "under $20". They join the request's
-    own. `drop` holds the labels of chips to leave out of the intent.
+    own. `drop` holds the labels of chips to leave out of the intent, and `edits` are then applied in order.
+
+    `read_as` says what phrases of the request mean, in words such as "cheaper"; an empty text says that one is no
+    requirement. `on_topic` skips the check of whether the request is about the catalogue's tools.
     """
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
@@ -33,6 +46,9 @@ class FindOptions(Frozen):
     reranker: RerankerName = "features"
     require: Phrases = ()
     drop: tuple[str, ...] = ()
+    edits: tuple[Edit, ...] = Field(default=(), max_length=30)
+    read_as: dict[ShortText, ShortText] = Field(default_factory=dict, max_length=30)
+    on_topic: bool = False
 
 
 class Condition(Frozen):
@@ -51,12 +67,21 @@ class Condition(Frozen):
     negated: bool = False
 
 
+class Relative(Frozen):
+    """A price bound that comes from another tool's price, times `share`."""
+
+    tool_id: str
+    way: Literal["cheaper", "dearer", "same"] = "cheaper"
+    share: float = 1.0
+
+
 class Constraint(Frozen):
     """Met when any of its conditions is. A soft one is a preference, which a later round may loosen."""
 
     label: str
     any_of: tuple[Condition, ...] = Field(min_length=1)
     hard: bool = True
+    relative: Relative | None = None
 
 
 class Named(Frozen):
@@ -74,6 +99,18 @@ class UnknownName(Frozen):
 
     def replaced_in(self, request: str, name: str) -> str:
         return re.sub(r"\W?".join(map(re.escape, self.typed.split())), lambda _: name, request, flags=re.IGNORECASE)
+
+
+class Phrase(Frozen):
+    """Words of the request that the grammar doesn't know. `read_as` is None where they set no constraint.
+
+    `choices` are what they may mean. Any of them can be passed in `FindOptions.read_as`.
+    """
+
+    text: str
+    read_as: str | None = None
+    choices: tuple[str, ...] = ()
+    taught: bool = False
 
 
 class Chip(Frozen):
@@ -101,6 +138,7 @@ class Intent(Frozen):
     cheapest_first: bool = False
     limit: int | None = None
     unapplied: tuple[str, ...] = ()
+    phrases: tuple[Phrase, ...] = ()
     required: dict[str, str] = Field(default_factory=dict)
     about_tools: bool = True
     confidence: float = Field(default=1.0, ge=0, le=1)
@@ -215,6 +253,7 @@ class Round(Frozen):
 class Found(Result):
     """`references` are the records of the tools that the request names.
 
+    `nearest` are tools to pick from, where the request is declined as off topic.
     A second line of `answer`, if it has one, says how the request was read and what could not be applied.
     """
 
@@ -229,3 +268,4 @@ class Found(Result):
     filters: tuple[FilterCount, ...] = ()
     claims: tuple[Claim, ...] = ()
     rounds: tuple[Round, ...] = ()
+    nearest: tuple[Tool, ...] = ()

@@ -22,9 +22,10 @@ cues: >
 topical: app apps cost open source
 
 # Words before a name that ask for a variant of that tool: "a faster X".
-qualities: >
-  faster hosted lighter lightweight local offline private simpler smaller use using love enjoy poor man pay paying
-  subscription money
+qualities: faster hosted lighter lightweight local offline private simpler smaller
+
+# Words around a name that say only that the user has it: "we pay for X".
+before_names: use using love enjoy poor man pay paying subscription money another switch switching move leave out long problem
 
 # Words that may follow such a name: "X for Linux".
 followers: and are but costs except for has i if in is now on or please that thats though too type was which with
@@ -58,46 +59,43 @@ tried_before: >
   |already (?:have|use|using|got)|not counting|other then|outside of|beyond
 asks: >
   how much|tell me about|(?:what|who)(?: is|s| are| makes)|^(?:is|does|can|has)|(?:pric(?:e|es|ing)|costs?)(?: of|\W*$)|details|what licen[sc]e
+# Only the plain words for a price stand here. Any other wording is read by its meaning: see wishes.yaml.
 cheaper: >
-  cheaper|less (?:expensive|costly|pricey|money)|more affordable|lower (?:cost|priced?)|cost(?:s|ing)? less|pay(?:ing)? less|for less
-  |(?:not|isnt) (?:as|so) (?:expensive|pricey|costly)
-  |undercuts?|(?:fraction|third|quarter|tenth) of the (?:price|cost)|without the (?:price(?: tag)?|cost)|easier on (?:the|my) (?:wallet|budget)
-  |(?:doesnt|does not|wont|without|not) (?:cost|costing|charge|charging|pay|paying)(?: me| us)? (?:as|so|that) much
-  |better (?:price|value|deal)|spend(?:ing)? less|(?:priced?|costs?)(?: is)? (?:lower|below(?! ?\$?\d)|under(?! ?\$?\d))
-  |(?:smaller|lower|lighter) (?:price|bill|fee|subscription|price tag|monthly \w+)|charg(?:es?|ing) less
-  |more (?:economical|cost effective|budget friendly)|(?:cut|reduce|lower) (?:the|my|our) (?:price|subscription)
+  cheaper|less (?:expensive|costly)|more affordable|lower (?:cost|priced?)|cost(?:s|ing)? less
 cheap: >
-  cheap|cheaply|affordable|inexpensive|low (?:cost|priced?)|budget(?: friendly)?|sav(?:es?|ing) (?:me |us )?(?:some )?money|overpriced
-  |economical|wallet friendly|(?:costs?|charges?|paying) (?:me |us )?(?:way )?too much|(?:wont|doesnt|without) break(?:ing)? the bank
-  |(?:not|isnt) (?:too |as |so |that |very )?(?:expensive|pricey|costly)|(?:too|so) (?:expensive|pricey|costly)
-  |(?:cant|cannot) (?:afford|justify)|costs? (?:me |us )?(?:a (?:small )?fortune|a (?:lot|ton|bomb)|an arm and a leg)
+  cheap|cheaply|affordable|inexpensive|low (?:cost|priced?)
 wholly_free: >
-  (?:completely|totally|entirely|fully|wholly|100%|always|truly) free|free forever|forever free
-  |(?:no|(?:without|minus|sans)(?: an?| any| the)?) (?:paid (?:plan|tier)s?|subscriptions?|paywalls?
-  |(?:monthly|recurring|ongoing) (?:fee|cost|charge|bill|payment)s?)
+  (?:completely|totally|entirely|fully|wholly|100%|always|truly) free|free forever|forever free|no paid (?:plan|tier)s?
 freemium: freemium
 free: >
-  free(?: (?:tier|plan|version|of charge|to use))?s?|(?:no|zero) (?:cost|charge|budget|money)|(?:im|am|were|are)(?: an?)? (?:broke|skint|penniless)|costless|unpaid
-  |(?:costs?|costing|pay|paying|spend|for) nothing
-  |(?:doesnt|does not|dont|wont|without|not) (?:(?:want|have|need) to )?(?:cost|charge|pay|spend)(?:ing)?(?: me| us)?
-  (?:anything|(?:any )?money|a (?:single )?(?:thing|penny|dime|cent))
+  free(?: (?:tier|plan|version|of charge|to use))?s?
 paid: >
   paid(?: (?:only|plans?|tiers?))?|(?<=without )paying|(?<=not )paying|(?<=no )paying
   |(?:to )?pay(?= ?(?:$|[,.;]|for it|for ?(?:$|[,.;])|anything))
-# Beside a reference, a complaint about money asks for something cheaper: "without the hefty bill".
-price_complaints: >
-  (?:without|minus|hate|(?:cant|cannot|dont|wont|not)(?: want to| willing to)?|hefty|steep|high|huge|crazy|insane|ridiculous|lower|less
-  |extra)(?: (?!track|monitor|see|know|care|mind|about|need|have|to\b)\w+){0,2} (?:bills?|pric(?:e|es|ing)(?: tag)?|fees?|(?:spend|pay|justify)(?:ing)? (?:that|so|as)(?: much)?)
-  |(?:bills?|pric(?:e|es|ing)|costs?|fees?|(?<=\$)\d+)(?: \w+){0,3} (?:high|steep|nuts|absurd|outrageous|brutal|a lot
-  |too much|adds? up|hurts?|stings?|killing|insane|crazy|ridiculous|up|hikes?|out of (?:hand|control))
-  |price (?:hike|increase|rise)s?|rais(?:ed|ing) (?:\w+ )?prices?|(?:getting|got|gotten|is|too|so) (?:\w+ )?(?:expensive|pricey|costly)
-  |(?:under|below) what|burning (?:through )?(?:my |our )?(?:money|cash|budget)|out of (?:my|our) (?:budget|price range)
+
+# After a tool's name, these open a statement about it. One of the next list ends the statement.
+states: >
+  (?:(?:just|only|now|still|also|really|simply) )?(?:(?:is|are|was|has|does|did|wo|ca)(?:nt)?(?! (?:got )?to\b)|cannot|being|costs?(?= \S)
+  |charges|lacks|runs|works|supports|requires|uses|keeps|went|got|gets|became|seems|feels|comes|(?:great|good|nice|fine)(?= but)|needs(?! to\b))
+opens_a_wish: >
+  (?:i|we|im|id|please|so(?= \w+ )|want|need|looking|suggest|recommend|find|give|show|any(?= (?:\w+ )*(?:alternatives?|others?))
+  |anything|something|what|whats|is there|alternatives?|replacements?|prefer\w*|ideally|must|should|one that)
+# Before words that the results must meet.
+demands: >
+  must(?: be| have| support)?|(?:it|that|which) (?:has|needs) to(?: be| have| support)?|only (?:ones|those|tools) (?:with|that)
+# Before a column's name, these ask for its high or its low values.
+much: high|highly|highest|top|best|well|good|great|most|many|lots of|large|largest|plenty of
+little: low|lowest|least|few|fewest|small|smallest|short|shortest
+# Values of a column that say little without its name: "high availability" is no "priority: high".
+scale_words: >
+  low medium high small large big basic simple easy hard advanced standard full partial none all other new old active
+  fast slow good poor public private personal general
 
 respellings:
   'open ?source(d|s)?|open src|opensrc|libre': open source
   'vs\.? code': vscode
   'w/o|(?<=[a-z] )free (?:of|from)(?! charge| cost)': without
-  'open(?= (?:alternative|version|clone|replacement)|$)': open source
+  'open(?= (?:alternative|version|clone|replacement)|$)|(?<=be )open(?= ?[,.;])|(?<=but )open(?= ?[,.;]| and)': open source
   '(?<=on )win|(?<=/)win|win(?=/| ?\+| or | and )': windows
   'w/(?= )': with
   'smth|sth|smthg|somethin': something
@@ -114,29 +112,23 @@ respellings:
   '(?:sets|separates|distinguishes|tell) ([\w. ]{2,24}?) (?:apart )?from': '\1 vs'
   'selfhost(ed|able)?': self host\1
   '([al]?gpl|mit|bsd)(?:e?d| ish)': '\1'
-  '(?<=less )\$+(?!\d)': money
   'in the \$([1-9])0s': between $\g<1>0 and $\g<1>9.99
   'the (\$\d+) (?:mark|line|level|threshold)': '\1'
-  '(?:beats?|undercuts?) ([\w. ]{2,24}?) on (?:price|cost)': cheaper than \1
   '(?<=not )(?:a|one) (?:penny|cent|dime|dollar) (?=over|above|more)(over|above|more)': '\1'
   '(?:nearest|closest) (?!neighbo)((?:\w+ ){1,3}?)to': '\1 similar to'
   '(?:business|commercial(?:ly)?|enterprise|corporate) friendly(?= licen)|liberal(?:ly)?(?= licen)': permissive
   '(?:style|type|like) (licen[sc]\w+)': '\1'
   '(licen[sc]e),? version': '\1'
   '(?<=alternative )2(?= [a-z])|(?<=similar )2(?= [a-z])': to
+  '(?<=[a-z] )\$+(?![\d $])|\$\$+': money
   'single digits?': under $10
   'price ?point': price
-  'osi(?: approved| certified)?|(?:read|see|audit|inspect|view|fork) (?:the|its) source(?: code)?': open source
-  '(?:source(?: code)?|(?<=the )code|(?<=its )code) (?:(?:is|must|should|has|needs|to|be) )+(?:public|open(?! source)|available|on github)': open source
-  'public source(?: code)?|(?:public|open) codebase|(?<=be )open(?= ?[,.;])|(?<=but )open(?= ?[,.;]| and)': open source
   '(\d+) grand': '\1k dollars'
   '(\d+) ?(?:dolars?|dollers?|bux)': '\1 dollars'
   '(?<=\w )-(?=[a-z]{2})(\w+)': 'not \1'
   'fre|freee+|gratis|f2p': free
   'lke|liek': like
   'alts?': alternative
-  'c#': csharp
-  '(?<=in )go': golang
   '(?:cross|multi) ?platform': on windows and macos and linux
   'foss|floss': free and open source
 
@@ -155,7 +147,7 @@ asides: >
 negators: >
   not|no|non|never|nothing|none|neither|without|except|excluding|exclude|avoid|avoiding|minus|skip|besides|unlike
   |not (?:interested in|keen on|into|a fan of|comfortable with|looking for)|no interest in|steer clear of|leave out|omit|ignore|sans|barring|other than|apart from|aside from|rather than|anything but|everything but|all but|rule out|ruling out|away from
-  |(?:do|does|is|are|ca|wo|must|should|would)nt|cannot|hate|ban|bans|forbids?
+  |(?:do|does|is|are|ca|wo|must|should|would)nt|cannot|lacks?|hate|ban|bans|forbids?
 
 # Before what people tend to avoid (copyleft, closed source, a high price), any verb may follow these: "can't ship GPL".
 denials: >
@@ -198,26 +190,8 @@ measures: >
   accuracy age contributors customers downloads employees forks funding installs latency popularity ram
   rated rating ratings score size speed stars uptime users vram
 units: ms|gb|mb|tb|[kbm]|million|billion|percent|people|sec|min|gig|hour|day|week|line|parameter|token
-attributes: >
-  (?:soc ?2|hipaa|gdpr|iso ?27001|fedramp|pci(?: dss)?)(?: (?:compliant|compliance|certified))?
-  |(?:highly|top|best|well) rated|most (?:stars|starred|downloads|downloaded)|actively maintained
-  |(?:headquartered|founded|based|made) in (?:the )?(?:eu|europe|us|usa|uk|china|germany|france|canada|india)
 
 numbers: {one: 1, two: 2, three: 3, four: 4, five: 5, six: 6, seven: 7, eight: 8, nine: 9, ten: 10, eleven: 11,
           twelve: 12, thirteen: 13, fourteen: 14, fifteen: 15, sixteen: 16, seventeen: 17, eighteen: 18, nineteen: 19,
           twenty: 20, thirty: 30, forty: 40, fifty: 50, sixty: 60, seventy: 70, eighty: 80, ninety: 90, zero: 0,
           hundred: 100, thousand: 1000}
-
-# Everyday subjects. Being nearer to one of them than to any tool is a sign that a request is not about tools.
-elsewhere: >
-  recipes and cooking; restaurants, cafes and takeaway food; coffee, wine and beer; flights and airports; hotels and
-  holidays; travel agency and sightseeing; trains, buses and parking; weather forecast; symptoms and medicine; doctors
-  and dentists; sleep, stress and mental health; diet and gym workouts; plumbing and home repair; drills, saws and hand
-  tools; gardening and plants; house cleaning and laundry; cars and petrol stations; bicycles and maintenance; football
-  and sports scores; films and TV shows; music and singing lessons; novels and books; video games and toys; clothes
-  and shoes; beds and furniture; gifts and birthdays; buying a phone, laptop or headphones; shops and opening times
-  nearby; dogs, cats and pet care; wild animals and reptiles; loans and insurance; tax returns; stock market and
-  investing; history and politics; countries, cities and mountains; dating and weddings; children and parenting; jobs
-  and careers; school homework and foreign languages; real estate and renting a flat; lawyers and courts; hair and
-  beauty; hobbies and crafts; religion and philosophy; jokes and poems; banks and savings accounts; passports, permits and
-  government paperwork; universities and admissions; estate, insurance and booking agents; greetings and small talk

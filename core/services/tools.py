@@ -1,5 +1,7 @@
 """Find requests, with options laid over the settings, and the user's ontology laid over the built-in one."""
 
+from dataclasses import replace
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -8,11 +10,16 @@ from core.calibration import Weights, calibration_for
 from core.errors import InputError
 from core.find import ontology, pipeline
 from core.find.cues import Cues, cues
+from core.find.editing import is_readable
 from core.find.inventory import Inventory
+from core.find.learning import READ_AS
+from core.find.parser.intent import read_intent
 from core.find.state import Search
 from core.find.types import FindOptions, Found
 from core.memo import Memo
+from core.records.example import Example
 from core.retrieval.rerank import CrossEncoder
+from core.services.learning import Learning
 from core.services.options import resolve
 from core.services.workspace import DEFAULT_COLLECTIONS, Workspace
 from core.store.base import Index
@@ -54,8 +61,42 @@ class ToolService:
         return self._workspace.record(found)
 
     def cues(self, text: str, collection: str | None = None) -> Cues:
-        """What in a text points to this collection of tools. No model is loaded."""
-        return cues(text, self.inventory(self._workspace.index(collection or DEFAULT_COLLECTIONS["tools"]))[0])
+        """What in a text points to this collection of tools."""
+        search = self._local_search(text, collection)
+        return cues(text, search.inventory, search.meanings)
+
+    def check_reading(self, reading: str, collection: str | None = None) -> None:
+        """Raises an error unless the words are a constraint, a feature or a tool. An empty reading passes."""
+        if not reading.strip():
+            return
+        search = self._local_search(limits.checked_query(reading), collection, require=(reading,))
+        intent = read_intent(reading, search.inventory, date.today())
+        if intent.unapplied or not is_readable(intent, search.inventory):
+            why = " ".join(intent.unapplied) or f"“{reading}” could not be read as a constraint, a feature or a tool."
+            raise InputError(f"{why} Try words such as “under $15”, “open source” or “on Linux”.")
+
+    def teach_phrase(self, phrase: str, reading: str, collection: str | None = None) -> None:
+        """From now on the collection reads the phrase so. An empty reading says that it is no requirement."""
+        self._workspace.visitor.must_be_trusted("teach")
+        self.check_reading(reading, collection)
+        learning, name = Learning(self._workspace), self._name(collection)
+        known = learning.get(name, phrase) or Example(phrase, source="suggestion")
+        learning.teach(name, [replace(known, reading={**(known.reading or {}), READ_AS: reading.strip()})])
+
+    def teach_pick(self, request: str, tool_id: str, collection: str | None = None) -> None:
+        """From now on the collection answers this request, and those like it, with the tool."""
+        learning, name = Learning(self._workspace), self._name(collection)
+        known = learning.get(name, request) or Example(request)
+        records = tuple(dict.fromkeys([*known.records, tool_id]))
+        learning.teach(name, [replace(known, records=records, source="suggestion")])
+
+    def _name(self, collection: str | None) -> str:
+        return collection or DEFAULT_COLLECTIONS["tools"]
+
+    def _local_search(self, text: str, collection: str | None, **options: Any) -> Search:
+        context = self._workspace.context("tools", collection, reasoner="local")
+        inventory = self.inventory(context.searcher.index)[0]
+        return Search(text, self.options(**options), context, inventory, self._weights, self._cross_encoder)
 
     def inventory(self, index: Index) -> tuple[Inventory, bool]:
         """Read again when the collection or the user's ontology changes; and whether it was already known."""

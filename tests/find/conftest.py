@@ -1,5 +1,8 @@
+from datetime import date
+
 import pytest
 
+from core.find.parser.intent import read_intent
 from core.paths import SAMPLE_DATA
 
 
@@ -19,3 +22,10 @@ def finder(make_engine, tools_home):
 @pytest.fixture(scope="session")
 def inventory(finder):
     return finder.tools.inventory(finder.workspace.index("tools"))[0]
+
+
+@pytest.fixture(scope="session")
+def read(finder):
+    """A request's intent among the sample tools, on a fixed day."""
+    search = finder.tools._local_search("", None)
+    return lambda text: read_intent(text, search.inventory, date(2026, 12, 25), (), search.meanings)

@@ -36,6 +36,8 @@ UNDER_20 = {"field": "cost", "high": 20, "strict": True}
         (pricing("free"), tool(0, 25), True),
         (pricing("free"), tool(25, license="MIT"), False),
         (pricing("wholly free"), tool(0, 25), False),
+        (pricing("wholly free"), tool(0, None), None),
+        (pricing("wholly free"), tool(0), True),
         (pricing("freemium"), tool(0, 25), True),
         (pricing("freemium"), tool(0), False),
         (pricing("paid"), tool(25), True),

@@ -45,7 +45,7 @@ def test_nothing_fits_so_the_nearest_is_offered(finder):
     found = finder.find("AGPL code editor for Windows under $10")
     assert (found.outcome, found.results, found.offers[0].without) == ("blocked", (), ("AGPL licence",))
     assert "“AGPL licence” is in the way" in found.answer
-    assert all(tool.cost < 10 and "windows" in tool.platforms for tool in found.offers[0].tools)
+    assert all(tool.budget_price < 10 and "windows" in tool.platforms for tool in found.offers[0].tools)
     assert found.offers[0].tools[0].id in ids(finder.find(found.query, drop=["AGPL licence"]))
 
 
@@ -103,7 +103,7 @@ def test_the_loop_loosens_a_preference_but_never_a_constraint(finder):
     found = finder.find("vector database under $10, ideally on windows")
     assert [round.change for round in found.rounds[:2]] == ["first search", "loosen preferences"]
     assert found.rounds[1].quality.score > found.rounds[0].quality.score
-    assert "qdrant" in ids(found) and all(match.tool.cost < 10 for match in found.results)
+    assert "qdrant" in ids(found) and all(match.tool.budget_price < 10 for match in found.results)
     assert "Too few tools met “preferably on windows”" in found.answer
 
 

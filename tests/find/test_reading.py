@@ -1,13 +1,9 @@
-from datetime import date
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.find.parser.intent import read_intent
 from core.find.parser.wording import CUES
 
-TODAY = date(2026, 12, 25)
 # Each request, and the labels of its tools and constraints. "a month" is left off.
 READINGS = """
 coding assistant for no more than $20/mo | at most $20
@@ -93,12 +89,12 @@ somthing liek github copliot but fre | like GitHub Copilot; free
 I love claude code but can't afford it | like Claude Code; cheaper than Claude Code: under $20
 replit alternative costing less | like Replit; cheaper than Replit: under $20
 half the price of cursor | like Cursor; cheaper than Cursor: at most $10
-an ide that doesn't cost more than windsurf | like Windsurf; at most $20
+an ide that doesn't cost more than windsurf | like Windsurf; no dearer than Windsurf: at most $20
 cursor that costs under $10 | like Cursor; under $10
 like cursor or zed but cheaper | like Cursor; like Zed; cheaper than Zed: under $15
 like cursor but cheaper than copilot | like Cursor; cheaper than GitHub Copilot: under $10; not GitHub Copilot
 cheaper than aider | like Aider; cheaper than Aider, which lists no paid price: wholly free
-poor man's devin | like Devin
+poor man's devin | like Devin; cheaper than Devin: under $20
 self-hosted pinecone | like Pinecone
 cursor-like editor for linux | like Cursor; on linux
 gemini cli alternative | like Gemini CLI
@@ -186,15 +182,15 @@ def labels(intent):
 
 
 @pytest.mark.parametrize(("request_", "expected"), CASES)
-def test_tools_and_constraints(inventory, request_, expected):
-    assert "; ".join(labels(read_intent(request_, inventory, TODAY))).replace(" a month", "") == expected
+def test_tools_and_constraints(read, request_, expected):
+    assert "; ".join(labels(read(request_))).replace(" a month", "") == expected
 
 
 @pytest.mark.parametrize("request_", [request for request, _ in CASES])
-def test_a_chip_reads_as_itself_so_that_it_can_be_edited(inventory, request_):
-    for constraint in read_intent(request_, inventory, TODAY).constraints:
+def test_a_chip_reads_as_itself_so_that_it_can_be_edited(read, request_):
+    for constraint in read(request_).constraints:
         if ":" not in constraint.label:
-            (again,) = read_intent(constraint.label, inventory, TODAY).constraints
+            (again,) = read(constraint.label).constraints
             assert again == constraint
 
 
@@ -209,8 +205,8 @@ def test_a_chip_reads_as_itself_so_that_it_can_be_edited(inventory, request_):
         ("windsurf", "analyze"),
     ],
 )
-def test_goals(inventory, request_, goal):
-    assert read_intent(request_, inventory, TODAY).goal == goal
+def test_goals(read, request_, goal):
+    assert read(request_).goal == goal
 
 
 @pytest.mark.parametrize(
@@ -231,14 +227,14 @@ def test_goals(inventory, request_, goal):
         "most expensive",
     ],
 )
-def test_a_filter_that_cannot_be_applied_is_reported(inventory, filter_):
-    intent = read_intent(f"gateway, {filter_}", inventory, TODAY)
+def test_a_filter_that_cannot_be_applied_is_reported(read, filter_):
+    intent = read(f"gateway, {filter_}")
     assert [note.partition("”")[0] for note in intent.unapplied] == [f"“{filter_}"]
     assert intent.confidence < 0.8
 
 
-def test_the_topic_is_what_is_left(inventory):
-    intent = read_intent("Hi, I need a free tool for cost tracking of LLMs that runs on Linux", inventory, TODAY)
+def test_the_topic_is_what_is_left(read):
+    intent = read("Hi, I need a free tool for cost tracking of LLMs that runs on Linux")
     assert (intent.topic, intent.features) == ("cost tracking of llms", ("observability",))
 
 
@@ -247,5 +243,5 @@ WORDS = [*sorted(CUES), *ODD.split()]
 
 
 @given(st.text(max_size=60) | st.lists(st.sampled_from(WORDS), max_size=12).map(" ".join))
-def test_any_text_can_be_read(inventory, text):
-    assert 0 <= read_intent(text, inventory, TODAY).confidence <= 1
+def test_any_text_can_be_read(read, text):
+    assert 0 <= read(text).confidence <= 1

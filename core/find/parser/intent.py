@@ -1,72 +1,130 @@
-"""A request becomes an intent, with no model."""
+"""A request becomes an intent, with no language model."""
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import date
 
 from core.find.constraints import constraint
 from core.find.inventory import Inventory
-from core.find.ontology import stems
-from core.find.parser import dates, fields, logic, prices
+from core.find.names import TOKEN
+from core.find.ontology import search_term, stems
+from core.find.parser import columns, dates, fields, leftovers, logic, prices, statements
+from core.find.parser.meaning import Meanings, Rewrite, rewrites
 from core.find.parser.mentions import MentionReader, Mentions
+from core.find.parser.name_finder import is_content
 from core.find.parser.request import MarkedRequest, normalise
-from core.find.parser.wording import pattern
-from core.find.types import Condition, Constraint, Goal, Intent, Named
+from core.find.parser.rewording import Wording
+from core.find.parser.wording import pattern, word_set
+from core.find.types import Condition, Constraint, Goal, Intent, Named, Phrase
 
 DOUBT = 0.7  # Each part of a request that could not be applied takes this share of the confidence.
 EVERYWHERE = 0.3  # A word in this share of the tools does not tell them apart.
+_SAID_OF_A_NAME = word_set("before_names")
 _GOALS: dict[Goal, str] = {
     "explore": r"what (?:kind|type|sort)s? of|overview of|landscape|explore|(?:list|show)(?: me)? (?:all|every)",
     "recommend": r"best|recommend\w*|suggest\w*|should (?:i|we)|which",
 }
 
 
-def read_intent(text: str, inventory: Inventory, today: date, references: Sequence[Named] = ()) -> Intent:
-    """`references` are tools named elsewhere, which "cheaper" can be measured against."""
-    request = MarkedRequest(normalise(text, inventory))
+def read_intent(
+    text: str, inventory: Inventory, today: date, references: Sequence[Named] = (), meanings: Meanings | None = None
+) -> Intent:
+    """`references` are tools named elsewhere, which "cheaper" can be measured against.
+
+    The grammar reads the request. With `meanings`, what it left is put in words that it knows, and it reads again.
+    """
+    plain = normalise(text, inventory)
+    wording = Wording(plain)
+    if meanings:
+        pairs = [[normalise(words, inventory) for words in pair] for pair in meanings.taught.items()]
+        meanings = replace(meanings, taught={phrase: reading for phrase, reading in pairs if phrase})
+        wording = wording.rewritten(_taught(plain, meanings.taught), taught=True)
+    intent, request, names_a_tool = _parse(wording, text, inventory, today, references)
+    if meanings and (found := rewrites(request, inventory, meanings, intent, names_a_tool or bool(references))):
+        intent, _, _ = _parse(wording.rewritten(found), text, inventory, today, references)
+    return intent
+
+
+def _parse(
+    wording: Wording, typed: str, inventory: Inventory, today: date, references: Sequence[Named]
+) -> tuple[Intent, MarkedRequest, bool]:
+    """The intent, the request as it was marked, and whether it names a tool as more than a plain word."""
+    request = wording.request(typed)
     for found in request.find(pattern("idioms")):
         request.take(*found.span(), keep=True)
     dates.read_dates(request, inventory, today)
+    columns.read_named_columns(request, inventory)
+    fields.read_key_values(request, inventory)
     fields.read_vendors(request, inventory)
     named = MentionReader(request, inventory).read()
-    tools = named.compared or named.asked_about or named.references or named.than
-    cheapest = list(
-        request.find(r"cheapest|least expensive|lowest (?:price|cost)" + f"|{pattern('cheaper')}" * named.versus)
+    tools = named.compared or named.asked_about or named.references or ([] if references else named.than)
+    cheapest_first, limit = _read_order(request, named.versus)
+    goal = _goal(request, named)
+    rivals = [] if named.versus or named.asked_about else tools or references
+    _read_conditions(request, inventory, rivals, named.than)
+    wording.report(request)
+    leftovers.read_exclusions(request, inventory)
+    said = [] if named.asked_about else list(statements.find_statements(request.text, named.places, inventory))
+    terms = statements.resolve(logic.terms_of(request, inventory), said, request, inventory, not named.versus)
+    leftovers.read_leftovers(request, inventory)
+    ruled = [*named.excluded, *(tool for tool in named.than if tool not in tools)]
+    topic = _qualifier(request, inventory) if tools else request.topic()
+    unread = {
+        request.text[own.start : own.end].strip(): own for own in sorted(request.unread, key=lambda own: own.start)
+    }
+    intent = Intent(
+        goal=goal,
+        topic=topic,
+        limit=limit,
+        comparison="vs" if named.versus else None if goal == "analyze" or not tools else _comparison(named),
+        tools=tuple(tools),
+        unknown_names=tuple(named.unknown),
+        constraints=(*logic.constraints(terms), *dict.fromkeys(map(ruled_out, ruled))),
+        cheapest_first=cheapest_first,
+        unapplied=(*(f"“{text}” was not applied: {own.why}." for text, own in unread.items()), *request.notes),
+        phrases=(*wording.phrases, *(Phrase(text=text, choices=own.choices) for text, own in unread.items())),
     )
-    for found in cheapest:
+    return (
+        describe_topic(intent, inventory),
+        request,
+        bool(tools) or any(request.has_capital(m.tool.typed) for m in named.places),
+    )
+
+
+def _taught(text: str, readings: Mapping[str, str]) -> list[Rewrite]:
+    """Where the text has a phrase that a user has explained. The longer of two that overlap wins."""
+    phrases = "|".join(map(re.escape, sorted(readings, key=len, reverse=True))) or "(?!)"
+    found = re.finditer(rf"(?<!\w)(?:{phrases})(?!\w)", text)
+    return [Rewrite(*phrase.span(), readings[phrase[0]]) for phrase in found]
+
+
+def _read_order(request: MarkedRequest, versus: bool) -> tuple[bool, int | None]:
+    """Whether the cheapest come first, and how many results are wanted."""
+    cheapest = list(
+        request.find(
+            r"cheapest|least expensive|lowest (?:price|cost)|costs? (?:the )?least" + f"|{pattern('cheaper')}" * versus
+        )
+    )
+    counted = next(request.find(r"top ([1-9]\d?)|([1-9]\d?) best"), None)
+    for found in filter(None, [*cheapest, counted]):
         request.take(*found.span())
     for found in request.find(r"most expensive|priciest|dearest|highest price[ds]?"):
-        request.cannot_apply(found, "results can be ordered only by match or from the cheapest")
-    counted = next(request.find(r"top ([1-9]\d?)|([1-9]\d?) best"), None)
-    if counted:
-        request.take(*counted.span())
-    goal = _goal(request, named)
-    fields.read_measures(request, inventory)
-    fields.read_values(request, inventory)
+        request.cannot_apply(found.span(), "results can be ordered only by match or from the cheapest")
+    return bool(cheapest), counted and int(counted[1] or counted[2])
+
+
+def _read_conditions(
+    request: MarkedRequest, inventory: Inventory, rivals: Sequence[Named], than: Sequence[Named]
+) -> None:
+    """In this order, as each may take words that a later one would misread."""
+    leftovers.read_unknown_measures(request, inventory)
     fields.read_licences(request, inventory)
+    columns.read_bare_values(request, inventory)
     prices.read_amounts(request)
-    rivals = [] if named.versus else tools or references
-    prices.read_price_words(request, inventory, *([inventory[t.id] for t in own] for own in (rivals, named.than)))
-    prices.read_complaints(request, [] if named.asked_about else [inventory[tool.id] for tool in rivals])
+    prices.read_price_words(request, inventory, *([inventory[tool.id] for tool in own] for own in (rivals, than)))
     fields.read_platforms(request, inventory)
-    fields.read_leftovers(request, inventory)
-    constraints = [*logic.constraints(request), *map(ruled_out, named.excluded)]
-    constraints += [ruled_out(tool) for tool in named.than if tool not in tools]
-    return describe_topic(
-        Intent(
-            goal=goal,
-            topic=_qualifier(request.topic(), inventory) if tools else request.topic(),
-            limit=counted and int(counted[1] or counted[2]),
-            comparison="vs" if named.versus else None if goal == "analyze" or not tools else _comparison(named),
-            tools=tuple(tools),
-            unknown_names=tuple(named.unknown),
-            constraints=tuple(constraints),
-            cheapest_first=bool(cheapest),
-            unapplied=tuple(request.unapplied),
-        ),
-        inventory,
-    )
 
 
 def ruled_out(tool: Named) -> Constraint:
@@ -93,10 +151,22 @@ def describe_topic(intent: Intent, inventory: Inventory) -> Intent:
     )
 
 
-def _qualifier(topic: str, inventory: Inventory) -> str:
+def _qualifier(request: MarkedRequest, inventory: Inventory) -> str:
     """Beside a named tool, words that the catalogue hardly uses, or uses everywhere, would only blur the search."""
-    used = [2 < inventory.frequency[term] < EVERYWHERE * len(inventory.tools) for term in stems(topic)]
-    return topic if 2 * sum(used) > len(used) or inventory.describes(topic) else ""
+    topic, size = request.topic(), len(inventory.tools)
+    counts = [inventory.frequency[term] for term in stems(topic)]
+    used = [min(2, size // 50) < count < max(EVERYWHERE * size, 3) for count in counts]
+    if 2 * sum(used) > len(used) or inventory.describes(topic):
+        return topic
+    unused = {word for word in TOKEN.findall(topic) if is_content(word) and word not in _SAID_OF_A_NAME}
+    unused -= {word for word in unused if inventory.frequency[search_term(word)] >= max(EVERYWHERE * size, 3)}
+    words = "|".join(map(re.escape, sorted(unused))) or "(?!)"
+    for found in request.find(rf"(?:{words})(?:(?: \w+){{0,2}}? (?:{words}))*"):
+        if " " not in found[0] and any(mark.end + 1 == found.start() for mark in request.marks):
+            continue  # The last word of a constraint: "a lower price tag".
+        choices = [f"description: {found[0]}"] * inventory.mentioning(found[0])
+        request.cannot_apply(found.span(), "the catalogue says too little about it", choices)
+    return ""
 
 
 def _goal(request: MarkedRequest, named: Mentions) -> Goal:

@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass, replace
 
-from core.find.constraints import constraint, describe
+from core.find.constraints import constraint, describe, opposite, relative_bound
+from core.find.inventory import Inventory
 from core.find.parser.request import Mark, MarkedRequest
 from core.find.parser.wording import GLUE, NEGATOR, pattern
 from core.find.types import Condition, Constraint
@@ -24,7 +25,7 @@ _AFTER = {
 
 
 @dataclass
-class _Term:
+class Term:
     """`joint` is the word that joins it to the term before, or None if other words stand between."""
 
     mark: Mark
@@ -33,9 +34,8 @@ class _Term:
     hard: bool
 
 
-def constraints(request: MarkedRequest) -> list[Constraint]:
-    groups: list[list[_Term]] = []
-    terms = _terms(request)
+def constraints(terms: list[Term]) -> list[Constraint]:
+    groups: list[list[Term]] = []
     for at, term in enumerate(terms):
         if groups and _is_alternative(groups[-1][-1], term, terms[at:]):
             groups[-1].append(term)
@@ -45,27 +45,31 @@ def constraints(request: MarkedRequest) -> list[Constraint]:
     return list({wanted.label: wanted for wanted in made}.values())
 
 
-def _terms(request: MarkedRequest) -> list[_Term]:
+def terms_of(request: MarkedRequest, inventory: Inventory) -> list[Term]:
     marks = sorted(request.marks, key=lambda mark: mark.start)
     starts = [0, *(mark.end for mark in marks)]
     gaps = [request.text[start : mark.start] for start, mark in zip(starts, marks, strict=False)]
     joints = [found[1].strip(", ") or found[1] if (found := _JOINT.fullmatch(gap)) else None for gap in gaps]
-    terms: list[_Term] = []
+    terms: list[Term] = []
     for at, (mark, before) in enumerate(zip(marks, gaps, strict=True)):
         after = {name: said.match(request.text, mark.end) for name, said in _AFTER.items()}
         indifferent, negator, preferred = (said.search(before) for said in (_INDIFFERENT, _NEGATED, _PREFERRED))
-        negator = negator or (_DENIED.search(before) if _is_often_avoided(mark.condition) else None)
+        negator = negator or (_DENIED.search(before) if is_often_avoided(mark.condition) else None)
         for found in filter(None, (indifferent, negator, preferred)):
             request.take(starts[at] + found.start(), mark.start)
         for found in filter(None, after.values()):
             request.take(*found.span())
-        unwelcome = _is_often_avoided(mark.condition)
+        unwelcome = is_often_avoided(mark.condition)
         if indifferent or after["indifferent"] or (after["allows"] and unwelcome and not negator):
             continue
         if after["refuses"] and mark.condition.field == "cost" and mark.condition.low is None:  # "$25 is too much"
             mark = replace(mark, condition=Condition(field="cost", low=mark.condition.high), label="")
-        term = _Term(mark, joints[at] if terms else None, bool(negator or after["refuses"]), mark.hard)
+        term = Term(mark, joints[at] if terms else None, bool(negator or after["refuses"] or mark.negated), mark.hard)
         term.hard &= not (preferred or after["prefers"])
+        if term.negated and mark.relative and mark.relative.way == "dearer":  # "no more than X"
+            same = mark.relative.model_copy(update={"way": "same"})
+            condition, label = relative_bound(inventory[same.tool_id], same)
+            term.mark, term.negated = replace(mark, condition=condition, label=label, relative=same), False
         if term.joint is not None:
             _spread(terms[-1], term, before, joints[at + 1 : at + 3])
             terms[-1].negated |= bool(after["refuses"]) and terms[-1].mark.condition.field == mark.condition.field
@@ -75,13 +79,16 @@ def _terms(request: MarkedRequest) -> list[_Term]:
     return terms
 
 
-def _is_often_avoided(condition: Condition) -> bool:
+def is_often_avoided(condition: Condition) -> bool:
+    """Closed source, copyleft, paying and a high price."""
     if condition.field == "cost":
         return condition.high is None
-    return condition.negated or any(map(_AVOIDED.match, condition.values))
+    return condition.field in ("license", "pricing") and (
+        condition.negated or any(map(_AVOIDED.match, condition.values))
+    )
 
 
-def _spread(last: _Term, term: _Term, between: str, later_joints: list[str | None]) -> None:
+def _spread(last: Term, term: Term, between: str, later_joints: list[str | None]) -> None:
     """A negation or a "preferably" covers a whole list. "not GPL, AGPL or MPL" is one; "not Windows, Linux" is not."""
     one, other = last.mark.condition, term.mark.condition
     alike = one.field == other.field and bool(one.values and other.values)
@@ -99,7 +106,7 @@ def _spread(last: _Term, term: _Term, between: str, later_joints: list[str | Non
         term.hard &= last.hard
 
 
-def _is_alternative(last: _Term, term: _Term, following: list[_Term]) -> bool:
+def _is_alternative(last: Term, term: Term, following: list[Term]) -> bool:
     if term.joint is None or last.negated or term.negated:
         return False
     one, other = last.mark.condition, term.mark.condition
@@ -109,21 +116,12 @@ def _is_alternative(last: _Term, term: _Term, following: list[_Term]) -> bool:
     return term.joint in ("or", "and/or", "vs") or (term.joint == "," and one.field == other.field and "or" in alike)
 
 
-def _constraint(group: list[_Term]) -> Constraint:
+def _constraint(group: list[Term]) -> Constraint:
     labels = {}
     for term in group:
-        condition = _opposite(term.mark.condition) if term.negated else term.mark.condition
+        condition = opposite(term.mark.condition) if term.negated else term.mark.condition
         own = term.mark.label if condition.values or not term.negated else ""
         labels[condition] = f"{'not ' * term.negated}{own}" if own else describe(condition)
-    return constraint(list(labels), hard=any(term.hard for term in group), label=" or ".join(labels.values()))
-
-
-def _opposite(condition: Condition) -> Condition:
-    """Said positively where it can be: "not over $20" is "at most $20"."""
-    if condition.field != "plan_price" and (condition.low is None) != (condition.high is None):
-        return condition.model_copy(
-            update={"low": condition.high, "high": condition.low, "strict": not condition.strict}
-        )
-    if condition.values == ("paid",):
-        return condition.model_copy(update={"values": ("free",)})
-    return condition.model_copy(update={"negated": not condition.negated})
+    relative = group[0].mark.relative if len(group) == 1 and not group[0].negated else None
+    hard = any(term.hard for term in group)
+    return constraint(list(labels), hard=hard, label=" or ".join(labels.values()), relative=relative)

@@ -16,14 +16,31 @@ from core.find.types import Named, UnknownName
 
 _ALTERNATIVE, _SIMILAR, _CHEAPER = pattern("alternative"), pattern("similar"), pattern("cheaper")
 _INSTEAD = rf"{_ALTERNATIVE} (?:to|for|of)|{pattern('instead')}"
-_WANTS_ANOTHER = re.compile(
-    rf"\b(?:{_CHEAPER}|{pattern('cheap')}|{pattern('price_complaints')}|{_ALTERNATIVE}|{pattern('another')})\b"
-)
+_WANTS_ANOTHER = re.compile(rf"\b(?:{_CHEAPER}|{pattern('cheap')}|{_ALTERNATIVE}|{pattern('another')})\b")
 _ALTERNATIVES = re.compile(rf"\b(?:{_ALTERNATIVE}|else|others?|something|anything)\b")
 _PRICED = re.compile(rf"\b(?:{_CHEAPER}|less|more|expensive|pricier|dearer|price|cost) $")
 _CONTEXT = re.compile(rf"(?<!pay )(?<!paying )\b{pattern('leads_to_context')} $")
+_STATES = re.compile(rf" {pattern('states')}\b")
+_OBJECT = re.compile(
+    rf"\b(?<!problem )(?<!issue )(?<!trouble )(?:{pattern('leads_to_context')}|(?<!i )like"
+    r"|than|\w+ as|vs|what|much|does|do|is|can|an?) (?:the )?$"
+)
+_BETWEEN_NAMES = re.compile(
+    r",? ?(?:(?:and|or|vs\.?|versus|plus|[/+]) ?)?(?:also |then )?(?:(?:with|to|against) )?(?:the )?"
+)
+_EDITIONS = 3  # Up to this many tools that share part of a name are taken for editions of one product.
 _CLAUSE_END = re.compile(r"[,;.!?()]| but ")
-_QUALITIES, _FOLLOWERS = word_set("qualities"), word_set("followers")
+_QUALITIES, _FOLLOWERS = word_set("qualities") | word_set("before_names"), word_set("followers")
+
+
+@dataclass(frozen=True)
+class Mention:
+    """Where a tool is named. It `is_subject` where the words after it say something of it: "X is too slow"."""
+
+    tool: Named
+    start: int
+    end: int
+    is_subject: bool
 
 
 @dataclass
@@ -36,6 +53,7 @@ class Mentions:
     than: list[Named] = field(default_factory=list)
     excluded: list[Named] = field(default_factory=list)
     unknown: list[UnknownName] = field(default_factory=list)
+    places: list[Mention] = field(default_factory=list)
     versus: bool = False
     alternative: bool = False
 
@@ -53,8 +71,12 @@ class MentionReader:
             self._read_comparison()
         if not (self._found.references or self._found.versus):
             self._read_loose_comparison()
+        if self._found.versus:
+            self._complete_comparison()
         self._read_than()
+        self._read_subjects()
         self._read_uncued()
+        self._read_unresolved_alternatives()
         return self._found
 
     def _read_references(self) -> None:
@@ -113,12 +135,74 @@ class MentionReader:
     def _read_loose_comparison(self) -> None:
         """The cue need not touch the names: "how do X and Y differ"."""
         cues = list(self._request.find(pattern("weighs")))
-        spans = self._finder.with_neighbours(self._finder.anywhere()) if cues else []
+        spans = self._finder.with_neighbours(self._finder.anywhere() or self._finder.parts_of_names()) if cues else []
         spans = [span for span in spans if not span.generic]
         if len(spans) > 1 and not all(span.common for span in spans) and not _ALTERNATIVES.search(self._request.rest):
             self._compare(spans)
             for cue in cues:
                 self._request.take(*cue.span())
+
+    def _complete_comparison(self) -> None:
+        """Every other name in a comparison is compared too, and a word listed among them is an unknown name."""
+        request, finder, found = self._request, self._finder, self._found
+        for search in (finder.anywhere, finder.parts_of_names):
+            spans = [span for span in search() if not span.generic and (not span.common or self._is_listed(span))]
+            self._fill(found.compared, [span for span in spans if self._is_listed(span) or not self._is_context(span)])
+        for word in TOKEN.finditer(request.rest):
+            spans = finder.after(word.start()) if request.is_unread(*word.span()) else []
+            if spans and self._is_listed(spans[0]) and self._ends_phrase(spans[0]):
+                self._fill(found.compared, spans)
+        order = {mention.tool.id: mention.start for mention in reversed(found.places)}
+        found.compared.sort(key=lambda tool: order[tool.id])
+
+    def _is_listed(self, span: NameSpan) -> bool:
+        """Whether only a comma, "and" or the like parts it from a name that is already read."""
+        text = self._request.text
+        gaps = (
+            text[m.end : span.start] if m.end <= span.start else text[span.end : m.start] for m in self._found.places
+        )
+        return any(_BETWEEN_NAMES.fullmatch(gap) for gap in gaps)
+
+    def _is_context(self, span: NameSpan) -> bool:
+        return bool(_CONTEXT.search(self._request.text, 0, span.start))
+
+    def _read_subjects(self) -> None:
+        """A request that says something of a tool wants another like it, unless it only asks: "X is free?"."""
+        request, found = self._request, self._found
+        asks = re.fullmatch(r"[^,;.!]*\?", request.text) and not (found.places or _WANTS_ANOTHER.search(request.rest))
+        role = found.asked_about if asks else found.excluded if found.versus else found.references
+        for verb in request.find(pattern("states")):
+            spans = self._finder.before(verb.start(), unknown=False)
+            if spans and self._is_subject(spans[0].start, spans[-1].end) and not any(span.generic for span in spans):
+                opens = not re.search(
+                    r"(?<!but)(?<!and) $", _CLAUSE_END.split(request.text[: spans[0].start])[-1].lstrip()
+                )
+                if opens or not spans[0].common:
+                    self._fill(role, spans)
+                    found.alternative = True
+
+    def _is_subject(self, start: int, end: int) -> bool:
+        text = self._request.text
+        verb = _STATES.match(text, end)
+        return bool(verb and (verb[0] == " being" or not _OBJECT.search(text, 0, start)))
+
+    def _read_unresolved_alternatives(self) -> None:
+        """An alternative to a tool is never that tool, even where its name is read as plain words or is shared."""
+        request, found, names = self._request, self._found, self._inventory.names
+        said = [tool.typed for tool in found.references if tool.certainty < 1]
+        for cue in (
+            ()
+            if found.references
+            else request.find(rf"(?:{_ALTERNATIVE} (?:to|for|of)|instead of) (?:the )?(\w+(?: \w+)?)")
+        ):
+            said += [
+                typed for typed in (cue[1], cue[1].split()[0]) if names.exact(typed) or len(names.sharing(typed)) == 1
+            ][:1]
+        for typed in said:
+            ids = [named.id] if (named := names.exact(typed)) else names.sharing(typed)
+            if named or not found.references or len(ids) <= _EDITIONS:
+                tools = (Named(id=id, name=self._inventory[id].name, typed=typed) for id in ids)
+                found.excluded += [tool for tool in tools if tool.id not in [own.id for own in found.references]]
 
     def _read_than(self) -> None:
         request, found = self._request, self._found
@@ -132,6 +216,12 @@ class MentionReader:
         """A name with no cue. "Cheaper X" and "X for Linux" ask for tools like X; "GUI for X" only mentions it."""
         request, found = self._request, self._found
         spans = self._finder.anywhere() or self._lone_name()
+        if not (spans or found.places) and re.search(rf"\b(?:{_ALTERNATIVE}|{_CHEAPER}|else)\b", request.rest):
+            spans = [
+                span
+                for span in self._finder.parts_of_names()
+                if request.has_capital(request.text[span.start : span.end])
+            ]
         if any(not span.common for span in spans):
             spans = self._finder.with_neighbours(spans)
         outside = [w[0] for w in TOKEN.finditer(request.rest) if not any(s.start <= w.start() < s.end for s in spans)]
@@ -141,7 +231,7 @@ class MentionReader:
         if not listed or all(span.generic for span in spans):
             spans = [span for span in spans if not span.common or not (others or span.generic or len(spans) > 1)]
         if not (listed or wants_another) and 2 * sum(map(self._inventory.knows, others)) < len(others):
-            spans = [span for span in spans if self._is_well_known(span)]  # "roast goose with plums"
+            spans = [span for span in spans if self._is_well_known(span)]  # Not in "roast goose with plums".
         if not spans:
             return
         vacant = not (found.references or found.compared or found.unknown)
@@ -162,10 +252,14 @@ class MentionReader:
                     self._fill(found.references, [span])
                     continue
                 # X is neither a tool for X nor another than X.
-                if span.named and (
-                    wants_another or _CONTEXT.search(request.text, 0, span.start) or self._is_denied(span)
-                ):
+                if span.named and (wants_another or self._is_context(span) or self._is_denied(span)):
                     found.excluded.append(span.named)
+                elif span.named and request.has_capital(span.named.typed):
+                    name = span.named.name
+                    why = f"{name} is a tool of the catalogue, but its name was only searched for as a word"
+                    request.cannot_apply((span.start, span.end), why, [f"like {name}", f"not {name}"])
+                if span.named:
+                    found.places.append(Mention(span.named, span.start, span.end, is_subject=False))
                 request.take(span.start, span.end, keep=True)
 
     def _lone_name(self) -> list[NameSpan]:
@@ -202,6 +296,10 @@ class MentionReader:
         return not following or following[1] in CUES | _FOLLOWERS or following[1].isdigit()
 
     def _is_well_known(self, span: NameSpan) -> bool:
+        if self._request.text.startswith(" but ", span.end) or self._request.has_capital(
+            span.named.typed if span.named else ""
+        ):
+            return True
         return span.named is not None and (
             " " in span.named.typed or self._inventory.names.mention_counts[span.named.id] > 1
         )
@@ -220,6 +318,10 @@ class MentionReader:
                 )
             elif span.named.id not in [named.id for named in role]:
                 role.append(span.named)
+            if span.named:
+                self._found.places.append(
+                    Mention(span.named, span.start, span.end, self._is_subject(span.start, span.end))
+                )
             # A name that only descriptions mention can still be searched for.
             request.take(span.start, span.end, keep=span.named is None and self._inventory.knows(typed))
         if spans and cue:

@@ -8,9 +8,10 @@ from core.find.names import MAX_WORDS, TOKEN, squash
 from core.find.parser.request import MarkedRequest
 from core.find.parser.wording import CUES, IGNORED
 from core.find.types import Named
+from core.language.words import singular
 from core.text import stem
 
-JOINT = re.compile(r" ?(?:, ?(?:or |and |nor )?|/ ?|\+ ?|(?<= )(?:or|and|nor) )(?:the |maybe )?")
+JOINT = re.compile(r" ?(?:, ?(?:or |and |nor )?|/ ?|\+ ?|(?<= )(?:or|and|nor|as well as|plus) )(?:the |maybe |also )?")
 _JOINT_BEFORE = re.compile(JOINT.pattern + "$")
 _UNCUED_TYPO = 0.83  # With no cue that a name is meant, one typo in six letters.
 _REACH = 120
@@ -103,6 +104,7 @@ class NameFinder:
         named = self._names.exact(typed)
         if not named and size <= 3 and all(map(is_content, words)):
             named = self._inexact(typed, words, cued, common)
+            common &= not (named and self._is_proper(typed))
         if not named or typed in CUES:
             return None
         generic = common and all(word in inventory.ontology_words for word in words)
@@ -117,7 +119,7 @@ class NameFinder:
 
     def _inexact(self, typed: str, words: list[str], cued: bool, common: bool) -> Named | None:
         inventory = self._inventory
-        if cued and not common and (named := self._names.partial(typed)):
+        if cued and (not common or self._is_proper(typed)) and (named := self._names.partial(typed)):
             return named
         known = all(map(inventory.knows, words)) and (len(words) == 1 or common or not cued)
         if known and (common or not cued):
@@ -126,6 +128,19 @@ class NameFinder:
         if named and known and stem(typed) != stem(squash(named.name)):  # A clipped name is known by its stem.
             return None
         return named if named and (cued or named.certainty >= _UNCUED_TYPO) else None
+
+    def _is_proper(self, typed: str) -> bool:
+        """Whether it starts a name, and is a word only to the ontology, which lists products too."""
+        inventory = self._inventory
+        plain = {typed, singular(typed)} & inventory.lower_case_words or inventory.category_phrases.whole(typed)
+        starts = [inventory[id].name for id in self._names.sharing(typed)]
+        return not plain and len(starts) < 3 and any(squash(name).startswith(squash(typed)) for name in starts)
+
+    def parts_of_names(self) -> list[NameSpan]:
+        """Unread words that are the first or last part of a name, and that the catalogue has no other use for."""
+        words = (word for word in TOKEN.finditer(self._request.rest) if is_content(word[0]))
+        proper = (w for w in words if not self._inventory.is_common(w[0]) or self._is_proper(w[0]))
+        return [NameSpan(*word.span(), named) for word in proper if (named := self._names.partial(word[0]))]
 
     def _run(self, at: int, *, backwards: bool = False) -> list[re.Match[str]]:
         """The unread words next to a position, nearest first, up to any punctuation that no name has."""

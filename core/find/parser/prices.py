@@ -5,11 +5,11 @@ import statistics
 from collections.abc import Sequence
 from dataclasses import replace
 
-from core.find.constraints import PRICE_FIELDS, describe
+from core.find.constraints import relative_bound
 from core.find.inventory import Inventory
 from core.find.parser.request import MarkedRequest
 from core.find.parser.wording import CUES, GLUE, IGNORED, pattern
-from core.find.types import Condition
+from core.find.types import Condition, Relative
 from core.language.money import BILLING_PERIOD, CURRENCY, NUMBER, OTHER_CURRENCY, PER, billing_months, number
 from core.records.tool import Tool
 
@@ -53,16 +53,9 @@ def bounded(field: str, before: str | None, after: str | None, value: float, def
             return Condition(field="plan_price" if field == "cost" else field, low=value - slack, high=value + slack)
 
 
-def relative(rival: Tool, *, cheaper: bool, share: float = 1.0) -> tuple[Condition, str]:
-    """A bound from another tool's entry price, and its label. Without one, only what is free is surely cheaper."""
-    name, price = rival.name, rival.entry_price
-    if price is None and cheaper:
-        return Condition(field="cost", high=0), f"cheaper than {name}, which lists no paid price: wholly free"
-    if not cheaper:
-        condition = Condition(field="cost", low=price or 0, strict=True)
-        return condition, f"dearer than {name}: {describe(condition)}"
-    condition = Condition(field="cost", high=(price or 0) * share, strict=share == 1)
-    return condition, f"cheaper than {name}: {describe(condition)}"
+def cheapest_of(tools: Sequence[Tool]) -> Tool:
+    """To be cheaper than all of them is to be cheaper than this one."""
+    return min(tools, key=lambda tool: tool.entry_price or 0)
 
 
 def read_amounts(request: MarkedRequest) -> None:
@@ -76,10 +69,10 @@ def read_amounts(request: MarkedRequest) -> None:
         bound = between or closes or found[0].startswith("from")
         if (between or found[2] != " and ") and _is_money(request, found, bound):
             low, high = sorted(_monthly(request, found, amount) for amount in (found[1], found[3]))
-            request.mark(found, Condition(field="plan_price", low=low, high=high))
+            request.mark(found.span(), Condition(field="plan_price", low=low, high=high))
     lead = rf"(?:({BOUND}):? ?(?:(?:price|cost|is|of|about|around) )*)?"
     for found in request.find(rf"{lead}{_AMOUNT}{PER}(?:\w+ )?(?:tokens?|hour|hr|minute|request|call|image|gb)"):
-        request.cannot_apply(found, "the catalogue holds monthly prices, not prices by use")
+        request.cannot_apply(found.span(), "the catalogue holds monthly prices, not prices by use")
     for found in request.find(rf"{lead}({_AMOUNT})(?: ?({AFTERWARD})(?! ?\$?\d)(?:{BILLING_PERIOD})?)?"):
         if _is_money(request, found, bool(found[1] or found[3])):
             amount = _monthly(request, found, found[2])
@@ -90,7 +83,7 @@ def read_amounts(request: MarkedRequest) -> None:
                 condition = bounded("cost", None, None, amount, "exactly")
             elif amount == 0 and condition.low is None:
                 condition = Condition(field="pricing", values=("wholly free" if found[1] else "free",))
-            request.mark(found, condition)
+            request.mark(found.span(), condition)
 
 
 def read_price_words(
@@ -102,10 +95,13 @@ def read_price_words(
     ):
         names = {"t": ("trial",), "f": ("trial",), "e": ("enterprise",)}.get(found[0][0])
         request.mark(
-            found, Condition(field="plan_name", values=names or ("pay-as-you-go", "pay as you go", "usage-based"))
+            found.span(),
+            Condition(field="plan_name", values=names or ("pay-as-you-go", "pay as you go", "usage-based")),
         )
     rivals = than or references
-    cheapest = min(rivals, key=lambda tool: tool.entry_price or 0, default=None)
+    cheapest = cheapest_of(rivals) if rivals else None
+    if cheapest and not than:
+        _read_quoted_price(request, cheapest)
     dearer = r"more (?:expensive|costly)|pricier|dearer" + (r"|costs? more|more(?= than)" if than else "")
     for found in request.find(
         rf"(?:at most |less than |under )?(?P<share>{'|'.join(_SHARES)}) (?:the |of the )?(?:price|cost)"
@@ -113,40 +109,32 @@ def read_price_words(
         rf"|(?P<same>same (?:price|cost)(?: or less)?)|{pattern('cheaper')}|{pattern('cheap')}"
         + (r"|less(?= than)" if than else "")
     ):
-        if cheapest and found["same"]:
-            request.mark(found, Condition(field="cost", high=cheapest.cost or 0))
-        elif cheapest:
+        if cheapest:
             rival = max(rivals, key=lambda tool: tool.entry_price or 0) if found["dearer"] else cheapest
-            condition, label = relative(rival, cheaper=not found["dearer"], share=_SHARES.get(found["share"], 1))
-            request.mark(found, condition, label=label)
+            way = "dearer" if found["dearer"] else "same" if found["same"] else "cheaper"
+            relative = Relative(tool_id=rival.id, way=way, share=_SHARES.get(found["share"], 1))
+            condition, label = relative_bound(rival, relative)
+            request.mark(found.span(), condition, label=label, relative=relative)
         elif found["share"] or found["dearer"] or found["same"] or request.text[found.end() :].startswith(" than"):
-            request.cannot_apply(found, "there is no known tool to compare the price with")
+            request.cannot_apply(found.span(), "there is no known tool to compare the price with")
         elif any(mark.condition.field in ("cost", "plan_price") for mark in request.marks):
             request.take(*found.span())
         else:
             usual = statistics.median_low([tool.entry_price for tool in inventory.tools if tool.entry_price] or [0])
-            request.mark(found, Condition(field="cost", high=usual), hard=False)
+            request.mark(found.span(), Condition(field="cost", high=usual), hard=False)
     for model in ("wholly free", "freemium", "free", "paid"):  # Each may hold the words of a later one.
         for found in request.find(pattern(model.replace(" ", "_"))):
-            request.mark(found, Condition(field="pricing", values=(model,)))
+            request.mark(found.span(), Condition(field="pricing", values=(model,)))
 
 
-def read_complaints(request: MarkedRequest, references: Sequence[Tool]) -> None:
-    """A complaint about a reference's price means "cheaper", unless the request sets a price of its own."""
-    if not references:
-        return
-    rival = min(references, key=lambda tool: tool.entry_price or 0)
-    condition, label = relative(rival, cheaper=True)
-    quoted = Condition(field="cost", high=rival.entry_price)  # "X is great, but $20 stings"
+def _read_quoted_price(request: MarkedRequest, rival: Tool) -> None:
+    """A reference's own price, with no bound, is a complaint: "X is great, but $20 stings"."""
+    relative, quoted = Relative(tool_id=rival.id), Condition(field="cost", high=rival.entry_price)
     for at, mark in enumerate(request.marks):
         bare = re.fullmatch(_AMOUNT, request.text[mark.start : mark.end])
         if bare and mark.condition == quoted and not re.search(r"\b(?:for|at) $", request.text[: mark.start]):
-            request.marks[at] = replace(mark, condition=condition, label=label)
-    for found in request.find(pattern("price_complaints")):
-        if any(mark.condition.field in PRICE_FIELDS for mark in request.marks):
-            request.take(*found.span())
-        else:
-            request.mark(found, condition, label=label)
+            condition, label = relative_bound(rival, relative)
+            request.marks[at] = replace(mark, condition=condition, label=label, relative=relative)
 
 
 def _is_money(request: MarkedRequest, found: re.Match[str], has_bound: bool) -> bool:
@@ -165,6 +153,6 @@ def _monthly(request: MarkedRequest, found: re.Match[str], amount: str) -> float
     yearly = re.search(r"(?:annual|yearly) (?:\w+ ){0,2}$", request.text[: found.start()])
     months = billing_months(amount) or billing_months(found[0]) or (12 if yearly else 1)
     note = f"“{found[0]}” was read as US dollars: prices are held in dollars, and no currency is converted."
-    if re.search(OTHER_CURRENCY, amount) and note not in request.unapplied:
-        request.unapplied.append(note)
+    if re.search(OTHER_CURRENCY, amount) and note not in request.notes:
+        request.notes.append(note)
     return round(number(digits[0]) / months / (100 if "cents" in amount else 1), 4) if digits else 0.0

@@ -1,16 +1,19 @@
 """A request in one spelling, on which readers mark what they have understood."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
+from core.find.columns import Column
 from core.find.inventory import Inventory
 from core.find.parser.wording import CUES, IGNORED, NUMBER_WORDS, RESPELLINGS, UNTOPICAL, pattern
-from core.find.types import Condition
+from core.find.types import Condition, Relative
 from core.language.typos import corrected
 from core.text import fold, stem
 
 TAKEN = "\0"
+Span = tuple[int, int]
 _NUMBER_WORD = "|".join(NUMBER_WORDS)
 _SPELT_NUMBER = re.compile(rf"\b(?:a (?=hundred|thousand))?(?:{_NUMBER_WORD})(?: (?:{_NUMBER_WORD}))*\b")
 _SYMBOLS = str.maketrans({"–": "-", "—": " - ", "≤": "<=", "≥": ">=", "’": "'", "\n": ", ", TAKEN: " ", "&": " and "})
@@ -25,18 +28,45 @@ class Mark:
     condition: Condition
     hard: bool = True
     label: str = ""
+    negated: bool = False
+    relative: Relative | None = None
+
+
+@dataclass(frozen=True)
+class Unread:
+    """Words that look like a constraint and set none, why, and what they may mean."""
+
+    start: int
+    end: int
+    why: str
+    choices: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class UnknownColumn:
+    """A filter whose `word` names no column. By its kind, it could be on one of `columns`."""
+
+    span: Span
+    word: Span
+    columns: Sequence[Column]
 
 
 @dataclass
 class MarkedRequest:
-    """`rest` is `text` with what has been read blanked out, so that no word is read twice."""
+    """`rest` is `text` with what has been read blanked out, so that no word is read twice.
+
+    `unparsed` still has the words that were only reported, to be read by meaning. `typed` has the user's capitals.
+    """
 
     text: str
+    typed: str = ""
     marks: list[Mark] = field(default_factory=list)
-    unapplied: list[str] = field(default_factory=list)
+    unread: list[Unread] = field(default_factory=list)
+    unknown_columns: list[UnknownColumn] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self.rest = self.text
+        self.rest = self.unparsed = self.text
         self._kept: list[tuple[int, int]] = []
         for found in self.find(pattern("asides")):
             self.take(*found.span())
@@ -48,19 +78,36 @@ class MarkedRequest:
     def take(self, start: int, end: int, *, keep: bool = False) -> None:
         """With `keep`, the words still count toward the topic."""
         self.rest = self.rest[:start] + TAKEN * (end - start) + self.rest[end:]
+        self.unparsed = self.unparsed[:start] + TAKEN * (end - start) + self.unparsed[end:]
         if keep:
             self._kept.append((start, end))
 
-    def mark(self, found: re.Match[str], condition: Condition, *, hard: bool = True, label: str = "") -> None:
-        self.take(*found.span())
-        self.marks.append(Mark(*found.span(), condition, hard, label))
+    def is_unread(self, start: int, end: int) -> bool:
+        return TAKEN not in self.rest[start:end]
+
+    def has_capital(self, word: str) -> bool:
+        """Whether the user wrote it as a name, with a capital in mid-sentence or before ’s."""
+        name = re.escape(word.capitalize())
+        return bool(re.search(rf"[\w,] {name}(?![\w+#])|\b{name}['’]s\b", self.typed))
+
+    def mark(self, span: Span, condition: Condition, **details: Any) -> None:
+        """`details` are the other fields of `Mark`."""
+        self.take(*span)
+        self.marks.append(Mark(*span, condition, **details))
 
     def keep(self, start: int, end: int, wanted: bool = True) -> None:
         self._kept = [span for span in self._kept if span != (start, end)] + [(start, end)] * wanted
 
-    def cannot_apply(self, found: re.Match[str], why: str) -> None:
-        self.take(*found.span())
-        self.unapplied.append(f"“{found[0].strip()}” was not applied: {why}.")
+    def cannot_apply(self, span: Span, why: str, choices: Sequence[str] = (), *, keep: bool = False) -> None:
+        unparsed = self.unparsed
+        self.take(*span, keep=keep)
+        if not re.search(r"\d", self.text[slice(*span)]):
+            self.unparsed = unparsed
+        self.unread.append(Unread(*span, why, tuple(choices)))
+
+    def unknown_column(self, span: Span, word: Span, columns: Sequence[Column], why: str) -> None:
+        self.cannot_apply(span, why)
+        self.unknown_columns.append(UnknownColumn(span, word, columns))
 
     def topic(self) -> str:
         """What is left, without the little words that led to or from what was taken."""
@@ -75,7 +122,8 @@ class MarkedRequest:
         for piece in pieces:
             if content := [at for at, (_, is_content) in enumerate(piece) if is_content]:
                 words += [word for word, _ in piece[content[0] : content[-1] + 1]]
-        return "" if set(words) <= IGNORED | CUES else " ".join(words)
+        topic = "" if set(words) <= IGNORED | CUES else " ".join(words)
+        return re.sub(r"(?<=\bin )go\b", "golang", topic.replace("c#", "csharp"))  # Search drops "go" and "#".
 
 
 def normalise(text: str, inventory: Inventory) -> str:

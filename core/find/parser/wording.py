@@ -24,4 +24,3 @@ NEGATOR = pattern("negators")
 GLUE = "(?:" + "|".join(sorted(word_set("glue"))) + ")"
 NUMBER_WORDS: dict[str, int] = _DATA["numbers"]
 RESPELLINGS = [(re.compile(rf"(?<!\w)(?:{old})(?!\w)"), new) for old, new in _DATA["respellings"].items()]
-ELSEWHERE = tuple(map(str.strip, _DATA["elsewhere"].split(";")))
