@@ -6,14 +6,12 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from pathlib import Path
 
 import numpy as np
-import yaml
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import cross_val_predict
 
 from benchmarks.find import Question, catalogues, quality, questions
+from benchmarks.find_subject import fit_subject
 from benchmarks.timing import report
 from core.calibration import calibration_for
 from core.engine import Engine
@@ -63,8 +61,8 @@ def examples(asked: Sequence[Question], inventory: Inventory, searcher: Searcher
     return made
 
 
-def logistic(model: str, tables: Sequence[Vectors], labels: Sequence[Mask], strength: float = 1) -> dict[str, float]:
-    fitted = LogisticRegression(C=strength, max_iter=1000).fit(np.concatenate(tables), np.concatenate(labels))
+def logistic(model: str, tables: Sequence[Vectors], labels: Sequence[Mask]) -> dict[str, float]:
+    fitted = LogisticRegression(max_iter=1000).fit(np.concatenate(tables), np.concatenate(labels))
     values = np.append(fitted.coef_[0], fitted.intercept_).astype(float).round(2).tolist()
     return dict(zip([*relevance.MODELS[model], "bias"], values, strict=True))
 
@@ -84,42 +82,24 @@ def fit(training: Sequence[Example], space: Space) -> dict[str, dict[str, float]
     return weights | {"feedback": logistic("feedback", tables, labels)}
 
 
-def fit_subject(engine: Engine) -> dict[str, float]:
-    """On a large and a small catalogue. A request is in the same fold for both."""
-    lists = yaml.safe_load(Path(__file__).with_name("find_subjects.yaml").read_text(encoding="utf-8"))
-    requests = [(text.strip(), name == "tools") for name, texts in lists.items() for text in texts.split(";")]
-    rows = []
-    for collection in ("bench", "sample"):
-        inventory, searcher = opened(engine, collection)
-        topics = [read_intent(text, inventory, date.today()).topic or text for text, _ in requests]
-        rows += [relevance.subject_signals(topic, inventory, searcher) for topic in topics]
-    table, labels = np.array(rows), np.array([about for _, about in requests] * 2)
-    fold = np.tile(np.arange(len(requests)) % FOLDS, 2)
-    splits = [(np.flatnonzero(fold != held), np.flatnonzero(fold == held)) for held in range(FOLDS)]
-    chances = cross_val_predict(LogisticRegression(C=100), table, labels, cv=splits, method="predict_proba")[:, 1]
-    report("requests for tools accepted, cross-validated", (chances >= relevance.ON_TOPIC)[labels].mean())
-    report("other requests declined, cross-validated", (chances < relevance.ON_TOPIC)[~labels].mean())
-    return logistic("subject", [table], [labels], strength=100)
-
-
 def main() -> None:
     with catalogues() as engine:
         asked = questions("bench")
         inventory, searcher = opened(engine, "bench")
         space = Space(inventory, searcher)
         training = examples(asked, inventory, searcher, space)
-        subject = {"subject": fit_subject(engine)}
+        calibration = calibration_for(engine.workspace.embedder.name)
+        others = {**calibration.find, "subject": fit_subject(engine)}
         gains: dict[int, list[float]] = {1: [], 3: []}
         for fold in range(FOLDS):
             held = [question for question in asked[fold::FOLDS] if question["relevant"]]
             rest = [example for example in training if example.question not in {question["id"] for question in held}]
-            service = ToolService(engine.workspace, fit(rest, space) | subject)
+            service = ToolService(engine.workspace, others | fit(rest, space))
             for cycles, own in gains.items():
                 own += [quality(service, "bench", [question], max_cycles=cycles)["ndcg10"] for question in held]
         for cycles, own in gains.items():
             report(f"ndcg10 with at most {cycles} rounds, cross-validated", statistics.fmean(own))
-        weights = fit(training, space) | subject
-        calibration = calibration_for(engine.workspace.embedder.name)
+        weights = others | fit(training, space)
     if "--write" in sys.argv:
         calibration.model_copy(update={"find": weights}).save()
     print(json.dumps(weights, indent=2))
