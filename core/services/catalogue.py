@@ -1,7 +1,7 @@
 """Collections: import, preview, browse, edit, export and delete."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain, count
 from pathlib import PurePath
 from typing import Any
@@ -20,6 +20,7 @@ from core.retrieval.indexing import Progress, Update, apply_update, check_fit
 from core.services import exporting, import_cache, samples
 from core.services.browsing import GROUPS, Branch, Listing, family, summarise
 from core.services.import_report import ImportReport, prepared
+from core.services.merging import merged
 from core.services.workspace import DEFAULT_COLLECTIONS, Workspace
 from core.store.base import Collection, Document, Index, Kind, collection_name
 from core.store.filters import Filter
@@ -152,14 +153,28 @@ class Catalogue:
         held = self._workspace.index(collection).collection
         if held.kind == "graph":
             raise InputError("A graph's entities can't be deleted one by one. Delete the collection and import again.")
-        return self._change(held, ids, Update(removed=ids))
+        return self._change(held, ids, lambda _: Update(removed=ids))
 
-    def save_workflow(self, collection: str, fields: Mapping[str, Any]) -> Workflow:
-        """Replace the stored workflow that has these fields' id."""
+    def save_workflow(
+        self, collection: str, fields: Mapping[str, Any], opened: Workflow | None = None, *, overwrite: bool = False
+    ) -> Workflow:
+        """Replace the stored workflow that has these fields' id.
+
+        Given the workflow as an editor `opened` it, what others have changed since is kept. A field that both changed
+        raises `EditConflict`, unless `overwrite` is set.
+        """
         self._workspace.visitor.must_be_trusted("edit workflows")
-        workflow = make_workflow(fields, "The workflow")
-        self._change(self._workflows(collection).collection, [workflow.workflow_id], Update([workflow.document()]))
-        return workflow
+        mine = saved = make_workflow(fields, "The workflow")
+
+        def update(held: Sequence[Document]) -> Update:
+            nonlocal saved
+            if opened:
+                versions = (one.document().payload for one in (opened, mine, Workflow.from_document(held[0])))
+                saved = make_workflow(merged(*versions, overwrite=overwrite), "The workflow")
+            return Update([saved.document()])
+
+        self._change(self._workflows(collection).collection, [mine.workflow_id], update)
+        return saved
 
     def browse(
         self, collection: str, search: str = "", group: str | None = None, limit: int = 50, offset: int = 0
@@ -231,11 +246,11 @@ class Catalogue:
         near = [hit.id for hit in hits if hit.id in known and (hit.bm25 > 0 or hit.cosine >= related)]
         return list(dict.fromkeys([*exact, *near, *containing]))
 
-    def _change(self, held: Collection, ids: Sequence[str], update: Update) -> Collection:
-        """Write the update, provided that the records are still there."""
+    def _change(self, held: Collection, ids: Sequence[str], make: Callable[[list[Document]], Update]) -> Collection:
+        """Write the update that is made from these records, provided that they are still there."""
 
         def prepare(index: Index | None) -> Update:
-            _documents(index or self._workspace.index(held.name), ids)
+            update = make(_documents(index or self._workspace.index(held.name), ids))
             return with_field_examples(update, index) if held.kind == "workflows" else update
 
         return apply_update(self._workspace.store, self._workspace.embedder, held.name, held.kind, prepare).collection

@@ -15,6 +15,7 @@ from core.ask.parser.loading import SYNONYM_FILE, load_lexicon, own_synonyms
 from core.ask.types import Answer, AskOptions, Subgraph
 from core.errors import InputError, StoreError
 from core.retrieval.indexing import check_fit
+from core.services.merging import merged_lines
 from core.services.options import resolve
 from core.services.schemas import load_schema
 from core.services.workspace import DEFAULT_COLLECTIONS, Workspace
@@ -97,9 +98,11 @@ class GraphService:
     def synonyms(self) -> str:
         return own_synonyms(self._home)
 
-    def save_synonyms(self, text: str) -> None:
+    def save_synonyms(self, text: str, opened: str | None = None) -> None:
+        """Given the text as an editor `opened` it, what others have changed since is kept."""
         self._workspace.visitor.must_be_trusted("edit synonyms")
         parse_synonyms(text, "The synonyms")
+        text = text if opened is None else merged_lines(opened, text, self.synonyms())
         draft = self._home / f"{SYNONYM_FILE}.new"
         try:
             self._home.mkdir(parents=True, exist_ok=True)

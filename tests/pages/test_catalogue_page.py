@@ -45,6 +45,22 @@ def test_an_edit_is_checked_then_saved(engine):
     )
 
 
+def test_two_editors_keep_each_others_changes_and_a_conflict_is_shown(engine):
+    def change_elsewhere(**fields):
+        engine.catalogue.save_workflow("workflows", stored(engine, "workflows")["child"] | fields)
+
+    with opened("catalogue", engine, record="child") as app:
+        app.button(key="edit").click().run()
+        change_elsewhere(download_cost=7, year=2025)
+        labelled(app.text_input, "Download cost").set_value("5")
+        labelled(app.button, "Save").click().run()
+        assert "download cost is now 7" in app.warning[0].value
+        assert stored(engine, "workflows")["child"]["download_cost"] == 7
+        labelled(app.button, "Save mine anyway").click().run()
+    saved = stored(engine, "workflows")["child"]
+    assert (saved["download_cost"], saved["year"]) == (5, 2025)
+
+
 def test_a_record_and_then_the_last_collection_can_be_deleted(engine):
     with opened("catalogue", engine, record="child") as app:
         app.button(key="remove_child").click().run()

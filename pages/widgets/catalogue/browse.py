@@ -22,9 +22,10 @@ PAGE = 9
 
 def show(collection: Collection) -> None:
     edited_in, id = st.session_state.get("catalogue_editing", (None, None))
-    if edited_in == collection.name and id == _opened(collection) and visitor().trusted:
-        editor.show(collection.name, engine().catalogue.workflow(collection.name, id))
+    if edited_in == collection.name and id == st.query_params.get("record") and visitor().trusted:
+        editor.show(collection.name, id)
         return
+    editor.forget()
     left, right = st.columns([2, 3], gap="large")
     with left:
         search, group = _search_controls(collection)

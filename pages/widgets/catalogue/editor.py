@@ -8,9 +8,10 @@ import streamlit as st
 from core.records.workflow import Workflow
 from core.report.markup import note, tag
 from core.services.editing import edited, free_form_yaml, step_rows
+from core.services.merging import EditConflict
 from pages.widgets.common import draw
 from pages.widgets.common.frame import errors_shown
-from pages.widgets.common.session import engine
+from pages.widgets.common.session import engine, page_state
 
 _LISTS = {
     "tags": "Tags",
@@ -24,7 +25,11 @@ _TEXTS = {"task_type": "Task type", "state": "State", "parent_id": "Parent's id"
 _STEP_COLUMNS = {"was": "Float64", "number": "Float64", "text": "string", "action": "string"}
 
 
-def show(collection: str, workflow: Workflow) -> None:
+def show(collection: str, id: str) -> None:
+    """The form keeps the workflow as it was opened. Redrawn from a newer version, it would lose what was typed."""
+    if "opened_for_editing" not in page_state():
+        page_state()["opened_for_editing"] = engine().catalogue.workflow(collection, id)
+    workflow: Workflow = page_state()["opened_for_editing"]
     with st.form(f"editor_{collection}_{workflow.workflow_id}", enter_to_submit=False):
         draw.html(note(f"Editing {workflow.workflow_id}"))
         fields: dict[str, Any] = {
@@ -43,13 +48,30 @@ def show(collection: str, workflow: Workflow) -> None:
             yaml = st.text_area("Other fields, as YAML", free_form_yaml(workflow), height=220)
         with st.container(horizontal=True):
             save = st.form_submit_button("Save", type="primary", icon=":material/check:")
+            overwrite = "conflict" in page_state() and st.form_submit_button("Save mine anyway")
             st.form_submit_button("Cancel", on_click=st.session_state.pop, args=("catalogue_editing", None))
-        if save:
+        if save or overwrite:
             with errors_shown():
-                saved = engine().catalogue.save_workflow(collection, edited(workflow, fields, rows, yaml))
-                st.session_state["catalogue_done"] = f"Saved “{saved.title}”."
-                del st.session_state["catalogue_editing"]
-                st.rerun()
+                _save(collection, workflow, edited(workflow, fields, rows, yaml), overwrite)
+        if conflict := page_state().get("conflict"):
+            st.warning(draw.plain(conflict), icon=":material/warning:")
+
+
+def forget() -> None:
+    """The next editor starts from what is stored then."""
+    page_state().pop("opened_for_editing", None)
+    page_state().pop("conflict", None)
+
+
+def _save(collection: str, opened: Workflow, fields: dict[str, Any], overwrite: bool) -> None:
+    try:
+        saved = engine().catalogue.save_workflow(collection, fields, opened, overwrite=overwrite)
+    except EditConflict as conflict:
+        page_state()["conflict"] = str(conflict)
+    else:
+        st.session_state["catalogue_done"] = f"Saved “{saved.title}”."
+        del st.session_state["catalogue_editing"]
+    st.rerun()
 
 
 def _step_table(workflow: Workflow) -> list[dict[str, Any]] | None:
