@@ -14,6 +14,7 @@ from core.trace import SpanListener
 
 if TYPE_CHECKING:
     from core.ask.types import Answer
+    from core.demos import Demo
     from core.find.types import Found
     from core.plan.handover.bundle import Bundle
     from core.plan.listing import Matches
@@ -109,6 +110,12 @@ class Engine:
     def collection(self, name: str) -> Collection:
         """Raises an error that lists the collections if none has this name."""
         return self.workspace.index(name).collection
+
+    def demos(self, collection: str) -> "list[Demo]":
+        """Requests to offer, which suit this collection."""
+        from core.services.demos import demos_for
+
+        return demos_for(self.workspace, collection)
 
     def plan(
         self,

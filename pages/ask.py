@@ -5,7 +5,6 @@ from functools import partial
 import streamlit as st
 
 from core.ask.types import Answer
-from core.demos import demos
 from core.engine import Engine
 from core.report import ask_sections, markup
 from pages.widgets.ask import tools, view
@@ -43,8 +42,8 @@ with page("Ask", "Ask about your data, and get an exact answer with its sources,
         )
         reasoner = controls.reasoner_switch()
         if visitor().trusted and st.button("Edit synonyms", key="synonyms", icon=":material/edit:"):
-            tools.edit_synonyms()
-    if question := query_box("ask", "Ask a question, such as: how many curves does 15/9-13 have?", demos("ask")):
+            tools.edit_synonyms(engine().graph.synonyms())
+    if question := query_box("ask", "Ask a question about your data", engine().demos(collection)):
         draft, pieces = st.empty(), list[str]()
 
         def write(piece: str) -> None:

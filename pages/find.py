@@ -4,7 +4,6 @@ from importlib.util import find_spec
 
 import streamlit as st
 
-from core.demos import demos
 from core.engine import Engine
 from core.report.find_sections import story
 from pages.widgets.common import controls, presentation
@@ -45,7 +44,7 @@ with page("Find", "Say what you need, and get ranked tools that meet every const
         values["reranker"] = st.selectbox(
             "Reranker", rerankers, key="reranker", format_func=str.capitalize, bind="query-params"
         )
-    if request := query_box("find", "Describe a tool, such as: like Cursor but cheaper", demos("find")):
+    if request := query_box("find", "Describe a tool, such as: like Cursor but cheaper", engine().demos(collection)):
         edits = chips.edits(request, collection)
         values |= {"require": (*standing, *edits.added), "drop": tuple(edits.dropped)}
         found = run(Engine.find, request, collection, {"reasoner": reasoner, **values})

@@ -3,7 +3,6 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from core.demos import demos
 from core.engine import Engine
 from core.report.plan_sections import story
 from pages.widgets.common import presentation
@@ -11,6 +10,7 @@ from pages.widgets.common.controls import token_meter
 from pages.widgets.common.feedback import feedback_box
 from pages.widgets.common.frame import errors_shown, page
 from pages.widgets.common.request import query_box, run
+from pages.widgets.common.session import engine
 from pages.widgets.plan import decision_map, sidebar, suggestions, view, what_if, why_not
 
 
@@ -48,5 +48,7 @@ def live(task: str, setup: sidebar.Setup, slider_place: DeltaGenerator) -> None:
 with page("Plan", "Say what you need done, and get a priced plan made of reusable workflows."):
     with st.sidebar:
         setup, slider_place = sidebar.controls()
-    task = query_box("plan", "Describe a task, such as: file my taxes and plan a trip", demos("plan"))
+    task = query_box(
+        "plan", "Describe a task, such as: file my taxes and plan a trip", engine().demos(setup.collection)
+    )
     live(task, setup, slider_place)

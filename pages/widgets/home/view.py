@@ -2,15 +2,16 @@
 
 import streamlit as st
 
-from core.demos import demos
 from core.engine import Engine
 from core.plan.types import Plan
 from core.report import markup as m
 from core.results import Pipeline
 from core.routing import Route
+from core.store.base import Kind
 from pages.widgets.common import draw
 from pages.widgets.common.controls import reasoner_switch
 from pages.widgets.common.feedback import feedback_box
+from pages.widgets.common.frame import errors_shown
 from pages.widgets.common.navigation import PAGES, link
 from pages.widgets.common.request import example_buttons, run
 from pages.widgets.common.session import engine, page_state
@@ -19,6 +20,7 @@ from pages.widgets.plan import sidebar, suggestions, what_if
 from pages.widgets.plan import view as plan_view
 
 EXAMPLES_EACH = 3
+_KINDS: dict[Pipeline, Kind] = {"plan": "workflows", "find": "tools", "ask": "graph"}
 _PITCHES: dict[Pipeline, tuple[str, str]] = {
     "plan": ("Plan a task", "Reusable workflows, put in order and priced."),
     "find": ("Find a tool", "Ranked tools that meet every constraint."),
@@ -40,7 +42,9 @@ def pipelines() -> None:
             with st.container(gap=None):
                 st.subheader(title, anchor=False, icon=PAGES[pipeline].icon)
                 draw.html(m.note(pitch))
-            example_buttons("home", demos(pipeline)[:EXAMPLES_EACH], key=f"examples_{pipeline}")
+            with errors_shown():
+                for name in engine().catalogue.names(_KINDS[pipeline])[:1]:
+                    example_buttons("home", engine().demos(name)[:EXAMPLES_EACH], key=f"examples_{pipeline}")
 
 
 def answer(text: str) -> None:
