@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from hashlib import blake2b
+from time import monotonic
 from typing import Literal
 
 import streamlit as st
@@ -10,6 +11,7 @@ from core.errors import PlanscopeError
 from pages.widgets.common.draw import plain
 from pages.widgets.common.session import page_state
 
+DOUBLE_CLICK_S = 3  # The very same action again within this time is a double click, and is done once.
 Action = Callable[[], str | None]
 """It returns a sentence that says what it did."""
 
@@ -43,13 +45,16 @@ def confirm_button(
 
 def perform(action: Action, undo: Action | None = None) -> None:
     """A button's callback. The outcome is shown when the page is next drawn; with `undo`, beside an Undo button."""
-    st.session_state["_actions_done"] = st.session_state.get("_actions_done", 0) + 1
-    page_state().pop("undo", None)
-    try:
-        message = action()
-    except PlanscopeError as error:
-        announce(str(error), ":material/error:")
-        return
+    last_action, message, done_at = page_state().get("last_action", (None, None, 0))
+    if action is not last_action or monotonic() - done_at > DOUBLE_CLICK_S:
+        st.session_state["_actions_done"] = st.session_state.get("_actions_done", 0) + 1
+        page_state().pop("undo", None)
+        try:
+            message = action()
+        except PlanscopeError as error:
+            announce(str(error), ":material/error:")
+            return
+        page_state()["last_action"] = action, message, monotonic()
     if undo:
         page_state()["undo"] = message, undo
     elif message:
@@ -58,12 +63,12 @@ def perform(action: Action, undo: Action | None = None) -> None:
 
 def announce(message: str, icon: str = ":material/check_circle:") -> None:
     """Show plain text briefly, when the page is next drawn."""
-    st.session_state.setdefault("_outcomes", []).append((message, icon))
+    st.session_state.setdefault("_outcomes", {})[message] = icon
 
 
 def show_outcomes() -> None:
     """Every page does this. A fragment that has actions must do it too."""
-    for message, icon in st.session_state.pop("_outcomes", ()):
+    for message, icon in st.session_state.pop("_outcomes", {}).items():
         st.toast(plain(message), icon=icon, duration="long")
 
 
