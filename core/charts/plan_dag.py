@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 
 from core.charts import theme
 from core.charts.plan_layout import WIDTH, Layout, box_width, lay_out
-from core.charts.words import price
+from core.language.costs import price
 from core.plan.types import Alternative, PlanNode, Subtask
 
 CHARACTER_PX, LINE_PX, PADDING_PX = 6.9, 18, 11
@@ -33,7 +33,8 @@ def dag(plan: Alternative, outlined: Container[str | None] = ()) -> go.Figure:
     stages, edges = _stages_and_edges(plan)
     width = box_width(stages)
     characters = int((width - 2 * PADDING_PX) / CHARACTER_PX)
-    boxes = [_node_box(node, characters) for node in plan.nodes] + [_undone_box(s, characters) for s in plan.undone]
+    boxes = [_node_box(node, characters, plan.pricing.unit) for node in plan.nodes]
+    boxes += [_undone_box(subtask, characters) for subtask in plan.undone]
     height = max(box.text.count("<br>") + 1 for box in boxes) * LINE_PX + 2 * PADDING_PX
     layout = lay_out(stages, edges, height)
     xs, ys = zip(*(layout.boxes[box.id] for box in boxes), strict=True)
@@ -101,7 +102,7 @@ def _headings(plan: Alternative, count: int) -> list[str]:
     return staged + ["Left undone"] * (count - len(staged))
 
 
-def _node_box(node: PlanNode, characters: int) -> _Box:
+def _node_box(node: PlanNode, characters: int, unit: str) -> _Box:
     level, colour = theme.confidence_level(node.confidence)
     lines = (
         node.implied and _small("<i>Implied step</i>", theme.INK),
@@ -109,7 +110,7 @@ def _node_box(node: PlanNode, characters: int) -> _Box:
         node.subtask.casefold() != node.title.casefold() and _small(_wrapped(node.subtask, characters * 1.15, 2)),
         _small(f"<b>{node.confidence:.2f}</b> {level}{' confidence' if characters > 20 else ''}", theme.INK),
     )
-    runs_for = price(node.execution_cost)
+    runs_for = price(node.execution_cost, unit)
     hover = theme.hover(
         node.title, f"{'Implied' if node.implied else 'For'}: {node.subtask}", node.reason, f"One run: {runs_for}"
     )

@@ -9,7 +9,7 @@ from math import floor
 import plotly.graph_objects as go
 
 from core.charts import theme
-from core.charts.words import price
+from core.language.costs import price
 from core.plan.types import Alternative, DecisionMap, Region
 
 _SHADES = (0.42, 0.22, 0.62, 0.32, 0.52)
@@ -106,7 +106,10 @@ def _click_targets(points: list[tuple[float, float]], outcome: Outcome | None) -
     said = "<b>Not explored yet</b>"
     if outcome:
         plan = outcome.plan
-        figures = plan.nodes and f"Score {plan.overall_score:.2f} · {price(plan.pricing.total_cost_tokens)}"
+        figures = (
+            plan.nodes
+            and f"Score {plan.overall_score:.2f} · {price(plan.pricing.total_cost_tokens, plan.pricing.unit)}"
+        )
         said = theme.hover(f"{outcome.name}: {plan.plan_type}", figures, *(node.title for node in plan.nodes[:8]))
     xs, ys = zip(*points, strict=True)
     return go.Scatter(
@@ -126,7 +129,7 @@ def _annotation(outcome: Outcome, decisions: DecisionMap) -> dict[str, object]:
     if x1 - x0 > 0.17 and y1 - y0 > 0.06:
         text += f" · {plan.plan_type}" if plan.nodes else " · no plan"
         if plan.nodes and y1 - y0 > 0.14:
-            text += f"<br>{plan.overall_score:.2f} · {price(plan.pricing.total_cost_tokens)}"
+            text += f"<br>{plan.overall_score:.2f} · {price(plan.pricing.total_cost_tokens, plan.pricing.unit)}"
     return {"x": (x0 + x1) / 2, "y": (y0 + y1) / 2, "text": text, "showarrow": False, "font": {"color": theme.INK}}
 
 

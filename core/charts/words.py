@@ -7,13 +7,5 @@ def duration(ms: float) -> str:
     return f"{ms:.0f} ms" if ms >= 10 else f"{ms:.1f} ms" if ms >= 0.1 else "under 0.1 ms"
 
 
-def cost(tokens: float | None) -> str:
-    return "unknown" if tokens is None else f"{tokens:,.2f}".removesuffix(".00")
-
-
-def price(tokens: float | None) -> str:
-    return "price unknown" if tokens is None else f"{cost(tokens)} tokens"
-
-
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

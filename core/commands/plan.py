@@ -27,7 +27,7 @@ from core.commands._requests import (
 )
 from core.commands._terminal import say, table, warn
 from core.errors import InputError
-from core.language.costs import UNIT, cost
+from core.language.costs import cost
 
 if TYPE_CHECKING:
     from core.engine import Engine
@@ -65,7 +65,9 @@ def plan(
     year: YearOption = None,
     tag: TagOption = None,
     min_rating: RatingOption = None,
-    budget: Annotated[float | None, typer.Option(help=f"The most that the plan may cost, in {UNIT}.")] = None,
+    budget: Annotated[
+        float | None, typer.Option(help="The most that the plan may cost, in the collection's unit.")
+    ] = None,
     prefer: Annotated[Preference | None, typer.Option(case_sensitive=False, help="Among good enough plans.")] = None,
     pin: Annotated[
         list[str] | None, typer.Option(metavar="WORKFLOW_ID", help="Always this workflow. May be repeated.")
@@ -155,7 +157,7 @@ def show(plan: "Plan") -> None:
         total, download, execution = map(
             cost, (price.total_cost_tokens, price.total_download_cost, price.total_execution_cost)
         )
-        say(f"Coverage {plan.coverage} · price in {UNIT} {total} (download {download}, execution {execution})")
+        say(f"Coverage {plan.coverage} · price in {price.unit} {total} (download {download}, execution {execution})")
     elif plan.nearest_misses and not plan.suggestions:
         table(["Nearest miss", "Score", "Why"], ((c.title, f"{c.score:.2f}", c.reason) for c in plan.nearest_misses))
     if plan.suggestions:

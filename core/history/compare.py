@@ -74,7 +74,7 @@ def _plan_facts(plan: "Plan") -> Facts:
             "Plan": plan.plan_type,
             "Score": f"{plan.overall_score:.2f}",
             "Coverage": plan.coverage,
-            "Price": "unknown" if price is None else f"{price:,} tokens",
+            "Price": "unknown" if price is None else f"{price:,} {plan.pricing.unit}",
             "Left undone": "; ".join(subtask.text for subtask in plan.undone) or "nothing",
         },
         "Workflows": {id: "; ".join(confidences) for id, confidences in runs.items()},

@@ -4,13 +4,15 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
+from core.language.cost_units import TOKENS, spellings
 from core.language.money import number
 
-UNIT = "tokens"
-
-_UNIT = rf"{UNIT.removesuffix('s')}s?\b"
+_UNIT = "<unit>"  # Where a pattern takes the spellings of the collection's unit.
 _NUMBER = r"(?P<number>(?:\d{1,3}(?:[,. '_]\d{3})+|\d{1,15})(?:[.,]\d{1,2})?)(?: ?(?P<scale>k|m|thousand|million)\b)?"
-_AMOUNT = rf"(?:(?:about|around|only|just) )?(?<![\w.,]){_NUMBER}[ -]?{_UNIT}(?: (?:in )?total| in all| overall)?"
+_AMOUNT = (
+    rf"(?:(?:about|around|only|just) )?(?<![\w.,])(?P<sign>{_UNIT} ?)?{_NUMBER}(?(sign)(?![.,]?\w)|[ -]?{_UNIT})"
+    r"(?: (?:in )?total| in all| overall)?"
+)
 _SCALES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6}
 _OWNER = (
     r"(?:(?:i|we)(?: have| have got|'ve got| only have) |with(?:in)? |on |for |under |using )?(?:an? |my |our |the )?"
@@ -60,24 +62,27 @@ class PriceWords:
 
 
 def cost(amount: float | None) -> str:
-    return "unknown" if amount is None else f"{amount:,.2f}".removesuffix(".00")
+    if amount is None:
+        return "unknown"
+    return f"{amount:.6f}".rstrip("0") if 1e-6 <= amount < 0.01 else f"{amount:,.2f}".removesuffix(".00")
 
 
-def price(amount: float | None) -> str:
-    return "price unknown" if amount is None else f"{cost(amount)} {UNIT}"
+def price(amount: float | None, unit: str) -> str:
+    return "price unknown" if amount is None else f"{cost(amount)} {unit}"
 
 
 @lru_cache(maxsize=1024)
-def read_price_words(request: str) -> PriceWords:
-    """A budget needs the unit: in "a hotel under $200" the amount is the job's. Of two budgets, the lower holds."""
+def read_price_words(request: str, unit: str = TOKENS) -> PriceWords:
+    """A budget needs the unit: where costs are tokens, "under $200" is the job's. Of two budgets, the lower holds."""
     task, budgets, cheapest = request, [], False
-    for pattern in _BUDGETS if re.search(_UNIT, request, re.IGNORECASE) else ():
-        for match in _outside_quotes(pattern, task):
+    spelt = spellings(unit)
+    for pattern in _BUDGETS if re.search(spelt, request, re.IGNORECASE) else ():
+        for match in _outside_quotes(pattern.replace(_UNIT, spelt), task):
             digits = re.sub(r"[. '_](?=\d{3})", "", match["number"])
             budgets.append(number(digits) * _SCALES.get((match["scale"] or "").lower(), 1))
             task = _without(task, match)
     for pattern in _CHEAPNESS if re.search("cheap|least|lowest|most|few|minim|inexp", task, re.IGNORECASE) else ():
-        for match in _outside_quotes(pattern, task):
+        for match in _outside_quotes(pattern.replace(_UNIT, spelt), task):
             if pattern != _CHEAPNESS[1] or _is_about_the_plan(match):
                 task, cheapest = _without(task, match), True
     if not any(character.isalpha() for character in task):

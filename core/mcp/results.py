@@ -49,7 +49,7 @@ class Candidate(BaseModel):
     score: float
     reason: str
     description: str = ""
-    cost: Cost = Field(None, description="Download and one run, in tokens. Absent if unknown.")
+    cost: Cost = Field(None, description="Download and one run, in `cost_unit`. Absent if unknown.")
 
 
 class Planned(_Run):
@@ -57,7 +57,8 @@ class Planned(_Run):
     score: float = Field(description="The expected share of the task that gets done.")
     coverage: str
     steps: list[Step] = Field(description="In an order in which they can run.")
-    total_cost: Cost = Field(description="In tokens. Null if a price is unknown.")
+    total_cost: Cost = Field(description="Null if a price is unknown.")
+    cost_unit: str
     undone: list[Undone] = []
     suggestions: list[Candidate] = Field([], description="Likely workflows, where there is no plan.")
 
@@ -65,6 +66,7 @@ class Planned(_Run):
 class Searched(BaseModel):
     answer: str
     results: list[Candidate]
+    cost_unit: str
     notices: list[str] = []
 
 
@@ -134,6 +136,7 @@ def planned(plan: Plan, bundle: Bundle, with_workflows: bool) -> Planned:
         coverage=plan.coverage,
         steps=steps,
         total_cost=plan.pricing.total_cost_tokens,
+        cost_unit=plan.pricing.unit,
         undone=[Undone(subtask=own.subtask, reason=own.reason) for own in bundle.undone],
         suggestions=[Candidate(**dict(own) | {"score": round(own.score, 2)}) for own in plan.suggestions],
     )
@@ -151,7 +154,7 @@ def searched(matches: Matches) -> Searched:
         )
         for own in matches.results
     ]
-    return Searched(answer=matches.answer, results=results, notices=list(matches.notices))
+    return Searched(answer=matches.answer, results=results, cost_unit=matches.cost_unit, notices=list(matches.notices))
 
 
 def found_tools(found: Found) -> FoundTools:

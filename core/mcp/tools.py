@@ -36,7 +36,9 @@ class Tools:
         task: Annotated[str, Field(description="The whole task, in plain words.")],
         subtasks: Annotated[list[OwnSubtask | str] | None, Field(min_length=1, max_length=MAX_SUBTASKS)] = None,
         collection: Collection = None,
-        budget: Annotated[float | None, Field(ge=0, description="The most that the plan may cost, in tokens.")] = None,
+        budget: Annotated[
+            float | None, Field(ge=0, description="The most that the plan may cost, in its `cost_unit`.")
+        ] = None,
         prefer: Literal["best", "cheapest"] | None = None,
         pin: Annotated[Ids | None, Field(description="Ids of workflows that must be in the plan.")] = None,
         exclude: Annotated[Ids | None, Field(description="Ids of workflows that must not be.")] = None,

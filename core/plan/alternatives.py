@@ -5,12 +5,13 @@ from core.plan.evidence import Evidence
 from core.plan.scoring import composite_score, make_part, reaches, score_of
 from core.plan.search import Run
 from core.plan.types import Alternative, Part, PlanType, Subtask
+from core.records.workflow import cost_unit_of
 
 
 def alternative(plan_type: PlanType, run: Run, evidence: Evidence, min_match: float) -> Alternative:
     searcher = evidence.context.searcher
     producers, _ = searcher.remember("producers", None, lambda: searcher.index.facets("outputs"), records_only=True)
-    catalogue = Catalogue(evidence.workflows, producers)
+    catalogue = Catalogue(evidence.workflows, producers, cost_unit_of(searcher.index))
     if plan_type == "direct":
         return build_dag("direct", run.direct_score, _direct_parts(run, min_match), catalogue)
     return build_dag(plan_type, composite_score(run.parts), run.parts, catalogue)

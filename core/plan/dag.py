@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
+from core.language.cost_units import TOKENS
 from core.plan.precedence import Precedence
 from core.plan.pricing import price
 from core.plan.types import Alternative, Part, PlanNode, PlanType
@@ -19,6 +20,7 @@ class Catalogue:
 
     workflows: Callable[[Sequence[str]], list[Workflow]]
     producers: Mapping[str, int]
+    cost_unit: str = TOKENS
 
 
 def build_dag(plan_type: PlanType, score: float, parts: Sequence[Part], catalogue: Catalogue) -> Alternative:
@@ -58,7 +60,7 @@ def build_dag(plan_type: PlanType, score: float, parts: Sequence[Part], catalogu
         roots=tuple(node.id for node in nodes if not node.depends_on),
         execution_order=tuple(ids.values()),
         stages=tuple(tuple(ids[index] for index in stage) for stage in stages),
-        pricing=price(nodes),
+        pricing=price(nodes, catalogue.cost_unit),
         undone=tuple(part.subtask for part in parts if not part.matched),
     )
 

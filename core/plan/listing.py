@@ -10,7 +10,7 @@ from core.context import Context
 from core.language.lists import listed
 from core.plan.evidence import search_filters
 from core.plan.types import Edits, PlanFilters, PlanOptions, Strict
-from core.records.workflow import Workflow
+from core.records.workflow import Workflow, cost_unit_of
 from core.results import Frozen, Provenance, Usage
 from core.retrieval.fusion import Fusion, Hit
 from core.store.base import Document
@@ -66,6 +66,7 @@ class Matches(Frozen):
     searched_for: str
     answer: str
     results: tuple[Match, ...]
+    cost_unit: str
     options: SearchOptions
     provenance: Provenance
     notices: tuple[str, ...]
@@ -116,7 +117,13 @@ def search(query: str, context: Context, options: SearchOptions) -> Matches:
     else:
         answer = _nearest(subject, results, any(mentions for _, mentions in shown))
     return Matches(
-        query=query, searched_for=subject, answer=answer, results=results, options=options, **context.outcome()
+        query=query,
+        searched_for=subject,
+        answer=answer,
+        results=results,
+        cost_unit=cost_unit_of(context.searcher.index),
+        options=options,
+        **context.outcome(),
     )
 
 

@@ -16,6 +16,7 @@ from core.plan.scoring import TOLERANCE, Gate, composite_score, reaches, score_o
 from core.plan.search import HOPELESS, Planner, Run
 from core.plan.types import Alternative, Plan, PlanOptions, PlanType, Suggestion
 from core.plan.verdict import margin, verdict
+from core.records.workflow import cost_unit_of
 from core.store.filters import Filter
 
 MAX_SUGGESTIONS = 3
@@ -36,7 +37,8 @@ def gather(
 
 def plan(request: str, context: Context, options: PlanOptions) -> Plan:
     check_edits(context, options)
-    return _plan(read_price_words(request).task, context, options).model_copy(update={"query": request})
+    task = read_price_words(request, cost_unit_of(context.searcher.index)).task
+    return _plan(task, context, options).model_copy(update={"query": request})
 
 
 def _plan(task: str, context: Context, options: PlanOptions) -> Plan:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
+from core.language.cost_units import TOKENS
 from core.plan.types import PlanNode, Pricing
 
 Cost = int | float | None
 
 
-def price(nodes: Sequence[PlanNode]) -> Pricing:
+def price(nodes: Sequence[PlanNode], unit: str = TOKENS) -> Pricing:
     first = {node.workflow_id: node for node in reversed(nodes)}
     download = _total(node.download_cost for node in first.values())
     execution = _total(node.execution_cost for node in nodes)
@@ -16,6 +17,7 @@ def price(nodes: Sequence[PlanNode]) -> Pricing:
         total_execution_cost=execution,
         total_cost_tokens=_total([download, execution]),
         saved_download_cost=_total(node.download_cost for node in nodes if node is not first[node.workflow_id]),
+        unit=unit,
     )
 
 

@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import ConfigDict, Field, field_validator
 
+from core.language.cost_units import TOKENS
 from core.results import Frozen, Result
 from core.retrieval.fusion import Hit
 
@@ -159,12 +160,13 @@ class PlanNode(Frozen):
 
 
 class Pricing(Frozen):
-    """A total is None where a cost that it needs is unknown."""
+    """A total is None where a cost that it needs is unknown. All are in `unit`, even `total_cost_tokens`."""
 
     total_download_cost: int | float | None
     total_execution_cost: int | float | None
     total_cost_tokens: int | float | None
     saved_download_cost: int | float | None
+    unit: str = TOKENS
 
 
 class Gap(Frozen):

@@ -5,8 +5,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
+from core.language.cost_units import TOKENS, unit_named
 from core.results import Frozen
-from core.store.base import Document
+from core.store.base import Document, Index
 from core.text import keyword, split_identifiers, terms
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
@@ -54,6 +55,8 @@ class Workflow(BaseModel):
     edge_cases: Any = None
     domain_knowledge: Any = None
     # These are free-form too, as users' own records may have long had keys of the same names.
+    cost_unit: Any = None
+    """What the two costs are counted in, if not tokens. It is the same throughout a collection."""
     call: Any = None
     """How an API operation or a tool is called: an object with the keys that docs/formats.md lists."""
     trigger: Any = None
@@ -79,6 +82,14 @@ class Workflow(BaseModel):
     @classmethod
     def from_document(cls, document: Document) -> "Workflow":
         return cls.model_validate(document.payload)
+
+    @property
+    def priced(self) -> bool:
+        return self.download_cost is not None or self.execution_cost is not None
+
+    @property
+    def priced_in(self) -> str:
+        return unit_named(self.cost_unit) if isinstance(self.cost_unit, str) else TOKENS
 
     @property
     def full_text(self) -> str:
@@ -119,6 +130,7 @@ class Workflow(BaseModel):
         text = self.full_text
         keywords = {name: [getattr(self, name)] for name in ("task_type", "state", "year", "parent_id")}
         keywords |= {name: getattr(self, name) for name in ("tags", "inputs", "outputs", "child_ids")}
+        keywords["cost_unit"] = [self.priced_in if self.priced_in != TOKENS else None]
         return Document(
             id=self.workflow_id,
             text=text,
@@ -131,6 +143,11 @@ class Workflow(BaseModel):
                 for node in self.nodes()
             ),
         )
+
+
+def cost_unit_of(index: Index) -> str:
+    """The unit of a collection's costs."""
+    return unit_named(min(index.facets("cost_unit"), default=TOKENS))
 
 
 def _entries(steps: Any) -> Iterator[tuple[str, Any]]:

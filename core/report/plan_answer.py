@@ -5,7 +5,8 @@ from textwrap import shorten
 
 from core.charts import theme
 from core.charts.plan_dag import UNDONE
-from core.charts.words import cost, count, duration, price
+from core.charts.words import count, duration
+from core.language.costs import cost, price
 from core.plan.types import Alternative, Candidate, Plan, PlanNode, Suggestion
 from core.records.workflow import Workflow
 from core.report import markup as m
@@ -46,7 +47,7 @@ def findings(plan: Plan) -> Html:
         m.stat("Score", f"{plan.overall_score:.2f}"),
         m.stat("Coverage", plan.coverage),
         m.stat("Confidence", f"{plan.confidence:.0%}"),
-        m.stat("Price in tokens", cost(plan.pricing.total_cost_tokens)),
+        m.stat(f"Price in {plan.pricing.unit}", cost(plan.pricing.total_cost_tokens)),
         m.stat("Planned in", duration(plan.elapsed_ms)),
     )
     return m.join(
@@ -132,7 +133,7 @@ def _rivals(plan: Plan) -> Html | None:
         top = m.tag(
             "div.ps-row.ps-spread",
             m.tag("span", m.tag("b", rival.plan_type.capitalize()), " ", standing),
-            m.tag("span", price(rival.pricing.total_cost_tokens)),
+            m.tag("span", price(rival.pricing.total_cost_tokens, rival.pricing.unit)),
         )
         meter = m.meter(rival.overall_score, colour, plan.options.tau)
         cards.append(m.card(top, meter, m.note(f"Covers {rival.coverage} · {what}"), colour=colour if chosen else None))

@@ -3,7 +3,7 @@
 from core.charts import theme
 from core.charts.plan_dag import dag
 from core.charts.plan_search import hits
-from core.charts.words import cost, price
+from core.language.costs import cost, price
 from core.plan.types import Part, Plan, Refinement
 from core.report import markup as m
 from core.report.markup import Html
@@ -98,14 +98,14 @@ def pricing(plan: Plan) -> Section:
         for node in plan.nodes
     ]
     figures = m.stats(
-        m.stat("Total in tokens", cost(totals.total_cost_tokens)),
+        m.stat(f"Total in {totals.unit}", cost(totals.total_cost_tokens)),
         m.stat("Downloads", cost(totals.total_download_cost)),
         m.stat("Runs", cost(totals.total_execution_cost)),
         m.stat("Saved by downloading once", cost(totals.saved_download_cost)),
     )
     caption = "A workflow is downloaded once, however often it runs; every run is paid for."
     if totals.saved_download_cost:
-        caption += f" Here that saves {price(totals.saved_download_cost)}."
+        caption += f" Here that saves {price(totals.saved_download_cost, totals.unit)}."
     return Section("Price", caption, [figures, m.table(("Workflow", "Download", "Run"), rows, numeric=[1, 2])])
 
 

@@ -5,7 +5,6 @@ from typing import Any, Literal
 
 from pydantic import ConfigDict
 
-from core.language.costs import UNIT
 from core.plan.handover.hazards import hazards
 from core.plan.types import Plan, PlanNode, PlanType, Pricing
 from core.records.workflow import Workflow
@@ -101,7 +100,7 @@ def bundle(plan: Plan, workflows: Mapping[str, Workflow]) -> Bundle:
         user_inputs=tuple(dict.fromkeys(own.name for node in nodes for own in node.inputs if own.from_node is None)),
         undone=tuple(undone),
         pricing=plan.pricing,
-        unit=UNIT,
+        unit=plan.pricing.unit,
         notices=plan.notices,
     )
 

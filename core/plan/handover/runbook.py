@@ -38,7 +38,7 @@ def _warnings(plan: Bundle, names: Mapping[str, str]) -> Iterator[str]:
 
 def _overview(plan: Bundle, names: Mapping[str, str]) -> Iterator[str]:
     totals = plan.pricing
-    total = price(totals.total_cost_tokens).removeprefix("price ")
+    total = price(totals.total_cost_tokens, totals.unit).removeprefix("price ")
     yield (
         f"Price: {total} (downloads {cost(totals.total_download_cost)}, runs {cost(totals.total_execution_cost)}). "
         f"Parts done: {plan.coverage}. Collection: {_text(plan.collection)}."

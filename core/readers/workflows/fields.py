@@ -20,7 +20,7 @@ REQUIRED = ("workflow_id", "title", "description")
 NUMBERS = ("download_cost", "execution_cost", "year", "rating", "depth")
 LISTS = ("tags", "requirements", "inputs", "outputs", "child_ids")
 FREE_FORM = ("steps", "edge_cases", "domain_knowledge")
-FROM_SOURCE = ("call", "trigger", "credential_types", "source_name", "source_file")
+FROM_SOURCE = ("cost_unit", "call", "trigger", "credential_types", "source_name", "source_file")
 """Fields that readers fill in. In a user's own file they are taken as they come, like any unknown key."""
 # Outside a sheet, a key such as "category" is the user's own and is kept; only the required ones have aliases.
 _KEYS = {

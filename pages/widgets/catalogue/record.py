@@ -6,7 +6,8 @@ from typing import Any
 import streamlit as st
 
 from core.charts import theme
-from core.charts.words import cost, count
+from core.charts.words import count
+from core.language.costs import cost
 from core.readers.structured.yaml_values import to_yaml
 from core.records.graph import Entity
 from core.records.tool import Tool, dollars
@@ -70,8 +71,10 @@ def _show_workflow(workflow: Workflow, family: Branch) -> None:
         paragraph(workflow.description),
         row(*labels, *map(badge, workflow.tags)),
         stats(
-            stat("Download", cost(workflow.download_cost), "tokens, once"),
-            stat("Execution", cost(workflow.execution_cost), "tokens a run"),
+            stat("Download", cost(workflow.download_cost), f"{workflow.priced_in}, once" if workflow.priced else None),
+            stat(
+                "Execution", cost(workflow.execution_cost), f"{workflow.priced_in} a run" if workflow.priced else None
+            ),
             stat("Steps", len(workflow.nodes())),
             *([] if workflow.rating is None else [stat("Rating", f"{workflow.rating:g}")]),
         ),

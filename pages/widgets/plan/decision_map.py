@@ -6,7 +6,8 @@ from typing import Any
 import streamlit as st
 
 from core.charts.plan_map import decision_map, outcomes
-from core.charts.words import cost, count
+from core.charts.words import count
+from core.language.costs import price
 from core.plan.types import DecisionMap, Plan
 from core.report import markup as m
 from pages.widgets.common import draw
@@ -46,9 +47,9 @@ def _legend(decisions: DecisionMap) -> m.Html:
             m.join(m.tag("b", plan.plan_type.capitalize()), m.note(" · ".join(node.title for node in plan.nodes))),
             f"{plan.overall_score:.2f}",
             plan.coverage,
-            cost(plan.pricing.total_cost_tokens),
+            price(plan.pricing.total_cost_tokens, plan.pricing.unit).removeprefix("price "),
         )
         for outcome in outcomes(decisions)
         for plan in [outcome.plan]
     ]
-    return m.table(("", "Plan", "Score", "Coverage", "Price in tokens"), rows, numeric=[2, 3, 4])
+    return m.table(("", "Plan", "Score", "Coverage", "Price"), rows, numeric=[2, 3, 4])

@@ -7,8 +7,8 @@ from pydantic import ValidationError
 from streamlit.delta_generator import DeltaGenerator
 
 from core.charts import theme
-from core.charts.words import cost
 from core.errors import InputError
+from core.language.costs import cost
 from core.limits import MAX_QUERY_CHARS
 from core.plan.types import Edits, Plan, Subtask
 from core.report import markup as m
@@ -41,6 +41,7 @@ def banner(plan: Plan, setup: Setup) -> None:
     token_meter().add(before.usage.tokens)
     prices = (cost(either.pricing.total_cost_tokens) for either in (before, plan))
     change = f"Score {before.overall_score:.2f} → {plan.overall_score:.2f} · price {' → '.join(prices)}"
+    change += "" if plan.pricing.total_cost_tokens is None else f" {plan.pricing.unit}"
     old, new = ({node.title: None for node in either.nodes} for either in (before, plan))
     swaps = {"Adds": [title for title in new if title not in old], "Drops": [t for t in old if t not in new]}
     notes = (m.note(f"{verb} {' · '.join(titles)}") for verb, titles in swaps.items() if titles)
