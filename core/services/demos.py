@@ -63,20 +63,24 @@ def _from_records(index: Index) -> Iterator[Demo]:
 def _questions(workspace: Workspace, collection: str) -> Iterator[Demo]:
     """Each is tried first, so that only those that get an answer are offered."""
     from core.services.graph import GraphService
+    from core.services.schemas import load_schema
 
     graph = GraphService(workspace.for_visitor(workspace.visitor, origin=None))
+    types = load_schema(workspace.index(collection)).types
 
     def answered(question: str) -> bool:
         return graph.ask(question, collection, reasoner="local").status == "answered"
 
-    for kind in sorted(graph.contents(collection), key=lambda kind: -kind["count"])[:OFFERED]:
-        things, attributes = kind["called"], kind["attributes"][:OFFERED]
-        means = {name: f"What is the average {name} of the {things}?" for name in attributes}
-        numbers = [name for name in attributes if answered(means[name])]
+    for entry in sorted(graph.contents(collection), key=lambda entry: -entry["count"])[:OFFERED]:
+        things, attributes = entry["called"], types[entry["type"]].attributes.values()
+        plain = [one for one in attributes if not (one.is_key or one.refers_to or one.name == "label")]
+        numbers, texts = (
+            [one.name.replace("_", " ") for one in plain if one.kind == kind][:OFFERED] for kind in ("number", "text")
+        )
         choices = {
             "A count": [f"How many {things} are there?"],
-            "A mean": [means[name] for name in numbers],
-            "A count by group": [f"How many {things} are there by {one}?" for one in attributes if one not in numbers],
+            "A mean": [f"What is the average {name} of the {things}?" for name in numbers],
+            "A count by group": [f"How many {things} are there by {name}?" for name in texts],
         }
         for shows, questions in choices.items():
             yield from (Demo(text, shows) for text in islice(filter(answered, questions), 1))
