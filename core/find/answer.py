@@ -109,7 +109,8 @@ def caveats(intent: Intent, loosened: Sequence[str], results: Sequence[Match] = 
     for name in intent.unknown_names:
         guess = f" Did you mean {listed(name.suggestions, 'or')}?" if name.suggestions else ""
         remarks.append(f"The catalogue has no tool called “{name.typed}”.{guess}")
-    remarks += [f"“{phrase.text}” was read as “{phrase.read_as}”." for phrase in intent.phrases if phrase.read_as]
+    reworded = [phrase for phrase in intent.phrases if phrase.read_as and phrase.read_as != phrase.text]
+    remarks += [f"“{phrase.text}” was read as “{phrase.read_as}”." for phrase in reworded]
     has_budget = any(condition.field == "cost" for wanted in intent.constraints for condition in wanted.any_of)
     if has_budget and (unpriced := [m.tool.name for m in results if m.tool.cost is None and m.tool.free]):
         remarks.append(f"Only the free plan is known to fit the price for {listed(unpriced, limit=4)}.")

@@ -1,6 +1,7 @@
 """Find: read the intent, then retrieve, answer and check in rounds until the policy stops them."""
 
 import re
+from dataclasses import replace
 from datetime import date
 
 from core.find import quality, relevance, rounds, subject
@@ -12,11 +13,12 @@ from core.find.quality import Change
 from core.find.retrieval import best_rows, plan_retrieval
 from core.find.rounds import Draft
 from core.find.state import Search
-from core.find.types import Citation, Found, Intent, Outcome, RetrievalPlan, Round, Source, UnknownName
+from core.find.types import Citation, FindOptions, Found, Intent, Outcome, RetrievalPlan, Round, Source, UnknownName
 from core.records.tool import Tool
 
 
 def find(search: Search) -> Found:
+    search = _local_if_sure(search)
     intent = _understand(search)
     searchable = intent.tools or intent.topic or (intent.constraints and not intent.unknown_names)
     if not (intent.about_tools and searchable):
@@ -45,6 +47,19 @@ def find(search: Search) -> Found:
     return _answered(drafts[kept], history, intent, search)
 
 
+def _local_if_sure(search: Search) -> Search:
+    """For the hybrid reasoner. It reads the bare request, so that no slider or edited chip changes who answers."""
+    context = search.context
+    if context.model is None or context.local_from is None:
+        return search
+    local = replace(context, model=None)
+    with context.tracer.span("try locally", needed=context.local_from) as span:
+        intent = _understand(replace(search, context=local, options=FindOptions()))
+        sure = intent.about_tools and intent.confidence >= context.local_from
+        span.decision, span.outputs = "answer locally" if sure else "ask the model", {"confidence": intent.confidence}
+    return replace(search, context=local) if sure else search
+
+
 def _choose_stages(intent: Intent, search: Search) -> RetrievalPlan:
     budgets = search.options.model_dump(include={"max_cycles", "time_budget_ms", "quality_threshold"})
     with search.context.tracer.span("policy", **budgets) as span:
@@ -63,12 +78,7 @@ def _understand(search: Search) -> Intent:
     context, inventory, today = search.context, search.inventory, date.today()
     with context.stage("intent", request=search.request) as span:
         understood = search.reasoner.read(search.request, today)
-        intent = edited(
-            understood.intent,
-            search.options,
-            inventory,
-            lambda phrase, tools: read_intent(phrase, inventory, today, tools, search.meanings),
-        )
+        intent = edited(understood.intent, search.options, inventory, search.read_phrase)
         span.decision, span.outputs = intent.goal, {"topic": intent.topic, "chips": [c.label for c in intent.chips]}
     if search.options.on_topic:
         return intent.model_copy(update={"about_tools": True})

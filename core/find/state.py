@@ -1,6 +1,8 @@
 """What every stage of one find request works with."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 
 from core.calibration import Cosines, Weights, calibration_for
@@ -9,10 +11,11 @@ from core.find.inventory import Inventory
 from core.find.learning import Precedents, precedents, taught_phrases
 from core.find.local_reasoner import LocalReasoner
 from core.find.model_reasoner import ModelReasoner
+from core.find.parser.intent import read_intent
 from core.find.parser.meaning import Meanings, Scores
 from core.find.reasoner import Reasoner
 from core.find.signals import Space
-from core.find.types import FindOptions, Intent
+from core.find.types import FindOptions, Intent, Named
 from core.find.wishes import WishClassifier, examples
 from core.retrieval.rerank import CrossEncoder
 
@@ -33,12 +36,16 @@ class Search:
         def classifier() -> WishClassifier:
             return self.inventory.memo.one("wishes", None, lambda: WishClassifier(examples(), searcher.embed_words))[0]
 
-        taught = taught_phrases(searcher) | self.options.read_as
-        return Meanings(searcher.embed, classifier, Scores(**self.weights["wishes"]), self.cosines, taught)
+        scores, taught = Scores(**self.weights["wishes"]), taught_phrases(searcher)
+        return Meanings(searcher.embed, classifier, scores, self.cosines, taught, self.options.read_as)
 
     @cached_property
     def cosines(self) -> Cosines:
         return calibration_for(self.context.searcher.embedder.name).cosines
+
+    def read_phrase(self, phrase: str, references: Sequence[Named]) -> Intent:
+        """A standing preference or a chip's new text. The local reasoner reads these, whoever read the request."""
+        return read_intent(phrase, self.inventory, date.today(), references, self.meanings)
 
     def precedents(self, intent: Intent) -> Precedents:
         return precedents(

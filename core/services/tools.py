@@ -10,12 +10,12 @@ from core.calibration import Weights, calibration_for
 from core.errors import InputError
 from core.find import ontology, pipeline
 from core.find.cues import Cues, cues
-from core.find.editing import is_readable
+from core.find.editing import edited, is_readable
 from core.find.inventory import Inventory
 from core.find.learning import READ_AS
 from core.find.parser.intent import read_intent
 from core.find.state import Search
-from core.find.types import FindOptions, Found
+from core.find.types import Edit, FindOptions, Found
 from core.memo import Memo
 from core.records.example import Example
 from core.retrieval.rerank import CrossEncoder
@@ -26,6 +26,7 @@ from core.store.base import Index
 from core.trace import SpanListener
 
 INVENTORIES_KEPT = 8
+_HINT = "Try words such as “under $15”, “open source” or “on Linux”."
 
 
 class ToolService:
@@ -65,38 +66,48 @@ class ToolService:
         search = self._local_search(text, collection)
         return cues(text, search.inventory, search.meanings)
 
-    def check_reading(self, reading: str, collection: str | None = None) -> None:
-        """Raises an error unless the words are a constraint, a feature or a tool. An empty reading passes."""
-        if not reading.strip():
-            return
-        search = self._local_search(limits.checked_query(reading), collection, require=(reading,))
-        intent = read_intent(reading, search.inventory, date.today())
-        if intent.unapplied or not is_readable(intent, search.inventory):
-            why = " ".join(intent.unapplied) or f"“{reading}” could not be read as a constraint, a feature or a tool."
-            raise InputError(f"{why} Try words such as “under $15”, “open source” or “on Linux”.")
+    def check_edit(self, found: Found, edit: Edit) -> None:
+        """Raises an error that says why, if the result's chips can't take the edit."""
+        search = self._local_search(found.query, found.provenance.collection)
+        after = edited(found.intent, FindOptions(edits=(edit,)), search.inventory, search.read_phrase)
+        if refusals := after.unapplied[len(found.intent.unapplied) :]:
+            raise InputError(f"{' '.join(refusals)} {_HINT}")
 
-    def teach_phrase(self, phrase: str, reading: str, collection: str | None = None) -> None:
-        """From now on the collection reads the phrase so. An empty reading says that it is no requirement."""
-        self._workspace.visitor.must_be_trusted("teach")
-        self.check_reading(reading, collection)
-        learning, name = Learning(self._workspace), self._name(collection)
-        known = learning.get(name, phrase) or Example(phrase, source="suggestion")
-        learning.teach(name, [replace(known, reading={**(known.reading or {}), READ_AS: reading.strip()})])
+    def explain(self, phrase: str, reading: str, collection: str | None = None) -> Example | None:
+        """Say what a phrase of a request means. An empty reading says that it is no requirement.
 
-    def teach_pick(self, request: str, tool_id: str, collection: str | None = None) -> None:
+        Returns what the collection has learned. It learns nothing from a guest, or of words that are plain by
+        themselves, such as "open source" or a tool's name: those go in the request's `read_as`.
+        """
+        inventory = self._local_search(phrase, collection).inventory
+        reading, today = self.options(read_as={phrase: reading.strip()}).read_as[phrase], date.today()
+        meant = read_intent(reading, inventory, today)
+        if reading and (meant.unapplied or not is_readable(meant, inventory)):
+            why = " ".join(meant.unapplied) or f"“{reading}” could not be read as a constraint, a feature or a tool."
+            raise InputError(f"{why} {_HINT}")
+        alone = read_intent(phrase, inventory, today)
+        if not self._workspace.visitor.trusted or ((alone.constraints or alone.tools) and not alone.topic):
+            return None
+        known = self._known(phrase, collection)
+        return self._teach(replace(known, reading={**(known.reading or {}), READ_AS: reading}), collection)
+
+    def pick(self, request: str, tool_id: str, collection: str | None = None) -> Example:
         """From now on the collection answers this request, and those like it, with the tool."""
-        learning, name = Learning(self._workspace), self._name(collection)
-        known = learning.get(name, request) or Example(request)
-        records = tuple(dict.fromkeys([*known.records, tool_id]))
-        learning.teach(name, [replace(known, records=records, source="suggestion")])
+        known = self._known(request, collection)
+        return self._teach(replace(known, records=tuple(dict.fromkeys([*known.records, tool_id]))), collection)
 
-    def _name(self, collection: str | None) -> str:
-        return collection or DEFAULT_COLLECTIONS["tools"]
+    def _known(self, query: str, collection: str | None) -> Example:
+        known = Learning(self._workspace).get(collection or DEFAULT_COLLECTIONS["tools"], query) or Example(query)
+        return replace(known, source="suggestion")
 
-    def _local_search(self, text: str, collection: str | None, **options: Any) -> Search:
+    def _teach(self, example: Example, collection: str | None) -> Example:
+        Learning(self._workspace).teach(collection or DEFAULT_COLLECTIONS["tools"], [example])
+        return example
+
+    def _local_search(self, text: str, collection: str | None) -> Search:
         context = self._workspace.context("tools", collection, reasoner="local")
         inventory = self.inventory(context.searcher.index)[0]
-        return Search(text, self.options(**options), context, inventory, self._weights, self._cross_encoder)
+        return Search(text, self.options(), context, inventory, self._weights, self._cross_encoder)
 
     def inventory(self, index: Index) -> tuple[Inventory, bool]:
         """Read again when the collection or the user's ontology changes; and whether it was already known."""

@@ -41,6 +41,13 @@ def test_claude_reads_and_writes_but_prices_come_from_the_store(find):
     assert sum(span.tokens for span in found.trace if span.depth == 0) == found.usage.tokens > 0
 
 
+def test_the_hybrid_reasoner_asks_only_about_what_it_could_not_read(find, claude):
+    sure = find("like Cursor but cheaper", reasoner="hybrid", require=["qwfp"])
+    assert (sure.provenance.reasoner, claude.requests) == ("local", []) and sure.results
+    for request in ("vector database hosted in Switzerland", "knitting patterns"):
+        assert find(request, reasoner="hybrid").provenance.reasoner == "claude"
+
+
 def test_a_constraint_that_claude_passes_over_still_holds(find):
     found = find("editor for linux, not zed", READING | {"constraints": []})
     assert found.results and all("linux" in m.tool.platforms and m.id != "zed" for m in found.results)

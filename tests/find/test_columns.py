@@ -99,23 +99,31 @@ def test_what_is_on_topic_comes_from_the_catalogue(backups, finder):
 
 def test_a_taught_phrase_is_read_from_then_on(pupil):
     assert ids(pupil.find("backup that is procurement approved")) != "lockbox wizard"
-    pupil.tools.teach_phrase("procurement approved", "with SSO")
+    pupil.tools.explain("procurement approved", "with SSO")
     for wording in ("Procurement-approved backup", "backup approved by procurement"):
         assert ids(pupil.find(wording)) == "lockbox wizard"
     (near,) = pupil.find("backup rejected by procurement").intent.phrases
     assert (near.read_as, near.choices) == (None, ("with sso",))
     assert not pupil.find("procurement tool").intent.phrases
-    pupil.tools.teach_phrase("high availability", "")
+    pupil.tools.explain("high availability", "")
     assert not pupil.find("backup with high availability").intent.unapplied
     with pytest.raises(InputError, match="could not be read"):
-        pupil.tools.teach_phrase("snazzy", "qwfp")
-    with pytest.raises(InputError):
-        pupil.for_visitor(Visitor("guest", trusted=False), None).tools.teach_phrase("snazzy", "free")
+        pupil.tools.explain("snazzy", "qwfp")
+    guest = pupil.for_visitor(Visitor("guest", trusted=False), None).tools
+    assert guest.explain("snazzy", "free") is None and not pupil.learning.get("tools", "snazzy")
+    with pytest.raises(InputError, match="can't teach"):
+        guest.pick("snazzy", "taper")
+
+
+def test_what_is_taught_does_not_spoil_what_the_grammar_reads(pupil):
+    pupil.tools.explain("high", "")
+    assert ids(pupil.find("backup, effort: high")) == "snappy taper"
+    assert pupil.tools.explain("free", "") is None and pupil.tools.explain("Lockbox", "not Lockbox") is None
 
 
 def test_a_picked_tool_answers_that_request_and_those_like_it(pupil):
     assert pupil.find("keep the auditors happy").outcome == "off_topic"
-    pupil.tools.teach_pick("keep the auditors happy", "taper")
+    pupil.tools.pick("keep the auditors happy", "taper")
     for wording in ("keep the auditors happy", "make our auditor happy"):
         assert pupil.find(wording).results[0].id == "taper"
     assert "taper" not in ids(pupil.find("keep the auditors happy, with SSO"))

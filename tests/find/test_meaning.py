@@ -66,6 +66,12 @@ def test_what_set_no_constraint_is_reported_and_offered(read, request_, phrase, 
     assert f"“{phrase}” was not applied" in intent.unapplied[0] and intent.confidence < 0.8 and not intent.constraints
 
 
+def test_what_was_said_of_a_tool_can_be_made_a_wish(finder):
+    found = finder.find("Zed is open source and pricey, anything like it?", read_as={"open source": "open source"})
+    assert (labels(found.intent)[:2], found.intent.unapplied) == (["like Zed", "open source"], ())
+    assert "cheaper than Zed" in labels(found.intent)[2]
+
+
 def test_a_reading_by_meaning_is_stated_in_the_answer(finder):
     assert "“cut costs” was read as “cheaper”" in finder.find("Looking to cut costs on Cursor").answer
 

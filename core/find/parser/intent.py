@@ -35,14 +35,24 @@ def read_intent(
 
     The grammar reads the request. With `meanings`, what it left is put in words that it knows, and it reads again.
     """
-    plain = normalise(text, inventory)
-    wording = Wording(plain)
-    if meanings:
-        pairs = [[normalise(words, inventory) for words in pair] for pair in meanings.taught.items()]
-        meanings = replace(meanings, taught={phrase: reading for phrase, reading in pairs if phrase})
-        wording = wording.rewritten(_taught(plain, meanings.taught), taught=True)
-    intent, request, names_a_tool = _parse(wording, text, inventory, today, references)
-    if meanings and (found := rewrites(request, inventory, meanings, intent, names_a_tool or bool(references))):
+    wording = plain = Wording(normalise(text, inventory))
+    intent, request, names_a_tool = _parse(plain, text, inventory, today, references)
+    if not meanings:
+        return intent
+    taught, explained = (_normalised(readings, inventory) for readings in (meanings.taught, meanings.explained))
+    # To have learned "high" changes nothing in "effort: high", which the grammar reads.
+    known = [
+        own
+        for own in _occurrences(plain.text, taught | explained)
+        if plain.text[own.start : own.end] in explained
+        or not any(mark.start <= own.start and own.end <= mark.end for mark in request.marks)
+    ]
+    if known:
+        wording = plain.rewritten(known, taught=True)
+        intent, request, names_a_tool = _parse(wording, text, inventory, today, references)
+    if found := rewrites(
+        request, inventory, replace(meanings, taught=taught), intent, names_a_tool or bool(references)
+    ):
         intent, _, _ = _parse(wording.rewritten(found), text, inventory, today, references)
     return intent
 
@@ -93,7 +103,12 @@ def _parse(
     )
 
 
-def _taught(text: str, readings: Mapping[str, str]) -> list[Rewrite]:
+def _normalised(readings: Mapping[str, str], inventory: Inventory) -> dict[str, str]:
+    pairs = ((normalise(phrase, inventory), normalise(reading, inventory)) for phrase, reading in readings.items())
+    return {phrase: reading for phrase, reading in pairs if phrase}
+
+
+def _occurrences(text: str, readings: Mapping[str, str]) -> list[Rewrite]:
     """Where the text has a phrase that a user has explained. The longer of two that overlap wins."""
     phrases = "|".join(map(re.escape, sorted(readings, key=len, reverse=True))) or "(?!)"
     found = re.finditer(rf"(?<!\w)(?:{phrases})(?!\w)", text)

@@ -53,13 +53,16 @@ class Scores(NamedTuple):
 
 @dataclass(frozen=True)
 class Meanings:
-    """`taught` gives the reading of each phrase that a user has explained; an empty one says it is no requirement."""
+    """`taught` gives the reading of each phrase that the collection has learned; an empty one says that it is no
+    requirement. `explained` does so for this request alone, and overrules the grammar too.
+    """
 
     embed: Callable[[Sequence[str]], Sequence[Vectors]]
     classifier: Callable[[], WishClassifier]
     scores: Scores
     cosines: Cosines
     taught: Mapping[str, str] = field(default_factory=dict)
+    explained: Mapping[str, str] = field(default_factory=dict)
 
 
 class _Phrase(NamedTuple):

@@ -56,10 +56,12 @@ class MarkedRequest:
     """`rest` is `text` with what has been read blanked out, so that no word is read twice.
 
     `unparsed` still has the words that were only reported, to be read by meaning. `typed` has the user's capitals.
+    `wished` are words that the user has said to be a wish.
     """
 
     text: str
     typed: str = ""
+    wished: Sequence[Span] = ()
     marks: list[Mark] = field(default_factory=list)
     unread: list[Unread] = field(default_factory=list)
     unknown_columns: list[UnknownColumn] = field(default_factory=list)

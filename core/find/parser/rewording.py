@@ -11,13 +11,17 @@ from core.find.types import Phrase
 
 @dataclass(frozen=True)
 class Wording:
-    """`unsure` phrases are to be reported. `plain` ones are part of the topic, and `asides` are passed over."""
+    """`unsure` phrases are to be reported. `plain` ones are part of the topic, and `asides` are passed over.
+
+    `wished` are those that a user has explained: they state a wish, wherever they stand.
+    """
 
     text: str
     phrases: tuple[Phrase, ...] = ()
     unsure: tuple[Rewrite, ...] = ()
     plain: tuple[Span, ...] = ()
     asides: tuple[Span, ...] = ()
+    wished: tuple[Span, ...] = ()
 
     def rewritten(self, rewrites: Sequence[Rewrite], *, taught: bool = False) -> "Wording":
         """`rewrites` are in the text's order. They are made from the last, so that each one's place still holds."""
@@ -27,7 +31,7 @@ class Wording:
         return wording
 
     def request(self, typed: str) -> MarkedRequest:
-        request = MarkedRequest(self.text, typed)
+        request = MarkedRequest(self.text, typed, self.wished)
         for span in self.plain:
             request.take(*span)
             request.keep(*span)
@@ -67,4 +71,5 @@ class Wording:
             tuple(own._replace(start=moved(own.start), end=moved(own.end)) for own in self.unsure),
             tuple((moved(first), moved(last)) for first, last in self.plain),
             tuple((moved(first), moved(last)) for first, last in self.asides),
+            (*((moved(first), moved(last)) for first, last in self.wished), *[(start, start + len(reading))] * taught),
         )

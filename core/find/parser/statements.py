@@ -76,7 +76,7 @@ def resolve(
     for term in terms:
         within = [said for said in statements if said.start <= term.mark.start < said.end]
         said = max(within, key=lambda said: said.firm, default=None)
-        if said is None:
+        if said is None or any(start <= term.mark.start < end for start, end in request.wished):
             wishes.append(term)
         elif wanted := _complaint(term, said, request.text, inventory):
             complaints += [wanted] * wants_other
