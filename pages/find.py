@@ -12,7 +12,7 @@ from pages.widgets.common.feedback import feedback_box
 from pages.widgets.common.frame import page
 from pages.widgets.common.request import query_box, run
 from pages.widgets.common.session import engine
-from pages.widgets.find import chips, view
+from pages.widgets.find import changes, chips, suggestions, view
 
 SLIDERS = (
     Slider("quality_threshold", "Quality threshold", "An answer of this quality is accepted with no further round."),
@@ -30,7 +30,7 @@ with page("Find", "Say what you need, and get ranked tools that meet every const
         standing = st.multiselect(
             "Standing preferences",
             PREFERENCES,
-            key=chips.STANDING,
+            key=changes.STANDING,
             help="They hold for every request. Type your own in plain words.",
             placeholder="None",
             accept_new_options=True,
@@ -45,14 +45,13 @@ with page("Find", "Say what you need, and get ranked tools that meet every const
             "Reranker", rerankers, key="reranker", format_func=str.capitalize, bind="query-params"
         )
     if request := query_box("find", "Describe a tool, such as: like Cursor but cheaper", engine().demos(collection)):
-        edits = chips.edits(request, collection)
-        values |= {"require": (*standing, *edits.added), "drop": tuple(edits.dropped)}
+        values |= {"require": tuple(standing), **dict(changes.read(request, collection))}
         found = run(Engine.find, request, collection, {"reasoner": reasoner, **values})
         if presentation.is_on():
             presentation.present(found, story(found))
         else:
-            chips.show(found, edits)
+            chips.show(found)
             view.answer(found, "find")
-            chips.suggestions(found, edits)
+            suggestions.show(found)
             view.details(found, "find", presentable=True)
             feedback_box(found)

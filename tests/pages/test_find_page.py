@@ -55,3 +55,34 @@ def test_a_guest_spends_no_tokens(make_engine, claude, stocked, home):
     engine = make_engine(home=home, shared=True, reranker="claude", **claude.settings)
     with opened("find", engine, request="editor", reasoner="Claude", reranker="Claude") as app:
         assert "is the best match" in html_of(app) and not claude.requests
+
+
+def test_an_unread_phrase_is_picked_learned_and_unlearned(stocked):
+    with opened("find", stocked, request="editor for a Mint machine") as app:
+        assert "was not applied" in html_of(app)
+        assert "Learned" in html_of(press(app, "on linux")) and "was not applied" not in html_of(app)
+        assert [c.label for c in stocked.find("coding agent on my mint machine").intent.constraints] == ["on linux"]
+        assert "was not applied" in html_of(press(app, "Undo")) and not stocked.learning.examples("tools")
+
+
+def test_a_guests_pick_holds_for_the_request_alone(make_engine, stocked, home):
+    with opened("find", make_engine(home=home, shared=True), request="editor for a Mint machine") as app:
+        assert "was read as “on linux”" in html_of(press(app, "on linux")) and "Learned" not in html_of(app)
+    assert not stocked.learning.examples("tools")
+
+
+def test_a_declined_request_can_be_searched_anyway_or_taught(stocked):
+    with opened("find", stocked, request="plan a wedding") as app:
+        assert "is the best match" in html_of(press(app, "Search anyway"))
+        press(app, "Undo edits")
+        assert "Learned" in html_of(press(app, "does this"))
+    (example,) = stocked.learning.examples("tools")
+    assert stocked.find("planning my wedding").results[0].id == example.records[0]
+
+
+def test_a_chip_that_cannot_be_read_gets_a_message_and_changes_nothing(stocked):
+    with opened("find", stocked, request="editor on Linux") as app:
+        next(field for field in app.text_input if field.value == "on linux").set_value("qwfp zxcv").run()
+        assert "still holds" in app.toast[0].value and "chips" not in app.query_params
+    with opened("find", stocked, request="editor", chips='{"edits": 3}') as app:
+        assert "damaged" in html_of(app) + "".join(error.value for error in app.error) and not app.exception
