@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from core.services.catalogue import Catalogue, ImportReport
     from core.services.graph import GraphService
     from core.services.history import History
+    from core.services.joins import Joins
     from core.services.lab import Lab
     from core.services.learning import Learned, Learning
     from core.services.plans import PlanService
@@ -219,6 +220,12 @@ class Engine:
         from core.services.graph import GraphService
 
         return GraphService(self.workspace)
+
+    @property
+    def joins(self) -> "Joins":
+        from core.services.joins import Joins
+
+        return Joins(self.workspace)
 
     @property
     def history(self) -> "History":

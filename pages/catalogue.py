@@ -3,7 +3,7 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages.widgets.catalogue import audit, browse, sidebar, upload
+from pages.widgets.catalogue import audit, browse, schema, sidebar, upload
 from pages.widgets.common import draw
 from pages.widgets.common.frame import errors_shown, page
 from pages.widgets.common.session import engine, visitor
@@ -18,8 +18,8 @@ with page("Catalogue", "What Planscope searches: your workflows, tools and graph
     if visitor().trusted:
         if st.session_state.pop("catalogue_show_browse", False):
             st.session_state["catalogue_tab"] = "Browse"
-        browse_tab, upload_tab, audit_tab = st.tabs(
-            ["Browse", "Import files", "Audit"],
+        browse_tab, upload_tab, schema_tab, audit_tab = st.tabs(
+            ["Browse", "Import files", "Schema", "Audit"],
             key="catalogue_tab",
             default=None if collection else "Import files",
             on_change="rerun",
@@ -27,6 +27,9 @@ with page("Catalogue", "What Planscope searches: your workflows, tools and graph
         )
         with upload_tab, errors_shown():
             upload.show(active=bool(upload_tab.open))
+        if collection and schema_tab.open:
+            with schema_tab, errors_shown():
+                schema.show(collection)
         if collection and audit_tab.open:
             with audit_tab, errors_shown():
                 audit.show(collection)

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -11,6 +11,7 @@ import typer
 
 from core.commands._requests import JsonOption, open_engine
 from core.commands._terminal import progress_bars, say, table, warn
+from core.commands.schema import KeyOption, key_choices, show_foreign_keys
 from core.errors import InputError
 
 if TYPE_CHECKING:
@@ -48,6 +49,7 @@ def import_(
         list[str] | None,
         typer.Option("--map", metavar="COLUMN=FIELD", help="Read a sheet's column as a field; COLUMN= leaves it out."),
     ] = None,
+    keys: KeyOption = None,
     servers: Annotated[
         list[str] | None,
         typer.Option("--mcp", metavar="COMMAND|URL", help="Import an MCP server's tools. A command is run."),
@@ -69,9 +71,11 @@ def import_(
     with progress_bars() as progress:
         if preview:
             draft = catalogue.read(inputs, collection, kind=holds, columns=columns, progress=progress)
-            report = catalogue.preview(draft, collection)
+            report = catalogue.preview(replace(draft, foreign_keys=key_choices(keys)), collection)
         else:
-            report = catalogue.import_paths(inputs, collection, kind=holds, columns=columns, progress=progress)
+            report = catalogue.import_paths(
+                inputs, collection, kind=holds, columns=columns, foreign_keys=key_choices(keys), progress=progress
+            )
     if as_json:
         print(json.dumps(report.model_dump(mode="json")))
     else:
@@ -190,6 +194,7 @@ def _show_report(report: "ImportReport", kind: KindName | None) -> None:
                 for one in report.examples
             ),
         )
+    show_foreign_keys(report.outline)
     for note in report.notes:
         warn(f"Note: {note}")
     for skipped in report.skipped:

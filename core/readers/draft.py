@@ -23,6 +23,7 @@ from core.readers.workflows.ids import numbered
 from core.readers.workflows.merging import merged
 from core.readers.workflows.n8n_versions import content_hash
 from core.readers.workflows.skills import without_bundled_files
+from core.records.outline import KeyChoices
 from core.records.tool import Tool
 from core.records.workflow import Workflow
 from core.results import Frozen
@@ -58,12 +59,12 @@ class ParsedFile:
 
 @dataclass
 class Draft:
-    """`foreign_keys` are the user's choices for a graph's tables: "table.column" to the same, or to "" for none."""
+    """`foreign_keys` are the user's choices for a graph's tables."""
 
     kind: Kind
     files: list[ParsedFile] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
-    foreign_keys: Mapping[str, str] = field(default_factory=dict)
+    foreign_keys: KeyChoices = field(default_factory=dict)
 
     @property
     def columns(self) -> list[Column]:

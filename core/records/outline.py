@@ -1,6 +1,11 @@
 """A graph's types and joins as plain values, for a preview or a diagram."""
 
+from collections.abc import Mapping
+
 from core.results import Frozen
+
+KeyChoices = Mapping[str, str | None]
+"""For each "table.column", the "table.column" that it refers to; "" for nothing, or None to have it detected."""
 
 
 class ColumnOutline(Frozen):
@@ -11,6 +16,8 @@ class ColumnOutline(Frozen):
     """Whether it could be a foreign key."""
     is_target: bool
     """Whether it tells the rows apart, so that a foreign key could refer to it."""
+    unjoined: bool = False
+    """Whether the user said that it refers to nothing."""
 
 
 class TypeOutline(Frozen):
@@ -54,3 +61,16 @@ class Outline(Frozen):
     @property
     def foreign_keys(self) -> list[JoinOutline]:
         return [join for join in self.joins if join.target_column]
+
+    @property
+    def sources(self) -> list[str]:
+        """The columns that could be foreign keys."""
+        return [f"{type.name}.{column.name}" for type in self.types for column in type.columns if column.can_refer]
+
+    @property
+    def targets(self) -> list[str]:
+        return [f"{type.name}.{column.name}" for type in self.types for column in type.columns if column.is_target]
+
+    @property
+    def unjoined(self) -> list[str]:
+        return [f"{type.name}.{column.name}" for type in self.types for column in type.columns if column.unjoined]

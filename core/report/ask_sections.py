@@ -22,6 +22,10 @@ _STATUS = {
 }
 HEADLINE_CHARS = 110
 ROWS_SHOWN = 12
+SQL_CAPTION = (
+    "What DuckDB ran over the stored columns. Values are bound, and listed below each statement. "
+    "A name with # is a column of row numbers or codes, which stand for ids and texts."
+)
 
 
 def story(result: Answer) -> list[Section]:
@@ -30,8 +34,8 @@ def story(result: Answer) -> list[Section]:
 
 
 def everything(result: Answer) -> list[Section]:
-    details = groups(result), series(result), graph(result), sources(result), retrieval(result), metadata(result)
-    return with_blocks(answer(result), *details, timings(result))
+    details = groups(result), series(result), graph(result), sources(result), sql(result), retrieval(result)
+    return with_blocks(answer(result), *details, metadata(result), timings(result))
 
 
 def verdict(result: Answer) -> Html:
@@ -107,6 +111,10 @@ def sources(result: Answer) -> Section:
     caption += f" These are the first {len(shown)}." * (len(shown) < result.source_count)
     table = m.table(columns, ([row.get(name) for name in columns] for row in shown))
     return Section("Sources", caption, [table] if shown else [])
+
+
+def sql(result: Answer) -> Section:
+    return Section("SQL", SQL_CAPTION, [m.tag("pre", result.sql, style="white-space:pre-wrap")] if result.sql else [])
 
 
 def retrieval(result: Answer) -> Section:

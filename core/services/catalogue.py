@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import chain, count
 from pathlib import PurePath
 from typing import Any
@@ -14,6 +15,7 @@ from core.readers.draft import KINDS, Draft, Input, read_draft, sheet_columns
 from core.readers.mapping import Column
 from core.readers.workflows.example_field import with_field_examples
 from core.readers.workflows.fields import make_workflow
+from core.records.outline import KeyChoices
 from core.records.workflow import Workflow
 from core.retrieval.fusion import Fusion
 from core.retrieval.indexing import Progress, Update, apply_update, check_fit
@@ -47,16 +49,17 @@ class Catalogue:
         *,
         kind: Kind | None = None,
         columns: Mapping[str, str] | None = None,
+        foreign_keys: KeyChoices | None = None,
         progress: Progress | None = None,
     ) -> ImportReport:
         """Store files, folders and zips, all at once or not at all. `columns` maps a sheet's headers to fields."""
         self._workspace.visitor.must_be_trusted("import files")
         inputs, workspace = list(paths), self._workspace
-        key = import_cache.import_key(inputs, collection, kind, columns, workspace.embedder.name)
+        key = import_cache.import_key(inputs, collection, kind, columns, foreign_keys, workspace.embedder.name)
         if key and (report := import_cache.cached_report(workspace, key)):
             return report
         draft = self.read(inputs, collection, kind=kind, columns=columns, progress=progress)
-        report = self.store(draft, collection, progress=progress)
+        report = self.store(replace(draft, foreign_keys=foreign_keys or {}), collection, progress=progress)
         if key:
             import_cache.keep_report(workspace, key, report)
         return report

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.charts.words import count
+from core.errors import InputError
 from core.language.words import plural, singular
 from core.readers.draft import Draft, Skipped
 from core.readers.mapping import Column
@@ -74,6 +75,8 @@ def _noun(name: str, number: int) -> str:
 def prepared(draft: Draft, index: Index | None) -> tuple[Update, dict[str, object]]:
     """What to write over this version of the collection, and the report's fields that don't count changes."""
     if draft.kind != "graph":
+        if draft.foreign_keys:
+            raise InputError(f"Only a graph's tables have foreign keys, and these files hold {draft.kind}.")
         update = draft.update(index)
         return update, _file_facts(draft, update.documents, len(update.examples))
     from core.services.schemas import checked_outline

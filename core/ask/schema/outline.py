@@ -18,6 +18,7 @@ def outline(schema: Schema) -> Outline:
                 is_key=one.name == type.key,
                 can_refer=type.is_table and one.name in type.table.columns and can_refer(one),
                 is_target=can_be_referred_to(type, one),
+                unjoined=type.table.foreign_keys.get(one.name) == "",
             )
             for one in map(type.attributes.__getitem__, names)
         ]

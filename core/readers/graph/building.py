@@ -14,6 +14,7 @@ from core.readers.graph.merging import merge
 from core.readers.graph.overlay import Overlay
 from core.records import columns
 from core.records.graph import Entity, GraphPart, NamedEdge
+from core.records.outline import KeyChoices
 from core.records.table import Table, in_file_order, is_row, table_of
 from core.retrieval.indexing import Update
 from core.store.base import Index
@@ -31,8 +32,7 @@ class Built:
     tables: list[Table]
 
 
-def build(parts: Sequence[GraphPart], index: Index | None, foreign_keys: Mapping[str, str] | None = None) -> Built:
-    """`foreign_keys` are the user's choices, by "table.column": see `Table.foreign_keys`."""
+def build(parts: Sequence[GraphPart], index: Index | None, foreign_keys: KeyChoices | None = None) -> Built:
     overlay, packed = Overlay(index), {one.name: one for one in index.graph().tables()} if index else {}
     stored = {name: Table.from_stored(one) for name, one in packed.items()}
     incoming = [entity for part in parts for entity in part.entities]
@@ -90,7 +90,7 @@ def _as_entities(table: Table) -> list[Entity]:
     return table.entities(np.arange(len(table)))
 
 
-def _with_choices(tables: dict[str, Table], choices: Mapping[str, str]) -> dict[str, Table]:
+def _with_choices(tables: dict[str, Table], choices: KeyChoices) -> dict[str, Table]:
     for source, target in choices.items():
         name, _, column = source.partition(".")
         if name not in tables or column not in tables[name].attributes:
@@ -99,7 +99,8 @@ def _with_choices(tables: dict[str, Table], choices: Mapping[str, str]) -> dict[
                 f"There is no column {source[:80]!r}. The {'columns' if name in tables else 'tables'} are: {known}."
             )
         if tables[name].foreign_keys.get(column) != target:
-            tables = tables | {name: replace(tables[name], foreign_keys={**tables[name].foreign_keys, column: target})}
+            own = {key: to for key, to in {**tables[name].foreign_keys, column: target}.items() if to is not None}
+            tables = tables | {name: replace(tables[name], foreign_keys=own)}
     return tables
 
 

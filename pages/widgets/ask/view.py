@@ -30,6 +30,7 @@ def details(
         ("Series", result.plot, lambda: _series(result, key)),
         (sections.graph_title(result), result.subgraph.nodes, draw_graph),
         ("Sources", result.sources, lambda: _sources(result, key, all_rows)),
+        ("SQL", result.sql, lambda: _sql(result)),
         ("Retrieval", True, lambda: draw.section(sections.retrieval(result), key)),
         ("Metadata", True, lambda: draw.section(sections.metadata(result), key)),
     ]
@@ -51,6 +52,11 @@ def graph(subgraph: Subgraph, key: str, on_click: Callable[[str], None] | None =
 def _series(result: Answer, key: str) -> None:
     with st.columns([1, 3, 1])[1] if result.plot and result.plot.axis == "depth" else st.container():
         draw.section(sections.series(result), key)
+
+
+def _sql(result: Answer) -> None:
+    draw.html(markup.note(sections.SQL_CAPTION))
+    st.code(result.sql, "sql", wrap_lines=True)
 
 
 def _sources(result: Answer, key: str, all_rows: Rows | None) -> None:

@@ -12,6 +12,7 @@ from core.readers.mapping import FIELDS, Column
 from core.report.markup import badge, callout, headline, join, note, row, stat, stats, table, tag
 from core.services.catalogue import ImportReport
 from core.store.base import Kind
+from pages.widgets.catalogue import schema
 from pages.widgets.catalogue.sidebar import open_collection
 from pages.widgets.common import draw
 from pages.widgets.common.frame import errors_shown
@@ -68,7 +69,8 @@ def _prepare(uploads: list[Upload], files: Hashable, name: str, kind: Kind | Non
                 "draft", key, lambda: catalogue.read(uploads, name, kind=kind, columns=mapping, progress=progress)
             )
         versions = tuple(collection.version for collection in engine().collections())
-        report = _cached("preview", (key, versions), lambda: catalogue.preview(draft, name))
+        draft = schema.with_chosen_keys(draft, schema_key := f"keys_{hash(key)}")
+        report = _cached("preview", (key, versions, draft.foreign_keys), lambda: catalogue.preview(draft, name))
         _show_counts(report)
         if st.button(
             f"Import into “{draw.plain(report.collection)}”", key="import", type="primary", icon=":material/upload:"
@@ -80,10 +82,11 @@ def _prepare(uploads: list[Upload], files: Hashable, name: str, kind: Kind | Non
             st.session_state["catalogue_show_browse"] = True
             open_collection(done.collection)
             st.rerun()
+        schema.preview(report.outline, draft, name, schema_key)
         _show_contents(report)
 
 
-def _cached(slot: str, key: Hashable, make: Callable[[], T]) -> T:
+def _cached(slot: str, key: object, make: Callable[[], T]) -> T:
     """This visitor's last result, while its inputs stay the same."""
     kept = st.session_state.setdefault("catalogue_read", {})
     if slot not in kept or kept[slot][0] != key:
