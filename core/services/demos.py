@@ -73,7 +73,7 @@ def _questions(workspace: Workspace, collection: str) -> Iterator[Demo]:
 
     for entry in sorted(graph.contents(collection), key=lambda entry: -entry["count"])[:OFFERED]:
         things, attributes = entry["called"], types[entry["type"]].attributes.values()
-        plain = [one for one in attributes if not (one.is_key or one.refers_to or one.name == "label")]
+        plain = [one for one in attributes if not (one.is_key or one.is_code or one.refers_to or one.name == "label")]
         numbers, texts = (
             [one.name.replace("_", " ") for one in plain if one.kind == kind][:OFFERED] for kind in ("number", "text")
         )

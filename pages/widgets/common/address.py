@@ -6,6 +6,7 @@ from urllib.parse import parse_qs
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from pages.widgets.common.navigation import LINK_MARK
 from pages.widgets.common.session import page_state
 
 
@@ -33,14 +34,19 @@ def write(name: str, values: Sequence[str]) -> None:
     st.query_params[name] = list(values)
 
 
-def restore_after_back() -> None:
-    """Coming back from another page, Streamlit drops each parameter that a control there also used, such as `tau`."""
-    context = get_script_run_ctx()
-    if context and context.is_history_navigation:
-        wanted = parse_qs(context.query_string)
-        if lost := {name: values for name, values in wanted.items() if name not in st.query_params}:
-            st.query_params.update(lost)
-            st.rerun()
+def restore() -> None:
+    """On the way to another page, Streamlit drops each parameter that a control on the last page used, such as `tau`.
+
+    That suits the menu, but not Back, or a link that sets them.
+    """
+    if not (context := get_script_run_ctx()):
+        return
+    sent = context.query_string
+    wanted = parse_qs(sent if context.is_history_navigation else sent.partition(f"{LINK_MARK}=1&")[2])
+    st.query_params.pop(LINK_MARK, None)
+    if lost := {name: values for name, values in wanted.items() if name not in st.query_params}:
+        st.query_params.update(lost)
+        st.rerun()
 
 
 def _owners() -> dict[tuple[str, ...], set[Hashable]]:

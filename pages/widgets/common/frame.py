@@ -36,7 +36,7 @@ def page(title: str, subtitle: str | None = None) -> Iterator[None]:
     if page_state().get("title") != title:
         page_state().clear()
         page_state()["title"] = title
-        address.restore_after_back()
+        address.restore()
     with errors_shown():
         with st.container(key="page_heading"):
             if subtitle:

@@ -24,11 +24,13 @@ PAGES = {
     "catalogue": PageInfo("pages/catalogue.py", "Catalogue", ":material/inventory_2:", "collections"),
 }
 QUERY_KEYS = {"home": "q", "plan": "task", "find": "request", "ask": "question"}
+LINK_MARK = "link"  # The browser sends the last page's parameters too. Those after this one are the link's own.
 
 
 def link(page: str, label: str, query: str | None = None, **controls: object) -> None:
     """A link to a page with its query box and other URL-bound controls set. `label` is Markdown."""
     values = controls | ({QUERY_KEYS[page]: query} if query else {})
+    values = values and {LINK_MARK: 1} | values
     parameters = {
         key: [str(item) for item in value] if isinstance(value, list | tuple) else str(value)
         for key, value in values.items()
