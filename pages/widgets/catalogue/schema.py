@@ -10,18 +10,19 @@ from core.errors import PlanscopeError
 from core.readers.draft import Draft
 from core.records.outline import KeyChoices, Outline
 from core.report.markup import note, table, tag
+from core.store.base import Collection
 from pages.widgets.common import draw
 from pages.widgets.common.session import engine
 
 CHOICES: dict[str, str | None] = {"(nothing)": "", "(detect)": None}
 
 
-def show(collection: str) -> None:
-    joins = engine().joins
-    if engine().collection(collection).kind != "graph":
+def show(collection: Collection) -> None:
+    joins, name = engine().joins, collection.name
+    if collection.kind != "graph":
         draw.html(note("Only a graph has tables and joins. Choose one in the sidebar."))
         return
-    _draw(joins.outline(collection), f"schema_{collection}", lambda new: joins.set_foreign_keys(collection, new))
+    _draw(joins.outline(name), f"schema_{name}", lambda new: joins.set_foreign_keys(name, new))
 
 
 def with_chosen_keys(draft: Draft, key: str) -> Draft:
