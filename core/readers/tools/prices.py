@@ -13,6 +13,7 @@ _PLAN_KEYS = {
     "usd_per_year": ("yearly", "annual", "yearly price", "annual price", "price per year"),
     "period": ("billing", "billing period", "interval", "per"),
 }
+_PRICE_KEY = re.compile(r"price|cost|usd|fee|dollar|\$", re.IGNORECASE)  # Such as price_usd_month.
 _BETWEEN_PLANS = re.compile(r"[;|\n]|,\s+|\s+/\s+(?=\D*\d|free)|(?<=free)\s*[/+]|\s+(?:or|then)\s+", re.IGNORECASE)
 _AMOUNT = r"\d(?:[\d.,]*\d)?(?:e[+-]?\d+)?(?:k\b)?"
 _MARKED = re.compile(
@@ -62,6 +63,9 @@ def read_plans(value: Any, column: str) -> list[dict[str, Any]]:
 def _from_object(value: dict[str, Any], column: str) -> list[dict[str, Any]]:
     """One plan, whose period may have a key of its own, or plans by name."""
     keys = match_names(value, _PLAN_KEYS)
+    priced = [key for key in value if _PRICE_KEY.search(str(key))]
+    if priced and "name" in keys and keys.keys().isdisjoint({"usd_per_month", "usd_per_year"}):
+        keys["usd_per_month"] = priced[0]
     plan = {field: value[key] for field, key in keys.items() if value[key] is not None}
     if keys.keys().isdisjoint({"name", "usd_per_month"}):
         prices = [
@@ -70,7 +74,8 @@ def _from_object(value: dict[str, Any], column: str) -> list[dict[str, Any]]:
     elif "usd_per_month" in plan or "usd_per_year" not in plan:
         monthly = money.billing_months(keys.get("usd_per_month", "")) == 1
         period = "monthly" if monthly else plan.get("period", "")
-        prices = [(plan.get("name") or "Plan", plan.get("usd_per_month"), f"{period} {column}")]
+        header = f"{period} {keys.get('usd_per_month', '')} {column}"
+        prices = [(plan.get("name") or "Plan", plan.get("usd_per_month"), header)]
     else:
         prices = [(plan.get("name") or "Plan", plan["usd_per_year"], f"yearly {column}")]
     return [

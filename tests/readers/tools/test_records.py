@@ -158,6 +158,8 @@ def test_any_record_gives_a_tool_or_our_error(fields):
         ({"name": "Pro", "price": "$120 per user per year"}, 10),
         ({"name": "Pro", "price": 120, "billing": "annual"}, 10),
         ({"name": "Pro", "usd_per_year": 120}, 10),
+        ({"name": "Pro", "annual_fee": 120}, 10),
+        ({"name": "Pro", "price_usd_month": 10}, 10),
         ({"name": "Pro", "usd_per_month": 10, "billing": "annual"}, 10),
         ({"name": "Ultimate (169 USD/year)", "usd_per_month": None}, 14.08),
         ({"name": "Basic (49 CNY/month)", "usd_per_month": None}, None),
