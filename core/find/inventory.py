@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from core.find.columns import Column, read_columns
 from core.find.constraints import verdict
 from core.find.names import Names, squash, tokens
-from core.find.ontology import Ontology, Phrases, search_term, stems
+from core.find.ontology import Ontology, Phrases, fitted_to, search_term, stems
 from core.find.types import Constraint
 from core.language.words import is_plural_initialism
 from core.memo import Memo
@@ -30,6 +30,8 @@ class Inventory:
         documents = list(index.scan())
         self.ontology = ontology
         self.tools = [self._with_known_platforms(Tool.from_document(document)) for document in documents]
+        tags = {tag for tool in self.tools for tag in tool.tags}
+        self.ontology = fitted_to(ontology, [document.terms for document in documents], tags)
         self.rows = {tool.id: row for row, tool in enumerate(self.tools)}
         self.terms = [
             frozenset(term[:-1] if is_plural_initialism(term) else term for term in document.terms)

@@ -1,6 +1,6 @@
 """The words for platforms, licences, categories and features: the built-in file, with the user's laid over it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -14,6 +14,7 @@ from core.language.words import is_plural_initialism
 from core.text import STOP_WORDS, stem, words
 
 FILE_NAME = "ontology.yaml"
+ONTOLOGY_FITS = 0.5  # The ontology is of the catalogue's field if this share of the tools have one of its features.
 
 
 class _Section(BaseModel):
@@ -105,3 +106,16 @@ class Phrases:
 
     def find(self, text: str) -> list[str]:
         return list(dict.fromkeys(name for _, _, name in self.spans(stems(text))))
+
+
+def fitted_to(ontology: Ontology, texts: Sequence[Sequence[str]], tags: Collection[str]) -> Ontology:
+    """A catalogue of another field does without the built-in features: its "spring" is no Java framework.
+
+    `texts` are its tools' stems. A feature stays if the user has edited it, or if it is one of the `tags`.
+    """
+    phrases = Phrases((phrase, name) for name, own in ontology.features.items() for phrase in (name, *own.says))
+    if sum(any(phrases.spans(text)) for text in texts) >= ONTOLOGY_FITS * len(texts):
+        return ontology
+    built_in, tagged = load_ontology().features, set(map(stems, tags))
+    kept = {name: own for name, own in ontology.features.items() if own != built_in.get(name) or stems(name) in tagged}
+    return ontology.model_copy(update={"features": kept})

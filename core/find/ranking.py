@@ -33,19 +33,36 @@ def rerank(candidates: Sequence[Candidate], relevance: Relevance, intent: Intent
     log_odds = relevance.log_odds[rows][order]
     shortlist = [candidates[at] for at in order]
     scores = chance(log_odds).tolist()
-    if not scores or scores[0] < FAR_BELOW * chance(relevance.log_odds).max():
-        return []
     tools = [search.inventory[candidate.id] for candidate in shortlist]
+    kin = _kin(relevance, intent, search)
+    if not scores or (scores[0] < FAR_BELOW * chance(relevance.log_odds).max() and tools[0].id not in kin):
+        return []
     if search.options.reranker == "cross-encoder":
         scores = chance(log_odds + CROSS_ENCODER_WEIGHT * standard(np.array(_cross(tools, intent, search)))).tolist()
     elif search.options.reranker == "claude":
         scores = search.reasoner.judge(search.request, intent, tools) or scores
     scored = sorted(zip(shortlist, scores, strict=True), key=lambda pair: -pair[1])
-    scored = [(candidate, score) for candidate, score in scored if score > FAR_BELOW * scored[0][1]]
+    scored = [
+        (candidate, score) for candidate, score in scored if score > FAR_BELOW * scored[0][1] or candidate.id in kin
+    ]
     if intent.cheapest_first and scored:
         rivals = [pair for pair in scored if pair[1] >= RIVAL_FOR_CHEAPEST * scored[0][1]]
         return by_cost(rivals, search)
     return scored
+
+
+def _kin(relevance: Relevance, intent: Intent, search: Search) -> set[str]:
+    """The tools of the best matches' category that are on the topic's subject, though they may say it in other words.
+
+    In a small catalogue their scores are far below those of the few that share the request's words.
+    """
+    inventory = search.inventory
+    best = {inventory.tools[row].category for row in np.argsort(-relevance.log_odds)[:2]}
+    if intent.tools or intent.features or len(best) > 1 or not all(best):
+        return set()
+    cosines = inventory.vectors @ search.context.searcher.embed([intent.topic])[0]
+    near = cosines >= NEAR_THE_BEST * cosines.max()
+    return {tool.id for tool, is_near in zip(inventory.tools, near, strict=True) if is_near and tool.category in best}
 
 
 def _related(

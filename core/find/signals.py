@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable, Sequence
 import numpy as np
 
 from core.find.inventory import Inventory
-from core.find.ontology import stems
+from core.find.ontology import ONTOLOGY_FITS, stems
 from core.find.types import Intent
 from core.retrieval.embedders import unit
 from core.retrieval.searcher import Searcher
@@ -19,7 +19,6 @@ from core.store.base import Vectors
 SIGNALS = ("meaning", "theme", "words", "features", "category")
 THEME_SHARPNESS = 1.3
 FEEDBACK_TOOLS = 6
-ONTOLOGY_FITS = 0.5  # The ontology is of the catalogue's field if this share of the tools have one of its features.
 MOST_THEMES = 256
 
 

@@ -25,7 +25,9 @@ topical: app apps cost open source
 qualities: faster hosted lighter lightweight local offline private simpler smaller
 
 # Words around a name that say only that the user has it: "we pay for X".
-before_names: use using love enjoy poor man pay paying subscription money another switch switching move leave out long problem
+before_names: >
+  use using love enjoy poor man pay paying subscription money another switch switching move leave out long problem
+  go going done keep keeps run runs wont
 
 # Words that may follow such a name: "X for Linux".
 followers: and are but costs except for has i if in is now on or please that thats though too type was which with
@@ -142,7 +144,7 @@ idioms: >
   |(?:proprietary|commercial) (?:data|code|codebase|documents|models|use)|api keys?|rest api|remote desktop
   |(?:for|on) web (?:apps?|scraping|search|pages?|dev\w*|browsing|automation|agents?)
 asides: >
-  (?:would|id|wed|d) like|feel free|drop in|(?:(?:the|its|whose) )?(?:cheapest|entry|lowest|first) paid (?:plan|tier)|any (?:os|platform)|(?:no|without(?: a)?) credit card(?: required| needed)?|(?:i|we) (?:dont|do not) (?:have|own) an? (?:mac|windows|linux)\w*
+  (?:would|id|wed|d) like|feel free|no (?:idea|clue)|drop in|(?:(?:the|its|whose) )?(?:cheapest|entry|lowest|first) paid (?:plan|tier)|any (?:os|platform)|(?:no|without(?: a)?) credit card(?: required| needed)?|(?:i|we) (?:dont|do not) (?:have|own) an? (?:mac|windows|linux)\w*
 
 negators: >
   not|no|non|never|nothing|none|neither|without|except|excluding|exclude|avoid|avoiding|minus|skip|besides|unlike

@@ -97,6 +97,14 @@ def test_what_is_on_topic_comes_from_the_catalogue(backups, finder):
     assert backups.find("knitting patterns", on_topic=True).outcome != "off_topic"
 
 
+def test_the_built_in_features_stay_out_of_another_field(backups):
+    assert not backups.find("backup for my phone before spring").intent.chips
+
+
+def test_what_others_do_is_no_wish(backups):
+    assert not backups.find("tax returns for clients who never pay on time").intent.constraints
+
+
 def test_a_taught_phrase_is_read_from_then_on(pupil):
     assert ids(pupil.find("backup that is procurement approved")) != "lockbox wizard"
     pupil.tools.explain("procurement approved", "with SSO")

@@ -28,6 +28,13 @@ def ids(found):
         ("Cursor is paid and Zed is free, which is better?", "Cursor; Zed"),
         ("alternative to Cursor that is closed source", "like Cursor; not open source"),
         ("something like Zed as long as it's open source", "like Zed; open source"),
+        (
+            "Windsurf doubled its prices, and we need it to work on Linux",
+            CHEAPER.replace("Cursor", "Windsurf") + "; on linux",
+        ),
+        ("Cursor lost two of my files", "like Cursor"),
+        ("Cursor rules generator", ""),
+        ("goose eggs recipe", ""),
         ("Something similar to Cursor at a reduced cost", CHEAPER),
         ("Looking to cut costs on Cursor", CHEAPER),
         ("Cursor substitute with more modest fees", CHEAPER),

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from core.find.constraints import LICENCE_FAMILIES, TEXT_FIELDS, licence_parts
 from core.find.inventory import Inventory
-from core.find.names import tokens
+from core.find.names import squash, tokens
 from core.find.parser.request import MarkedRequest
 from core.find.parser.wording import CUES, GLUE, IGNORED, pattern
 from core.find.types import Condition
@@ -51,6 +51,10 @@ def read_licences(request: MarkedRequest, inventory: Inventory) -> None:
 
 def read_platforms(request: MarkedRequest, inventory: Inventory) -> None:
     """A platform that the ontology doesn't list counts after a word such as "on", as its name may be any word."""
+    # As one item of a list of wishes, any platform's bare name will do: "receipt scanner, android, under $10".
+    for found in request.find(rf"(?<=[,;] )({one_of(inventory.platforms)})(?: only)?(?= ?(?:$|[,;.]))"):
+        name = next(name for name in inventory.platforms if squash(name) == squash(found[1]))
+        request.mark(found.span(), Condition(field="platforms", values=(name,)))
     known = inventory.ontology.platforms
     for name, platform in known.items():
         for hard, phrases in ((True, one_of(platform.says)), (False, one_of(platform.hints))):

@@ -25,6 +25,7 @@ MAX_PHRASE_WORDS = 6
 MAX_PHRASES = 120  # A long request is read by its shorter phrases.
 _NEGATION = re.compile(rf"\b{NEGATOR}\b")
 _NEGATION_BEFORE = re.compile(rf"\b{NEGATOR}(?: {GLUE})* $")
+_NEGATED_VERB = re.compile(r"(?:never|\w+nt|do not)\b")
 _INDIFFERENT = re.compile(rf"\b{pattern('indifferent_before')}(?: \w+){{1,4}}$")
 _BREAK = re.compile(rf"[\0,;.!?():]|\b(?:but|and|or|than|{pattern('prefers_before')})\b")
 _PRICES = ("cheaper", "free", "wholly free")
@@ -172,6 +173,9 @@ class _Reader:
             start = negation.start()
         denied = bool(_NEGATION.search(self.text, start, whole.end))
         sure = score >= (scores.likely if self.has_reference or is_platform else scores.sure)
+        # A word of the catalogue, such as "bank" in one of accounting, may be all that brings it near to a wish.
+        if phrase.best.score < scores.likely and any(term in self.inventory.frequency for term in stems(phrase.text)):
+            sure = False
         if reading in _PRICES[1:] and not denied and " " not in whole.text:  # "Pay" is near to "pay nothing".
             sure = phrase.best.score >= scores.sure + 2 * scores.margin
             if not sure:
@@ -182,10 +186,20 @@ class _Reader:
                 if not sure or " " not in whole.text:
                     return None
                 sure = False
+            sure = sure and not self._tells_the_problem(start, whole.end, denied)
         if sure and score - wishes[1].score > scores.margin and not (is_platform and denied):
             return Rewrite(start, whole.end, reading)
         likely = (wish.reading for wish in wishes[:3] if wish.score >= scores.possible / 2)
         return Rewrite(start, whole.end, None, tuple(own for own in likely if own not in (TOPIC, ASIDE, REQUIREMENT)))
+
+    def _tells_the_problem(self, start: int, end: int, denied: bool) -> bool:
+        """Whether it is said of others ("clients [never pay]"), or the request is much nearer to a tool with it."""
+        others = re.search(r"([a-z]+[^s]s) (?:who |that )?$", self.text[:start])
+        if denied and others and others[1] not in IGNORED and _NEGATED_VERB.match(self.text, start):
+            return True
+        vectors = np.array(self.meanings.embed([self.text, f"{self.text[:start]}{self.text[end:]}".strip() or "tool"]))
+        with_it, without = (vectors @ self.inventory.vectors.T).max(axis=1)
+        return bool(with_it - without > self.meanings.cosines.as_near and self.text[:start] and self.text[end:])
 
     def _is_overruled(self, phrase: _Phrase) -> bool:
         """The words around may change the meaning: "track the [fees]", "[price] is irrelevant"."""

@@ -21,6 +21,8 @@ _ALTERNATIVES = re.compile(rf"\b(?:{_ALTERNATIVE}|else|others?|something|anythin
 _PRICED = re.compile(rf"\b(?:{_CHEAPER}|less|more|expensive|pricier|dearer|price|cost) $")
 _CONTEXT = re.compile(rf"(?<!pay )(?<!paying )\b{pattern('leads_to_context')} $")
 _STATES = re.compile(rf" {pattern('states')}\b")
+_ANY_VERB = re.compile(r"(?: (?:just|now|still|also|always|never|\w+ly))* (?P<verb>[a-z]{3,}) (?P<next>\w*)")
+_STARTS_OBJECT = re.compile(r"my|our|its|me|us|\d+")
 _OBJECT = re.compile(
     rf"\b(?<!problem )(?<!issue )(?<!trouble )(?:{pattern('leads_to_context')}|(?<!i )like"
     r"|than|\w+ as|vs|what|much|does|do|is|can|an?) (?:the )?$"
@@ -230,12 +232,15 @@ class MentionReader:
         wants_another = _WANTS_ANOTHER.search(request.rest)
         if not listed or all(span.generic for span in spans):
             spans = [span for span in spans if not span.common or not (others or span.generic or len(spans) > 1)]
+        described = self._inventory.describes(" ".join(others))
+        if len(spans) == 1 and not found.places and self._is_complained_of(spans[0], described):
+            found.alternative = self._fill(found.references, spans)
+            return
         if not (listed or wants_another) and 2 * sum(map(self._inventory.knows, others)) < len(others):
             spans = [span for span in spans if self._is_well_known(span)]  # Not in "roast goose with plums".
         if not spans:
             return
         vacant = not (found.references or found.compared or found.unknown)
-        described = self._inventory.describes(" ".join(others))
         choosing = re.search(r"\b(?:which|should (?:i|we))\b", request.text)
         alone = self._ends_phrase(spans[-1]) and self._starts_phrase(spans[0], described)
         if vacant and listed and len(spans) > 1 and (choosing or (alone and not wants_another)):
@@ -245,7 +250,7 @@ class MentionReader:
         else:
             for span in spans:
                 # As in "We're on X; anything cheaper?"
-                in_use = wants_another and not described and "work" not in request.text
+                in_use = wants_another and not described and not re.search(r"\bwork\w* with", request.text)
                 starts = in_use or self._starts_phrase(span, described and not wants_another)
                 ends = self._ends_phrase(span) or (in_use and not _CONTEXT.search(request.text, 0, span.start))
                 if vacant and starts and ends:
@@ -262,6 +267,28 @@ class MentionReader:
                     found.places.append(Mention(span.named, span.start, span.end, is_subject=False))
                 request.take(span.start, span.end, keep=True)
 
+    def _is_complained_of(self, span: NameSpan, described: bool) -> bool:
+        """Any verb may say something of a tool ("X hiked its prices"), and so may a negation in its clause."""
+        text = self._request.text
+        if span.common or not span.named or span.named.certainty < 1 or self._is_context(span):
+            return False
+        opens = not any(map(is_content, TOKEN.findall(_CLAUSE_END.split(text[: span.start])[-1])))
+        if opens and self._has_verb(span) and not re.search(rf"\b{pattern('asks')}\b", text[: span.start]):
+            return True
+        return self._is_denied(span) and not described and self._is_well_known(span)
+
+    def _has_verb(self, span: NameSpan) -> bool:
+        """A verb is known by its object, or by its ending where it can't be a noun as in "X rules generator"."""
+        said = _ANY_VERB.match(self._request.rest, span.end)
+        if not said:
+            return False
+        verb, following = said["verb"], said["next"]
+        if is_content(verb) and _STARTS_OBJECT.fullmatch(following):
+            return True
+        may_be_noun = is_content(verb) and self._inventory.knows(verb)
+        is_name = self._request.text[span.start : span.end].capitalize() in self._request.typed
+        return bool(re.search(r"(?:ed|[^s]s)$", verb)) and not may_be_noun and (is_name or not is_content(following))
+
     def _lone_name(self) -> list[NameSpan]:
         """Where constraints are all else that a request holds, part of a name will do: "cheaper bolt"."""
         words = [
@@ -274,7 +301,7 @@ class MentionReader:
         """Whether its clause has a negation: "X never worked for us"."""
         text = self._request.text
         clause = _CLAUSE_END.split(text[: span.start])[-1] + _CLAUSE_END.split(text[span.end :])[0]
-        return bool(re.search(rf"\b(?:{NEGATOR}|didnt|wasnt)\b", clause))
+        return bool(re.search(rf"\b(?:{NEGATOR}|didnt|wasnt|hates|dislikes?)\b", clause))
 
     def _is_asked_about(self, span: NameSpan, outside: list[str]) -> bool:
         text = self._request.text
