@@ -13,13 +13,14 @@ from pages.widgets.common.controls import (
     MIN_MATCH,
     TAU,
     collection_picker,
+    reasoner_label,
     reasoner_switch,
     sliders,
 )
 from pages.widgets.common.draw import progress
 from pages.widgets.common.frame import page, tabs
 from pages.widgets.common.session import engine
-from pages.widgets.tuning import best, examples, inputs, view
+from pages.widgets.tuning import best, examples, inputs, model_costs, view
 
 
 def scores(labels: LabelSet, collection: Collection, reasoner: str, values: dict[str, Any]) -> None:
@@ -32,7 +33,7 @@ def scores(labels: LabelSet, collection: Collection, reasoner: str, values: dict
             if collection.kind == "workflows":
                 view.sweep_charts(study, options, evaluation)
                 best.apply_best(study, options, collection.name, reasoner)
-            view.worst_queries(evaluation, collection, {"reasoner": reasoner.capitalize(), **values})
+            view.worst_queries(evaluation, collection, {"reasoner": reasoner_label(reasoner), **values})
 
 
 with page("Tuning", "Choose settings on evidence from labelled queries."):
@@ -53,4 +54,6 @@ with page("Tuning", "Choose settings on evidence from labelled queries."):
         "Scores and settings": lambda: scores(labels, collection, reasoner, values) if labels else None,
         "Examples and learning": lambda: examples.show(collection, labels, lab.options(collection.name, **values)),
     }
+    if collection.kind == "workflows":
+        views["Model costs"] = lambda: model_costs.show(collection, labels, reasoner)
     tabs(views, "view")

@@ -6,6 +6,8 @@ from core.records.example import Example
 from tests.app_runner import button, html_of, opened
 from tests.fakes import WordEmbedder
 from tests.pages import scene
+from tests.plan.scripted import stock, workflow
+from tests.services.test_generating import IDS, writer
 
 TAB = {"view": "Examples and learning"}
 
@@ -49,3 +51,14 @@ def test_a_guest_sees_no_example_and_no_way_to_teach(engine):
         assert not app.exception
         assert ("2 examples" in html_of(app), "sweet" in html_of(app)) == (True, False)
         assert not [each.label for each in app.button if each.label.startswith(("Learn", "Withdraw"))]
+
+
+def test_a_model_writes_examples_after_a_confirmation_and_within_the_cap(make_engine, claude, home):
+    claude.script = writer
+    engine = stock(make_engine(WordEmbedder(), home=home, reasoner="local", **claude.settings), *map(workflow, IDS))
+    with opened("tuning", engine, view="Model costs") as app:
+        assert "takes 3 calls" in html_of(app.number_input[0].set_value(2).run())
+        assert claude.requests == []
+        assert "Still to do: 2 workflows" in html_of(button(app, "Allow the calls").click().run())
+        assert "Calls saved" in html_of(app.run())
+    assert (len(claude.requests), len(engine.examples())) == (2, 28)

@@ -9,6 +9,8 @@ from core.errors import InputError
 from core.store.base import Kind
 from pages.widgets.common.session import engine, page_state, visitor
 
+NO_MODEL = "Set ANTHROPIC_API_KEY to use Claude, or PLANSCOPE_OPENAI_URL and PLANSCOPE_OPENAI_MODEL for another."
+
 
 class Slider(NamedTuple):
     """A slider of whole numbers if its bounds and step are ints."""
@@ -70,7 +72,7 @@ def reasoner_switch(key: str = "reasoner") -> str:
     """The reasoner to pass to the engine. It is local for a guest, whatever the URL says."""
     locked, models = None, engine().models()
     if not models:
-        locked = "Set ANTHROPIC_API_KEY to use Claude, or PLANSCOPE_OPENAI_URL and PLANSCOPE_OPENAI_MODEL for another."
+        locked = NO_MODEL
     elif not visitor().trusted:
         locked = "Guests use the local reasoner."
     labels = {"local": "Local"} | ({"hybrid": "Hybrid"} | models if models else {"model": "Model"})
@@ -92,6 +94,11 @@ def reasoner_switch(key: str = "reasoner") -> str:
     page_state()["token_slot"] = st.empty()
     token_meter().add(0)
     return choice
+
+
+def reasoner_label(reasoner: str) -> str:
+    """As the switch shows it, and so as a link must spell it."""
+    return engine().models().get(reasoner, reasoner.capitalize())
 
 
 class TokenMeter:

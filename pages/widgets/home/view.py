@@ -9,7 +9,7 @@ from core.results import Pipeline
 from core.routing import Route
 from core.store.base import Kind
 from pages.widgets.common import draw
-from pages.widgets.common.controls import reasoner_switch
+from pages.widgets.common.controls import reasoner_label, reasoner_switch
 from pages.widgets.common.feedback import feedback_box
 from pages.widgets.common.frame import errors_shown
 from pages.widgets.common.navigation import PAGES, link
@@ -63,7 +63,7 @@ def answer(text: str) -> None:
             reasoner = reasoner_switch()
     kept = {name: st.query_params.get(name) for name in ("edits", "implied_steps") if pipeline == "plan"}
     label = f"Open in {title}, with all its controls"
-    link(pipeline, label, text, collection=collection, reasoner=reasoner.title(), **kept)
+    link(pipeline, label, text, collection=collection, reasoner=reasoner_label(reasoner), **kept)
     if pipeline == "plan":
         result = _plan(text, collection, reasoner)
     else:

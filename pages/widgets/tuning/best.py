@@ -75,7 +75,17 @@ def apply_best(study: Study, options: Options, collection: str, reasoner: str) -
         )
         with st.container(horizontal=True, vertical_alignment="bottom"):
             objective = _OBJECTIVES[st.selectbox("Maximise", list(_OBJECTIVES), key="objective", bind="query-params")]
-            cap = st.number_input("Mean price at most", 0.0, None, None, 100.0, "%g", "max_price", placeholder="No cap")
+            cap = st.number_input(
+                "Mean price at most",
+                0.0,
+                None,
+                None,
+                100.0,
+                "%g",
+                "max_price",
+                placeholder="No cap",
+                bind="query-params",
+            )
             name = st.text_input("Preset name", "tuned", MAX_NAME_CHARS, "preset_name")
             pressed = _apply_button(collection, name)
         if page_state().pop("awaiting_calls", None) == (study, name) or pressed:

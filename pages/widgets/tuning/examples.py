@@ -91,11 +91,11 @@ def _add(collection: Collection) -> None:
 
     def teach() -> str:
         example = Example(st.session_state[key], tuple(st.session_state[f"{key}_ids"]), source="feedback")
-        learned = engine().learning.teach(collection.name, [example])
+        engine().learning.teach(collection.name, [example])
         page_state()["examples_added"] = added + 1
-        return learned.summary
+        return f"Learned “{example.query[:80]}”: {example.in_words}."
 
-    with st.form(f"{key}_form"):
+    with st.form(f"{key}_form", enter_to_submit=False):  # Enter after the request alone would teach a refusal.
         draw.html(m.tag("p.ps-title", "Add an example"))
         with st.container(horizontal=True, vertical_alignment="bottom"):
             st.text_input("A request, as someone would type it", key=key, max_chars=MAX_QUERY_CHARS, autocomplete="off")
@@ -106,7 +106,9 @@ def _add(collection: Collection) -> None:
 def _listing(collection: Collection) -> None:
     learning, name = engine().learning, collection.name
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        search = st.text_input("Search the examples", key="example_search", placeholder="Words of a request, or an id")
+        search = st.text_input(
+            "Search the examples", key="example_search", placeholder="Words of a request, or an id", bind="query-params"
+        )
         export = partial(learning.export, name)
         st.download_button(
             "Label file", export, f"{name}-examples.jsonl", on_click="ignore", icon=":material/download:"

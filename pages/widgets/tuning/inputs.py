@@ -115,7 +115,8 @@ def _describe(labels: LabelSet | None, collection: Collection) -> None:
     if labels and labels.labels:
         size = len(labels.labels)
         heading = f"{size:,} labelled {'query' if size == 1 else 'queries'}"
-        detail = f"From {labels.name}. For {labels.refusals:,} of them the right result is none."
+        detail = f"From {labels.name}."
+        detail += f" For {labels.refusals:,} of them the right result is none." if labels.refusals else ""
     else:
         heading = "No labelled queries yet"
         needed = sheets.NEEDED_COLUMNS[collection.kind]
