@@ -47,7 +47,7 @@ def queue() -> None:
                 meter = markup.meter(run.confidence, theme.confidence_level(run.confidence)[1], below)
                 draw.html(markup.tag("p.ps-eyebrow", "Confidence"), meter)
                 with st.container(horizontal=True, vertical_alignment="center"):
-                    opened = st.toggle("Details", key=f"details_{run.id}")
+                    opened = st.toggle("Details", key=f"details_{run.id}", bind="query-params")
                     do_and_undo = partial(dismiss, run.id, True), partial(dismiss, run.id, False)
                     st.button(
                         "Dismiss", f"dismiss_{run.id}", on_click=actions.perform, args=do_and_undo, type="tertiary"

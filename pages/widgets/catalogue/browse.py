@@ -8,11 +8,11 @@ import streamlit as st
 from core.charts.words import count
 from core.errors import InputError
 from core.limits import MAX_QUERY_CHARS
-from core.services.browsing import GROUPS, RecordSummary
+from core.services.browsing import GROUPS, Listing, RecordSummary
 from core.store.base import Collection
 from pages.widgets.catalogue import editor, record
 from pages.widgets.catalogue.sidebar import NOUNS
-from pages.widgets.common import draw
+from pages.widgets.common import address, draw
 from pages.widgets.common.frame import errors_shown
 from pages.widgets.common.session import engine, visitor
 
@@ -29,9 +29,7 @@ def show(collection: Collection) -> None:
     left, right = st.columns([2, 3], gap="large")
     with left:
         search, group = _search_controls(collection)
-        pages_key = f"page_{collection.name}_{collection.count}_{group}_{search}"
-        offset = (st.session_state.get(pages_key, 1) - 1) * PAGE
-        listing = engine().catalogue.browse(collection.name, search, group, PAGE, offset)
+        page, listing = _page(collection, search, group)
         opened = _opened(collection) or next((one.id for one in listing.records), None)
         found = count(listing.total, NOUNS[collection.kind])
         st.caption(f"{found} for “{draw.plain(search)}”, best first" if search.strip() and listing.total else found)
@@ -39,12 +37,27 @@ def show(collection: Collection) -> None:
             for at, summary in enumerate(listing.records):
                 _list_item(summary, f"record_{at}{'_open' if summary.id == opened else ''}")
         if listing.total > PAGE:
-            st.pagination(ceil(listing.total / PAGE), key=pages_key, max_visible_pages=5, persist_state="page")
+            st.session_state["list_page"] = page
+            st.pagination(ceil(listing.total / PAGE), key="list_page", max_visible_pages=5, on_change=_turn_page)
     with right, errors_shown():
         if opened:
             record.show(collection, opened)
         else:
             st.info("Nothing matches. Try other words." if search else "This collection is empty.")
+
+
+def _page(collection: Collection, search: str, group: str | None) -> tuple[int, Listing]:
+    """The page that the address names or, if the list is not that long, the first."""
+    asked = "".join(address.read("page", (collection.name, search, group)))
+    page = max(int(asked), 1) if asked.isdecimal() and len(asked) < 8 else 1
+    listing = engine().catalogue.browse(collection.name, search, group, PAGE, (page - 1) * PAGE)
+    if page > 1 and not listing.records:
+        return 1, engine().catalogue.browse(collection.name, search, group, PAGE)
+    return page, listing
+
+
+def _turn_page() -> None:
+    address.write("page", [str(st.session_state["list_page"])])
 
 
 def _search_controls(collection: Collection) -> tuple[str, str | None]:
@@ -67,7 +80,8 @@ def _search_controls(collection: Collection) -> tuple[str, str | None]:
         list(groups),
         index=None,
         format_func=lambda group: f"{group} ({groups[group]:,})",
-        key=f"group_{collection.name}",
+        key="group",
+        bind="query-params",
         placeholder="All types",
         persist_state="page",
         label_visibility="collapsed",

@@ -74,6 +74,7 @@ def timings(trace: Sequence[Span], key: str) -> None:
         placeholder="Open a stage to see its inputs and outputs",
         label_visibility="collapsed",
         key=f"{key}_span",
+        bind="query-params",
     )
     if row is not None:
         span = trace[row]

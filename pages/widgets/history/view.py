@@ -73,7 +73,7 @@ def compared(older: Run, newer: Run) -> None:
         with differences:
             if isinstance(results[0], Plan) and isinstance(results[1], Plan):
                 _both_plans(results[0], results[1], names)
-            everything = st.toggle("Show what is the same too", key="show_same")
+            everything = st.toggle("Show what is the same too", key="show_same", bind="query-params")
             draw.html(_differences(facts if everything else changed, names))
     if times.open:
         with times:
