@@ -1,40 +1,26 @@
-"""The `planscope` command. Each module in `core.commands` brings its verbs, and imports the engine only to run one."""
+"""The `planscope` command. It imports next to nothing until it is ready for Ctrl-C."""
 
-import io
+import signal
 import sys
-from importlib import import_module
-from pkgutil import iter_modules
 
-import typer
-
-from core import commands
-from core.commands._terminal import fail
-from core.errors import PlanscopeError
-
-
-def build() -> typer.Typer:
-    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-
-    @app.callback(invoke_without_command=True)
-    def planscope(context: typer.Context) -> None:
-        """Plan tasks, find tools and ask a graph. With no command, open the dashboard."""
-        if context.invoked_subcommand is None:
-            import_module("core.commands.serve").serve()
-
-    for module in iter_modules(commands.__path__):
-        if not module.name.startswith("_"):
-            app.add_typer(import_module(f"core.commands.{module.name}").app)
-    return app
+INTERRUPTED = 128 + signal.SIGINT
 
 
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # Not every terminal has τ or é.
+    interrupts: list[int] = []
+
+    def interrupt(number: int, frame: object) -> None:
+        interrupts.append(number)
+        raise KeyboardInterrupt
+
+    before = signal.signal(signal.SIGINT, interrupt)
     try:
-        build()(prog_name="planscope")
-    except PlanscopeError as error:
-        fail(str(error))
-        sys.exit(1)
-    except OSError as error:  # Such as a full disk behind standard output.
-        fail(f"{error.filename or 'Input or output failed'}: {error.strerror or error}.")
-        sys.exit(1)
+        from core.commands._program import run
+
+        run()
+    except BaseException:
+        if interrupts:  # A library that is interrupted while it loads may raise an error of its own.
+            sys.exit(INTERRUPTED)
+        raise
+    finally:
+        signal.signal(signal.SIGINT, before)

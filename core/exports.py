@@ -19,7 +19,10 @@ def safe_cell(value: object) -> str:
 
 
 def to_csv(rows: Iterable[Mapping[str, object]], columns: Sequence[str] | None = None) -> bytes:
-    """UTF-8 with the byte-order mark that Excel needs. Without `columns`, every key in order of first use."""
+    """UTF-8 with the byte-order mark that Excel needs. Without `columns`, every key in order of first use.
+
+    NUL becomes U+FFFD, as no reader takes a file that holds one for text.
+    """
     listed = list(rows)
     header = list(dict.fromkeys(key for row in listed for key in row)) if columns is None else columns
     out = io.StringIO()
@@ -27,7 +30,7 @@ def to_csv(rows: Iterable[Mapping[str, object]], columns: Sequence[str] | None =
     writer = csv.writer(out, quoting=csv.QUOTE_ALL)
     writer.writerow(map(safe_cell, header))
     writer.writerows([safe_cell(row.get(column)) for column in header] for row in listed)
-    return out.getvalue().encode("utf-8-sig", "replace")
+    return out.getvalue().replace("\0", "\ufffd").encode("utf-8-sig", "replace")
 
 
 def to_json_lines(rows: Iterable[Mapping[str, object]]) -> bytes:

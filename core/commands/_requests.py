@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar, get_args
 
 import typer
 
-from core.commands._terminal import progress_bars, say, warn
+from core.commands._terminal import json_option, progress_bars, say, warn
 from core.errors import InputError
 from core.settings import ReasonerName
 
@@ -24,7 +24,7 @@ R = TypeVar("R", bound="Result | Matches")
 Reasoner = StrEnum("Reasoner", get_args(ReasonerName))  # type: ignore[misc]
 TextArgument = Annotated[str | None, typer.Argument(help="The request, in plain words.", show_default=False)]
 CollectionOption = Annotated[str | None, typer.Option("--collection", "-c", help="The collection to use.")]
-JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object a line, and nothing else.")]
+JsonOption = Annotated[bool, json_option("Print one JSON object a line, and nothing else.")]
 BatchOption = Annotated[Path | None, typer.Option(help='A file with one {"id", "query"} a line.')]
 TaskTypeOption = Annotated[str | None, typer.Option(help="Only workflows of this type.")]
 StateOption = Annotated[str | None, typer.Option(help="Only workflows for this state.")]

@@ -13,6 +13,7 @@ from core.commands._requests import JsonOption, open_engine
 from core.commands._terminal import progress_bars, say, table, warn
 from core.commands.schema import KeyOption, key_choices, show_foreign_keys
 from core.errors import InputError
+from core.files import write_whole
 
 if TYPE_CHECKING:
     from core.readers.draft import Input
@@ -98,10 +99,7 @@ def export(
         sys.stdout.buffer.write(data)
         sys.stdout.flush()
         return
-    try:
-        output.write_bytes(data)
-    except OSError as error:
-        raise InputError(f"{output}: {error.strerror}.") from None
+    write_whole(output, data)
     say(f"Wrote “{name}” to {output} ({len(data):,} bytes).")
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from core.commands._requests import CollectionOption, JsonOption, ReasonerOption, open_engine
-from core.commands._terminal import progress_bars, say, table, warn
+from core.commands._terminal import json_option, progress_bars, say, table, warn
 from core.commands.catalogue import column_mapping
 from core.errors import InputError
 
@@ -35,7 +35,7 @@ class Objective(StrEnum):
 def evaluate(
     file: Annotated[Path | None, typer.Argument(help="Labelled queries: JSON Lines, CSV or Excel.")] = None,
     collection: CollectionOption = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object, and nothing else.")] = False,
+    as_json: Annotated[bool, json_option("Print one JSON object, and nothing else.")] = False,
     reasoner: ReasonerOption = None,
     feedback: Annotated[bool, typer.Option("--feedback", help="Add the runs marked right or corrected.")] = False,
     maps: Annotated[

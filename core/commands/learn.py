@@ -9,7 +9,7 @@ import typer
 
 from core.commands._generating import generate_examples
 from core.commands._requests import CollectionOption, JsonOption, open_engine
-from core.commands._terminal import progress_bars, say, table, warn
+from core.commands._terminal import json_option, progress_bars, say, table, warn
 from core.commands.catalogue import column_mapping
 from core.errors import InputError
 
@@ -62,7 +62,7 @@ def list_examples(
     context: typer.Context,
     collection: CollectionOption = None,
     search: Annotated[str, typer.Option(help="Only those with this text in the request or in an id.")] = "",
-    as_json: Annotated[bool, typer.Option("--json", help="Print a label file, which `learn` takes back.")] = False,
+    as_json: Annotated[bool, json_option("Print a label file, which `learn` takes back.")] = False,
 ) -> None:
     from core.readers.examples import label_line
     from core.records.example import SOURCES

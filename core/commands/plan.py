@@ -27,6 +27,7 @@ from core.commands._requests import (
 )
 from core.commands._terminal import say, table, warn
 from core.errors import InputError
+from core.files import write_whole
 from core.language.costs import cost
 
 if TYPE_CHECKING:
@@ -95,7 +96,7 @@ def plan(
     def run(engine: "Engine", task: str) -> "Plan":
         result = plan_with(engine, task, learn(engine, task, pick) if pick else None)
         if report:
-            report.write_text(engine.export_plan(result, "report"), encoding="utf-8")
+            write_whole(report, engine.export_plan(result, "report").encode())
             warn(f"Wrote {report}.")
         return result
 

@@ -19,6 +19,7 @@ from core.services.backends import make_store, make_uncached_embedder
 from core.settings import Settings
 from core.store.cache import MIGRATIONS as CACHE_MIGRATIONS
 from core.store.database import Database
+from core.store.embedded.store import MIGRATIONS as STORE_MIGRATIONS
 
 LOW_SPACE = 200 * MB
 
@@ -71,23 +72,29 @@ def _home(settings: Settings) -> str:
 
 def _store(settings: Settings) -> str:
     store = make_store(settings)
-    store.check()
+    if store.name == "embedded":
+        _check_file(Database(settings.home / "store.db", STORE_MIGRATIONS))
+    else:
+        store.check()
     held = ", ".join(f"{collection.name} ({collection.count:,})" for collection in store.collections())
     return f"{store.describe()} holds {held or 'no collections yet'}"
 
 
 def _history(settings: Settings) -> str:
-    database = history_database(settings.home)
-    database.check()
-    return str(database.path)
+    return _check_file(history_database(settings.home))
 
 
 def _cache(settings: Settings) -> str:
-    database = Database(settings.home / "cache.db", CACHE_MIGRATIONS)
     try:
-        database.check()
+        return _check_file(Database(settings.home / "cache.db", CACHE_MIGRATIONS))
     except StoreError as error:
         raise StoreError(f"{error} It only holds what can be made again, so it is safe to delete.") from error
+
+
+def _check_file(database: Database) -> str:
+    database.check()
+    with database.write():
+        pass
     return str(database.path)
 
 

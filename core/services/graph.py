@@ -14,6 +14,7 @@ from core.ask.parser.lexicon import Lexicon, parse_synonyms
 from core.ask.parser.loading import SYNONYM_FILE, load_lexicon, own_synonyms
 from core.ask.types import Answer, AskOptions, Subgraph
 from core.errors import InputError, StoreError
+from core.files import write_whole
 from core.retrieval.indexing import check_fit
 from core.services.merging import merged_lines
 from core.services.options import resolve
@@ -103,11 +104,9 @@ class GraphService:
         self._workspace.visitor.must_be_trusted("edit synonyms")
         parse_synonyms(text, "The synonyms")
         text = text if opened is None else merged_lines(opened, text, self.synonyms())
-        draft = self._home / f"{SYNONYM_FILE}.new"
         try:
             self._home.mkdir(parents=True, exist_ok=True)
-            draft.write_text(text, encoding="utf-8", errors="replace")
-            draft.replace(self._home / SYNONYM_FILE)
+            write_whole(self._home / SYNONYM_FILE, text.encode(errors="replace"))
         except OSError as error:
             raise StoreError(f"Can't write {self._home / SYNONYM_FILE}: {error.strerror}.") from None
 

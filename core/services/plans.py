@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from core import limits
+from core.errors import StoreError
 from core.plan import edits, pipeline
 from core.plan.decision_map import decision_map
 from core.plan.listing import Matches, SearchOptions, search
@@ -35,7 +36,7 @@ class PlanService:
         **overrides: Any,
     ) -> PlanOptions:
         """`pin`, `exclude` and `subtasks` are short ways to write `edits`, and add to any that are given."""
-        saved = self._workspace.presets.values(collection_name(collection or DEFAULT_COLLECTIONS["workflows"]), preset)
+        saved, _ = self._saved(collection, preset)
         options = resolve(PlanOptions, self._workspace.settings, overrides, saved)
         if not (pin or exclude) and subtasks is None:
             return options
@@ -61,6 +62,8 @@ class PlanService:
         context = self._workspace.context(
             "workflows", collection, reasoner=reasoner, on_span=on_span, max_calls=max_calls
         )
+        if fault := self._saved(collection, preset)[1]:
+            context.notice(fault)
         return self._workspace.record(pipeline.plan(task, context, chosen))
 
     def decision_map(
@@ -85,6 +88,16 @@ class PlanService:
         chosen = resolve(SearchOptions, self._workspace.settings, options | {"exclude": _ids(exclude)})
         text, context = limits.checked_query(text), self._workspace.context("workflows", collection, reasoner="local")
         return search(text, context, chosen)
+
+    def _saved(self, collection: str | None, preset: str | None) -> tuple[dict[str, Any], str]:
+        """The preset's options or, if none was named and history can't be read, a notice in their place."""
+        name = collection_name(collection or DEFAULT_COLLECTIONS["workflows"])
+        try:
+            return self._workspace.presets.values(name, preset), ""
+        except StoreError as error:
+            if preset is not None:
+                raise
+            return {}, f"No preset was applied. {error}"
 
 
 def _ids(given: Ids) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """The sample data is given once: what was deleted or withdrawn doesn't come back."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from core.errors import InputError, StoreError
@@ -20,7 +21,8 @@ def pending(workspace: Workspace) -> dict[Kind, list[Path]]:
     due = []
     for kind in _FILES:
         if workspace.store.has_held(name := DEFAULT_COLLECTIONS[kind]):
-            mark_done(workspace, name)
+            with suppress(StoreError):  # A home that can't be written is still read.
+                mark_done(workspace, name)
         elif not ((mark := _marker_file(workspace, name)) and mark.exists()):
             due.append(kind)
     return {kind: paths for kind in due if (paths := sorted(SAMPLE_DATA.glob(_FILES[kind])))}

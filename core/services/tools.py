@@ -8,6 +8,7 @@ from typing import Any
 from core import limits
 from core.calibration import Weights, calibration_for
 from core.errors import InputError
+from core.files import write_whole
 from core.find import ontology, pipeline
 from core.find.cues import Cues, cues
 from core.find.editing import edited, is_readable
@@ -123,7 +124,7 @@ class ToolService:
         try:
             if not self.ontology_path.exists():
                 self.ontology_path.parent.mkdir(parents=True, exist_ok=True)
-                self.ontology_path.write_text(ontology.packaged(ontology.FILE_NAME), encoding="utf-8")
+                write_whole(self.ontology_path, ontology.packaged(ontology.FILE_NAME).encode())
         except OSError as error:
             raise InputError(f"{self.ontology_path}: {error.strerror}.") from None
         ontology.load_ontology(self.ontology_path)

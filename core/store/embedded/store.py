@@ -1,7 +1,7 @@
 """The embedded store: every collection in one SQLite file."""
 
 import json
-import os
+import logging
 import sqlite3
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple
@@ -44,12 +44,15 @@ class EmbeddedStore:
         self._database = Database(home / "store.db", MIGRATIONS)
         self._loaded: dict[str, Loaded] = {}
         self._lock = Lock()
+        self._warned = ""
 
     def collections(self) -> list[Collection]:
+        self._warn_if_read_only()
         with self._database.read() as db:
             return [Collection(*row) for row in db.execute("SELECT * FROM collections ORDER BY name")]
 
     def open(self, name: str) -> EmbeddedIndex | None:
+        self._warn_if_read_only()
         snapshot = self._database.snapshot()
         with snapshot.read() as db:
             if (collection := _collection(db, name)) is None:
@@ -98,7 +101,7 @@ class EmbeddedStore:
         return self.open(name) is not None
 
     def writable(self) -> bool:
-        return not self._database.path.exists() or os.access(self._database.path, os.W_OK)
+        return not self._database.read_only()
 
     def check(self) -> None:
         """Raises if the store is damaged. It runs before each write of records, which would make a rescue harder."""
@@ -106,6 +109,11 @@ class EmbeddedStore:
 
     def describe(self) -> str:
         return str(self._database.path)
+
+    def _warn_if_read_only(self) -> None:
+        if (reason := self._database.read_only()) and reason != self._warned:
+            logging.getLogger(__name__).warning("Warning: collections can be read, but not changed. %s", reason)
+        self._warned = reason
 
 
 def _delete(db: sqlite3.Connection, name: str) -> None:

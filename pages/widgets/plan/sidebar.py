@@ -81,7 +81,9 @@ def sliders(setup: Setup) -> Setup:
 def _preset(collection: str) -> str:
     """The preset that sets the sliders' defaults. Choosing one changes this view alone, so guests may."""
     presets = engine().history.presets
-    saved = {preset.name: preset for preset in presets.all(collection)}
+    saved = {}
+    with errors_shown():  # A damaged history must not stop the page.
+        saved = {preset.name: preset for preset in presets.all(collection)}
     if not saved:
         return NO_PRESET
     names = [*saved, NO_PRESET]
