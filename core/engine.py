@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from core.services.lab import Lab
     from core.services.learning import Learned, Learning
     from core.services.plans import PlanService
+    from core.services.refitted_router import RefittedRouter
     from core.services.teaching import Teaching
     from core.services.tools import ToolService
 
@@ -173,9 +174,7 @@ class Engine:
 
     def route(self, text: str, collection: str | None = None) -> "Route":
         """Which pipeline and collection a request belongs to, and why."""
-        from core.services.router import route
-
-        return route(self.workspace, text, collection)
+        return self.router.route(text, collection)
 
     def query(
         self, text: str, collection: str | None = None, *, reasoner: ReasonerName | None = None
@@ -202,6 +201,12 @@ class Engine:
         from core.services.auditing import Auditing
 
         return Auditing(self.workspace)
+
+    @property
+    def router(self) -> "RefittedRouter":
+        from core.services.refitted_router import RefittedRouter
+
+        return RefittedRouter(self.workspace)
 
     @property
     def plans(self) -> "PlanService":

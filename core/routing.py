@@ -1,8 +1,10 @@
 """The policy that sends a request to plan, find or ask. Each pipeline says how much it recognises of the text."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from pydantic import Field
 
 from core.ask.cues import Cues as GraphCues
 from core.calibration import Cosines
@@ -23,6 +25,16 @@ _TWO_STEPS = re.compile(r"\b(?:then|after that|afterwards)\b", re.I)
 _OWN_WORK = re.compile(r"\b(?:my|our|this|these)\b", re.I)
 
 
+@dataclass(frozen=True)
+class Bid:
+    """A score near 1 is close to proof; around 0.5 it rests on similarity alone."""
+
+    pipeline: Pipeline
+    collection: str
+    score: float
+    reason: str
+
+
 class Route(Frozen):
     """`alternatives` has the best collection for each pipeline that has one, so that the user can override.
 
@@ -34,16 +46,7 @@ class Route(Frozen):
     reason: str
     alternatives: dict[Pipeline, str]
     search: bool = False
-
-
-@dataclass(frozen=True)
-class Bid:
-    """A score near 1 is close to proof; around 0.5 it rests on similarity alone."""
-
-    pipeline: Pipeline
-    collection: str
-    score: float
-    reason: str
+    bids: tuple[Bid, ...] = Field(default=(), exclude=True, repr=False)
 
 
 def plan_bid(collection: str, text: str, orders: bool, cosine: float, title: str, cosines: Cosines) -> Bid:
@@ -98,7 +101,18 @@ def choose(bids: Sequence[Bid]) -> Route:
     best = ranked[0]
     alternatives = {bid.pipeline: bid.collection for bid in reversed(ranked)}
     reason = best.reason if len(bids) > 1 else f"The collection {best.collection} is the only one to look in."
-    return Route(pipeline=best.pipeline, collection=best.collection, reason=reason, alternatives=alternatives)
+    return Route(
+        pipeline=best.pipeline, collection=best.collection, reason=reason, alternatives=alternatives, bids=bids
+    )
+
+
+def lifted(route: Route, lifts: Mapping[str, float], reason: str) -> Route:
+    """The route once each collection's bid is raised by its lift. It has the `reason` if that changes the winner."""
+    bids = [replace(bid, score=bid.score + lifts.get(bid.collection, 0)) for bid in route.bids]
+    new = choose(bids)
+    if new.collection == route.collection or not any(lifts.get(bid.collection) for bid in bids):
+        return route
+    return new.model_copy(update={"reason": reason, "bids": route.bids})
 
 
 def _asks_for_a_tool(text: str) -> bool:

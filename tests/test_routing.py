@@ -4,6 +4,7 @@ import pytest
 
 from core.demos import demos
 from core.errors import InputError
+from core.history.visitor import Visitor
 
 
 @pytest.fixture(scope="module")
@@ -55,6 +56,20 @@ def test_the_command_says_why_and_can_be_overridden(samples, planscope, monkeypa
     assert planscope("query", "Forecast our sales").out.startswith("Sent to plan. It reads as a task")
     forced = json.loads(planscope("query", "Forecast our sales", "--pipeline", "find", "--json").out)
     assert (forced["pipeline"], forced["routed_because"]) == ("find", "You chose it.")
+    assert samples.route("Forecast our sales").pipeline == "find"
+    samples.router.override("Forecast our sales", None)
+
+
+def test_the_router_is_refitted_on_overrides(samples):
+    request, near, far = "Review this pull request", "Review the pull requests", "Forecast our revenue"
+    samples.for_visitor(Visitor("guest", trusted=False), None).router.override(request, "find")
+    assert [samples.route(text).pipeline for text in (request, near, far)] == ["plan"] * 3
+    samples.router.override(request, "find")
+    assert [samples.route(text).pipeline for text in (request.upper(), near, far)] == ["find", "find", "plan"]
+    assert "were sent there before" in samples.route(near).reason
+    assert samples.route(request, "workflows").pipeline == "plan"
+    samples.router.override(request, None)
+    assert [samples.route(text).pipeline for text in (request, near)] == ["plan"] * 2
 
 
 def test_a_workflows_own_title_is_planned_though_the_graph_knows_its_words(engine, tmp_path):

@@ -1,5 +1,6 @@
 """`planscope query`: one search box for all three pipelines."""
 
+from contextlib import suppress
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -17,7 +18,7 @@ from core.commands._requests import (
     open_engine,
 )
 from core.commands._terminal import say
-from core.errors import InputError
+from core.errors import InputError, StoreError
 
 if TYPE_CHECKING:
     from core.engine import Engine
@@ -40,7 +41,9 @@ def query(
     as_json: JsonOption = False,
     batch: BatchOption = None,
     reasoner: ReasonerOption = None,
-    pipeline: Annotated[Target | None, typer.Option(case_sensitive=False, help="Override the router.")] = None,
+    pipeline: Annotated[
+        Target | None, typer.Option(case_sensitive=False, help="Override the router, which learns from it.")
+    ] = None,
 ) -> None:
     """Send a request to plan, find or ask, and say why."""
     engine, routed = open_engine(reasoner), dict[str, Any]()
@@ -51,6 +54,9 @@ def query(
         chosen, reason = (pipeline.value, "You chose it.") if pipeline else (route.pipeline, route.reason)
         if chosen not in route.alternatives:
             raise InputError(f"No collection here serves {chosen}. The choices are: {', '.join(route.alternatives)}.")
+        if pipeline and not (batch or collection):
+            with suppress(StoreError):  # A history that can't be written must not hide the answer.
+                engine.router.override(request, pipeline.value)
         routed["routed_because"] = reason
         if route.search and not pipeline:
             return engine.search(request, route.collection)

@@ -63,6 +63,15 @@ MIGRATIONS = [
         PRIMARY KEY (collection, name)
     )
     """,
+    """
+    CREATE TABLE overrides (
+        id TEXT PRIMARY KEY,
+        created TEXT NOT NULL,
+        query TEXT NOT NULL,
+        collection TEXT NOT NULL,
+        shortfall REAL NOT NULL
+    )
+    """,
 ]
 
 

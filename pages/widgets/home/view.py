@@ -1,5 +1,7 @@
 """The parts of the first screen."""
 
+from functools import partial
+
 import streamlit as st
 
 from core.engine import Engine
@@ -8,7 +10,7 @@ from core.report import markup as m
 from core.results import Pipeline
 from core.routing import Route
 from core.store.base import Kind
-from pages.widgets.common import draw
+from pages.widgets.common import actions, draw
 from pages.widgets.common.controls import reasoner_label, reasoner_switch
 from pages.widgets.common.feedback import feedback_box
 from pages.widgets.common.frame import errors_shown
@@ -55,7 +57,16 @@ def answer(text: str) -> None:
         page_state()["routed"], st.session_state["to"] = text, "Auto"
     with st.container(horizontal=True, vertical_alignment="top", gap="medium"):
         choices = ["Auto", *(PAGES[name].title for name in _PITCHES if name in collections)]
-        to = st.segmented_control("Send to", choices, default="Auto", required=True, key="to", bind="query-params")
+        to = st.segmented_control(
+            "Send to",
+            choices,
+            default="Auto",
+            required=True,
+            key="to",
+            bind="query-params",
+            on_change=actions.perform,
+            args=(partial(_override, text),),
+        )
         pipeline = next((name for name in collections if PAGES[name].title == to), route.pipeline)
         collection, title = collections[pipeline], PAGES[pipeline].title
         draw.html(_reason(route, pipeline, collection))
@@ -70,6 +81,13 @@ def answer(text: str) -> None:
         result = run(getattr(Engine, pipeline), text, collection, {"reasoner": reasoner})
         history_view.show(result, "home")
     feedback_box(result)
+
+
+def _override(text: str) -> None:
+    """A click teaches the router, and Auto takes that back. A link that names a pipeline does neither."""
+    engine().router.override(
+        text, next((name for name in _PITCHES if PAGES[name].title == st.session_state["to"]), None)
+    )
 
 
 def _plan(task: str, collection: str, reasoner: str) -> Plan:
