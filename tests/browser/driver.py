@@ -29,11 +29,15 @@ class Server:
         return f"http://127.0.0.1:{self.port}/{path}?{urlencode(parameters, doseq=True)}".removesuffix("?")
 
 
-@contextmanager
-def serving(home: Path, script: Path = APP, **environment: str) -> Iterator[Server]:
+def free_port() -> int:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+        return int(probe.getsockname()[1])
+
+
+@contextmanager
+def serving(home: Path, script: Path = APP, port: int = 0, **environment: str) -> Iterator[Server]:
+    port = port or free_port()
     command = [sys.executable, "-m", "streamlit", "run", str(script), f"--server.port={port}"]
     flags = ["--server.address=127.0.0.1", "--server.headless=true", "--logger.hideWelcomeMessage=true"]
     process = subprocess.Popen(command + flags, env=os.environ | {"PLANSCOPE_HOME": str(home)} | environment)

@@ -91,6 +91,8 @@ def visitor_with(engine, user=(), headers=()):
         ({"is_logged_in": True, "email": "Ana@Example.com", "email_verified": True}, True),
         ({"is_logged_in": True, "email": "bo@example.com"}, True),
         ({"is_logged_in": True, "email": "ana@example.com", "email_verified": False}, False),
+        ({"is_logged_in": True, "email": "ana@example.com", "exp": 1_000_000_000}, False),
+        ({"is_logged_in": True, "email": "ana@example.com", "exp": 9_000_000_000}, True),
         ({"is_logged_in": True, "email": "na@example.com"}, False),
         ({"is_logged_in": True, "email": ""}, False),
         ({"is_logged_in": True}, False),

@@ -14,7 +14,7 @@ from core.report.sections import Section
 from core.results import Result
 from pages.widgets.common import actions, address, draw, presentation
 from pages.widgets.common.navigation import QUERY_KEYS
-from pages.widgets.common.session import engine, is_shared, page_state, visitor
+from pages.widgets.common.session import engine, is_shared, page_state, sign_in_expired, signed_in_email, visitor
 
 _HERE = Path(__file__).parent
 _STYLE = f"<style>{markup.STYLE}{(_HERE / 'style.css').read_text(encoding='utf-8')}</style>"
@@ -96,14 +96,24 @@ def _index_samples() -> None:
         st.session_state["_samples_checked"] = True
 
 
+def _access() -> str:
+    email = signed_in_email()
+    if email and visitor().trusted:
+        return f"Signed in as {draw.plain(email)}"
+    if not st.user.get("is_logged_in"):
+        why = "you can query and move sliders"
+    elif sign_in_expired():
+        why = "your sign-in has expired"
+    else:
+        why = f"{draw.plain(email)} is not on the list" if email else "your provider gave no verified address"
+    return f":material/visibility: Guest: {why}"
+
+
 def _show_access() -> None:
-    who, signed_in = visitor(), st.user.get("is_logged_in")
+    signed_in = st.user.get("is_logged_in")
     with st.container(horizontal=True, vertical_alignment="center", key="access"):
-        if who.trusted:
-            st.caption(f"Signed in as {draw.plain(who.id)}", width="content")
-        else:
-            st.caption(":material/visibility: Guest: you can query and move sliders", width="content")
-        if signed_in:
+        st.caption(_access(), width="content")
+        if signed_in and not sign_in_expired():
             st.button("Sign out", on_click=st.logout, type="tertiary")
         elif signed_in is not None:  # Streamlit sets it only where a provider is configured.
             st.button("Sign in", on_click=st.login, type="tertiary")

@@ -1,5 +1,6 @@
 """Who this visitor is, and their view of the one engine that all visitors share."""
 
+import time
 from typing import Any
 from urllib.parse import urlsplit
 from uuid import uuid4
@@ -41,14 +42,20 @@ def visitor() -> Visitor:
     """Only a trusted one may import, delete, edit, change presets, read others' history or spend model tokens."""
     if not is_shared():
         return OWNER
-    if email := _signed_in_email():
+    if email := signed_in_email():
         allowed = _shared_engine().settings.allowed_users.lower().replace(",", " ").split()
         return Visitor(email, trusted=email in allowed)
     return Visitor(st.session_state.setdefault("_guest", f"guest-{uuid4().hex}"), trusted=False)
 
 
-def _signed_in_email() -> str | None:
+def signed_in_email() -> str | None:
     # Some providers let people claim any address, and say so in `email_verified`; others leave that claim out.
     verified = str(st.user.get("email_verified", True)).lower() == "true"
-    email = st.user.get("email")
-    return email.lower() if st.user.get("is_logged_in") is True and verified and isinstance(email, str) else None
+    email, current = st.user.get("email"), st.user.get("is_logged_in") is True and not sign_in_expired()
+    return email.lower() if current and verified and isinstance(email, str) else None
+
+
+def sign_in_expired() -> bool:
+    """Streamlit keeps an identity for 30 days, however soon the provider said that it ends."""
+    expiry = st.user.get("exp")
+    return isinstance(expiry, int | float) and expiry <= time.time()
