@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from core.plan.listing import Match
 from core.records.graph import Entity
 from core.records.tool import Tool
 from core.records.workflow import Workflow
@@ -25,8 +26,11 @@ class RecordSummary(Frozen):
 
 @dataclass(frozen=True)
 class Listing:
+    """In a search of workflows, `matches` has the score and the reason of each hit, by id."""
+
     records: list[RecordSummary]
     total: int
+    matches: dict[str, Match]
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,8 @@ from core import limits
 from core.calibration import calibration_for
 from core.errors import InputError
 from core.history.visitor import OWNER
+from core.plan.evidence import search_filters
+from core.plan.listing import asks_for_a_list
 from core.readers.draft import KINDS, Draft, Input, read_draft, sheet_columns
 from core.readers.mapping import Column
 from core.readers.workflows.example_field import with_field_examples
@@ -23,6 +25,7 @@ from core.services import exporting, import_cache, samples
 from core.services.browsing import GROUPS, Branch, Listing, family, summarise
 from core.services.import_report import ImportReport, prepared
 from core.services.merging import merged
+from core.services.plans import PlanService
 from core.services.workspace import DEFAULT_COLLECTIONS, Workspace
 from core.store.base import Collection, Document, Index, Kind, collection_name
 from core.store.filters import Filter
@@ -180,18 +183,36 @@ class Catalogue:
         return saved
 
     def browse(
-        self, collection: str, search: str = "", group: str | None = None, limit: int = 50, offset: int = 0
+        self,
+        collection: str,
+        search: str = "",
+        group: str | None = None,
+        limit: int = 50,
+        offset: int = 0,
+        filters: Mapping[str, Any] = {},
     ) -> Listing:
-        """One page of records: all by id, or those that match the search, best first. `group` is a type or category."""
+        """One page of records: all by id, or those that match the search, best first.
+
+        `group` is a type or category. Workflows also take a plan's `filters`.
+        """
         index = self._workspace.index(collection)
-        filters = [Filter(GROUPS[index.collection.kind], frozenset({keyword(group)}))] if group else []
-        ids = self._matching(index, search, filters)
+        passing = [Filter(GROUPS[index.collection.kind], frozenset({keyword(group)}))] if group else []
+        matches = {}
+        if index.collection.kind == "workflows":
+            plans, filters = PlanService(self._workspace), {**filters, "task_type": group}
+            passing = list(search_filters(plans.options(collection, filters=filters)))
+            if search.strip() and index.collection.count:
+                found = plans.search(search, collection, top_k=SEARCH_HITS, filters=filters)
+                matches = {match.workflow_id: match for match in found.results}
+        is_question = index.collection.kind == "workflows" and asks_for_a_list(search.strip())
+        ids = list(matches) if is_question else self._matching(index, search, passing)
         page, total = ids[offset : offset + limit], len(ids)
         if index.collection.table_rows:
             from core.services.graph_browsing import page_with_rows
 
             page, total = page_with_rows(index, ids, search, group, slice(offset, offset + limit), SEARCH_HITS)
-        return Listing([summarise(index.collection.kind, document) for document in _documents(index, page)], total)
+        records = [summarise(index.collection.kind, document) for document in _documents(index, page)]
+        return Listing(records, total, matches)
 
     def record(self, collection: str, id: str) -> Document:
         return _documents(self._workspace.index(collection), [id])[0]

@@ -39,3 +39,15 @@ def test_with_no_collection_the_page_says_so(engine):
     with opened("home", engine, q="anything") as app:
         assert not app.exception
         assert "collection" in app.error[0].value
+
+
+def test_a_question_about_workflows_gets_their_list_unless_a_plan_is_chosen(samples):
+    question = "Which workflows use Docker?"
+    with opened("home", samples, q=question) as app:
+        assert "“Docker” in its title" in html_of(app)
+        assert not app.get("plotly_chart")
+        assert "Sent to Plan, as you chose" in html_of(app.segmented_control("to").set_value("Plan").run())
+    with opened("catalogue", samples, search=question) as app:
+        listed = [button.label for button in app.button if button.key and button.key.startswith("record_")]
+        assert len(listed) == len(samples.search(question).results) > 0
+        assert all("Docker” in its" in label for label in listed)

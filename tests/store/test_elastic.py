@@ -49,7 +49,8 @@ def refusing_last_item(server, status, error):
 
 def test_the_indices_of_a_workflow_collection(store, server):
     apply_update(store, WordEmbedder(), "c", "workflows", lambda _: Update([doc("a", steps=["gather forms"])]))
-    made = {r.path.split(".")[-1]: r.json() for r in server.relay.requests if b"dense_vector" in r.body}
+    creating = (request for request in server.relay.requests if b"dense_vector" in request.body)
+    made = {request.path.partition("?")[0].split(".")[-1]: request.json() for request in creating}
     assert list(made) == ["workflows", "workflows_nodes"]
     for body in made.values():
         fields = body["mappings"]["properties"]

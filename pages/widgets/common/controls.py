@@ -1,6 +1,7 @@
 """The controls that several pages have. Each lives in the URL under its key, so a link reproduces the view."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import streamlit as st
@@ -9,6 +10,7 @@ from core.errors import InputError
 from core.store.base import Kind
 from pages.widgets.common.session import engine, page_state, visitor
 
+_FACETS = {"task_type": "Task type", "state": "State", "year": "Year", "tags": "Has all of the tags"}
 NO_MODEL = "Set ANTHROPIC_API_KEY to use Claude, or PLANSCOPE_OPENAI_URL and PLANSCOPE_OPENAI_MODEL for another."
 
 
@@ -66,6 +68,23 @@ def collection_picker(kind: Kind | None, key: str = "collection") -> str:
     if not names:
         raise InputError(f"There is no collection of {kind or 'any kind'} yet. Import a file on the Catalogue page.")
     return st.selectbox("Collection", names, key=key, bind="query-params")
+
+
+def workflow_filters(collection: str, by_type: bool = True) -> dict[str, Any]:
+    """A value that no workflow has is accepted too, so that a link's filter is never dropped in silence."""
+    picked: dict[str, Any] = {}
+    for field, label in _FACETS.items():
+        if field == "task_type" and not by_type:
+            continue
+        if (values := sorted(engine().catalogue.facets(collection, field))) or field in st.query_params:
+            widget: Any = st.multiselect if field == "tags" else partial(st.selectbox, index=None)
+            picked[field] = widget(
+                label, values, key=field, placeholder="Any", accept_new_options=True, bind="query-params"
+            )
+    picked["min_rating"] = st.number_input(
+        "Lowest rating", 0.0, None, None, 0.1, "%.1f", "min_rating", placeholder="Any", bind="query-params"
+    )
+    return picked
 
 
 def reasoner_switch(key: str = "reasoner") -> str:

@@ -69,9 +69,12 @@ def answer(text: str) -> None:
         )
         pipeline = next((name for name in collections if PAGES[name].title == to), route.pipeline)
         collection, title = collections[pipeline], PAGES[pipeline].title
-        draw.html(_reason(route, pipeline, collection))
+        draw.html(_reason(route, pipeline, collection, listing=route.search and to == "Auto"))
         with st.container(width=190, gap="xsmall"):
             reasoner = reasoner_switch()
+    if route.search and to == "Auto":
+        _matches(text, collection)
+        return
     kept = {name: st.query_params.get(name) for name in ("edits", "implied_steps") if pipeline == "plan"}
     label = f"Open in {title}, with all its controls"
     link(pipeline, label, text, collection=collection, reasoner=reasoner_label(reasoner), **kept)
@@ -88,6 +91,22 @@ def _override(text: str) -> None:
     engine().router.override(
         text, next((name for name in _PITCHES if PAGES[name].title == st.session_state["to"]), None)
     )
+
+
+def _matches(text: str, collection: str) -> None:
+    matches = engine().search(text, collection)
+    link("catalogue", "Open in the Catalogue, with filters", collection=collection, search=text)
+    rows = [
+        (
+            match.rank,
+            m.join(m.tag("b", match.title), m.note(match.description[:200])),
+            match.reason,
+            m.meter(match.score),
+        )
+        for match in matches.results
+    ]
+    table = m.table(("", "Workflow", "Why", "Search score"), rows)
+    draw.html(m.headline(matches.answer), table if rows else None, *map(m.callout, matches.notices))
 
 
 def _plan(task: str, collection: str, reasoner: str) -> Plan:
@@ -109,8 +128,9 @@ def _plan(task: str, collection: str, reasoner: str) -> Plan:
     return plan
 
 
-def _reason(route: Route, pipeline: Pipeline, collection: str) -> m.Html:
-    sent, why = f"Sent to {PAGES[pipeline].title}", route.reason
-    if pipeline != route.pipeline:
-        sent, why = f"{sent}, as you chose", f"Auto would choose {PAGES[route.pipeline].title}. {why}"
+def _reason(route: Route, pipeline: Pipeline, collection: str, *, listing: bool) -> m.Html:
+    auto = "a search of the workflows" if route.search else PAGES[route.pipeline].title
+    sent, why = f"Sent to {auto}", route.reason
+    if not listing and (route.search or pipeline != route.pipeline):
+        sent, why = f"Sent to {PAGES[pipeline].title}, as you chose", f"Auto would choose {auto}. {why}"
     return m.join(m.tag("p.ps-title", sent, m.tag("span.ps-margin", f" · collection {collection}")), m.note(why))

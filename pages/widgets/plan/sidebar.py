@@ -1,7 +1,6 @@
 """The Plan page's sidebar."""
 
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -17,7 +16,6 @@ from pages.widgets.common.frame import errors_shown
 from pages.widgets.common.session import engine, visitor
 
 _SLIDERS = (shared.TAU, shared.EPSILON, shared.MAX_DEPTH, shared.MIN_MATCH, shared.DENSE_WEIGHT)
-_FACETS = {"task_type": "Task type", "state": "State", "year": "Year", "tags": "Has all of the tags"}
 FUSIONS = {"weighted": "Weighted scores", "rrf": "Reciprocal rank"}
 
 
@@ -64,7 +62,7 @@ def controls() -> tuple[Setup, DeltaGenerator]:
     drawer = st.expander("Filters and fusion", expanded=is_set, key="filters", on_change="rerun")
     if drawer.open or is_set:  # The browser redraws hidden widgets too, at every slider move.
         with drawer:
-            filters, fusion = _filters(collection), _fusion(options.fusion)
+            filters, fusion = shared.workflow_filters(collection), _fusion(options.fusion)
         options = engine().plans.options(collection, preset, filters=filters, fusion=fusion)
     return Setup(collection, shared.reasoner_switch(), options).having(implied_steps=implied), slider_place
 
@@ -96,21 +94,6 @@ def _preset(collection: str) -> str:
             presets.use(collection, name)
             st.rerun()
     return name
-
-
-def _filters(collection: str) -> dict[str, Any]:
-    """A value that no workflow has is accepted too, so that a link's filter is never dropped in silence."""
-    picked: dict[str, Any] = {}
-    for field, label in _FACETS.items():
-        if (values := sorted(engine().catalogue.facets(collection, field))) or field in st.query_params:
-            widget: Any = st.multiselect if field == "tags" else partial(st.selectbox, index=None)
-            picked[field] = widget(
-                label, values, key=field, placeholder="Any", accept_new_options=True, bind="query-params"
-            )
-    picked["min_rating"] = st.number_input(
-        "Lowest rating", 0.0, None, None, 0.1, "%.1f", "min_rating", placeholder="Any", bind="query-params"
-    )
-    return picked
 
 
 def _fusion(default: str) -> str:
