@@ -26,6 +26,8 @@ with page("Catalogue", "What Planscope searches: your workflows, tools and graph
             bind="query-params",
         )
         with upload_tab, errors_shown():
+            if collection:
+                upload.undo_row(collection)
             upload.show(active=bool(upload_tab.open))
         if collection and schema_tab.open:
             with schema_tab, errors_shown():

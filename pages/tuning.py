@@ -31,7 +31,7 @@ def scores(labels: LabelSet, collection: Collection, reasoner: str, values: dict
                 evaluation = study.evaluate(options, report)
             view.metrics(evaluation, collection)
             if collection.kind == "workflows":
-                view.sweep_charts(study, options, evaluation)
+                view.sweep_charts(study, options, evaluation, collection)
                 best.apply_best(study, options, collection.name, reasoner)
             view.worst_queries(evaluation, collection, {"reasoner": reasoner_label(reasoner), **values})
 

@@ -10,6 +10,7 @@ from core.charts.words import count, duration
 from core.evaluation.learning_curve import CurvePoint, curve_metrics
 from core.evaluation.metrics import TITLES, Bin
 from core.evaluation.sweep import Point, Sweep
+from core.language.cost_units import TOKENS
 
 HEIGHT = 380
 _SHARES = {"exact", "abstains", "violations", "accuracy", "wrong"}
@@ -76,7 +77,7 @@ def heat_map(sweep: Sweep, metric: str, tau: float, epsilon: float) -> go.Figure
     )
 
 
-def frontier(sweep: Sweep, metric: str, cost: float | None, quality: float | None) -> go.Figure:
+def frontier(sweep: Sweep, metric: str, cost: float | None, quality: float | None, unit: str = TOKENS) -> go.Figure:
     """`cost` and `quality` are the current setting's. Each point's `customdata` is a τ_good and ε that give it."""
 
     def trace(name: str, points: Sequence[Point], **style: object) -> go.Scatter:
@@ -108,7 +109,7 @@ def frontier(sweep: Sweep, metric: str, cost: float | None, quality: float | Non
         trace("Best for the price", best, mode="lines+markers", marker={"color": theme.ACCENT, "size": 8}, line=line),
         _marks("Current setting", [cost], [quality], _CURRENT),
     ]
-    unit = ", tokens" if sweep.cost_metric == "mean_price" else ""
+    unit = f", {unit}" if sweep.cost_metric == "mean_price" else ""
     return theme.figure(
         traces,
         HEIGHT,

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from core.commands._import_report import flags_advised, show_report
 from core.commands._requests import JsonOption, open_engine
-from core.commands._terminal import progress_bars, say, table, warn
-from core.commands.schema import KeyOption, key_choices, show_foreign_keys
+from core.commands._terminal import progress_bars, say, table
+from core.commands.schema import KeyOption, key_choices
 from core.errors import InputError
 from core.files import write_whole
 
 if TYPE_CHECKING:
     from core.readers.draft import Input
-    from core.services.catalogue import ImportReport
     from core.store.base import Kind
 
 app = typer.Typer()
@@ -48,7 +48,9 @@ def import_(
     ] = None,
     maps: Annotated[
         list[str] | None,
-        typer.Option("--map", metavar="COLUMN=FIELD", help="Read a sheet's column as a field; COLUMN= leaves it out."),
+        typer.Option(
+            "--map", metavar="COLUMN=FIELD", help="Read a column as a field; =keep keeps it, = leaves it out."
+        ),
     ] = None,
     keys: KeyOption = None,
     servers: Annotated[
@@ -58,29 +60,59 @@ def import_(
     headers: Annotated[
         list[str] | None, typer.Option("--mcp-header", metavar="NAME:VALUE", help="Send this header to an --mcp URL.")
     ] = None,
+    without_sheets: Annotated[
+        list[str] | None, typer.Option("--skip-sheet", metavar="NAME", help="Leave out a workbook's sheet.")
+    ] = None,
+    skip_bad_rows: Annotated[bool, typer.Option("--skip-bad-rows", help="Import the rows that can be read.")] = False,
+    unit: Annotated[str | None, typer.Option(help="What the costs are in, such as tokens, USD or credits.")] = None,
+    sync: Annotated[bool, typer.Option("--sync", help="Remove the records that the files don't have.")] = False,
+    overwrite_edits: Annotated[
+        bool, typer.Option("--overwrite-edits", help="Let the files replace what was edited in the app.")
+    ] = False,
+    forget_examples: Annotated[
+        bool, typer.Option("--forget-examples", help="Withdraw the examples of records that change or go.")
+    ] = False,
+    undo: Annotated[bool, typer.Option("--undo", help="Undo the last import, or the last into --collection.")] = False,
     preview: Annotated[
         bool, typer.Option("--preview", "--dry-run", help="Show what was understood, and store nothing.")
     ] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Store workflows, tools or graph data in a collection, all at once or not at all."""
+    if undo and (paths or servers or preview):
+        raise typer.BadParameter("--undo takes no files, and has no preview.")
+    if undo:
+        _undo(collection, as_json)
+        return
     if not (paths or servers):
         raise typer.BadParameter("Name a file, folder or zip, or an MCP server with --mcp.")
     inputs: list[Input] = [*(paths or []), *(_tools_of(server, headers or []) for server in servers or [])]
     catalogue, columns = open_engine().catalogue, column_mapping(maps or [])
     holds: Kind | None = kind.value if kind else None
-    with progress_bars() as progress:
+    from core.readers.files.source import Choices
+    from core.services.reimport import Policy
+
+    choices = Choices(tuple(without_sheets or ()), skip_bad_rows, unit)
+    policy = Policy(sync, overwrite_edits, forget_examples)
+    with progress_bars() as progress, flags_advised():
         if preview:
-            draft = catalogue.read(inputs, collection, kind=holds, columns=columns, progress=progress)
-            report = catalogue.preview(replace(draft, foreign_keys=key_choices(keys)), collection)
+            draft = catalogue.read(inputs, collection, kind=holds, columns=columns, choices=choices, progress=progress)
+            report = catalogue.preview(replace(draft, foreign_keys=key_choices(keys)), collection, policy)
         else:
             report = catalogue.import_paths(
-                inputs, collection, kind=holds, columns=columns, foreign_keys=key_choices(keys), progress=progress
+                inputs,
+                collection,
+                kind=holds,
+                columns=columns,
+                choices=choices,
+                foreign_keys=key_choices(keys),
+                policy=policy,
+                progress=progress,
             )
     if as_json:
         print(json.dumps(report.model_dump(mode="json")))
     else:
-        _show_report(report, kind)
+        show_report(report, policy, kind_given=kind is not None)
 
 
 @app.command()
@@ -156,6 +188,17 @@ def delete(
     say(f"Deleted {what}.")
 
 
+def _undo(collection: str | None, as_json: bool) -> None:
+    catalogue = open_engine().catalogue
+    if (last := catalogue.last_import(collection)) is None:
+        raise InputError("There is no import to undo. Only the last one into each collection can be undone.")
+    done = catalogue.undo_import(last)
+    if as_json:
+        print(json.dumps({"collection": last.collection, "undone": last.summary}))
+    else:
+        say(f"{done} It was: {last.summary}")
+
+
 def _tools_of(server: str, headers: list[str]) -> "Input":
     from core.readers.workflows.apis.mcp_server import list_tools
 
@@ -175,35 +218,3 @@ def column_mapping(maps: list[str]) -> dict[str, str]:
     if bad := [one for one in maps if not one.rpartition("=")[0].strip()]:
         raise InputError(f"--map takes COLUMN=FIELD, as in --map 'What it does=description', not {bad[0]!r}.")
     return {column.strip(): field.strip() for column, _, field in (one.rpartition("=") for one in maps)}
-
-
-def _show_report(report: "ImportReport", kind: KindName | None) -> None:
-    if report.columns and report.kind != "graph":
-        meanings = {None: "(kept as it is)", "": "(left out)"}
-        table(
-            ("Column", "Read as", "First value"),
-            ((c.name, meanings.get(c.field, c.field), _short(c.example, 40)) for c in report.columns),
-        )
-    if report.examples and not report.stored:
-        table(
-            ("Id", "Title", *report.examples[0].facts),
-            (
-                (one.id, _short(one.title, 60), *("" if fact is None else fact for fact in one.facts.values()))
-                for one in report.examples
-            ),
-        )
-    show_foreign_keys(report.outline)
-    for note in report.notes:
-        warn(f"Note: {note}")
-    for skipped in report.skipped:
-        warn(f"Skipped {skipped.file}: {skipped.reason}")
-    say(report.summary + (f" {len(report.skipped):,} skipped." if report.skipped else ""), "bold")
-    if report.guessed_graph and kind is None:
-        say("Tables were read as graph entities. If they list workflows or tools, say so with --kind and --map.", "dim")
-    if not report.stored:
-        say("Nothing was stored. To store it, run the same command without --preview.", "dim")
-
-
-def _short(text: str, width: int) -> str:
-    line = " ".join(text.split())
-    return line if len(line) <= width else line[: width - 1] + "…"

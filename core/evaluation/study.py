@@ -109,7 +109,7 @@ class Study:
     ) -> Tuning:
         """Search τ_good, ε, the minimum match and the dense weight. The gain is over the options in use."""
         if max_price is not None and not 0 <= max_price < float("inf"):
-            raise InputError("A price cap is a number of tokens, 0 or more.")
+            raise InputError("A price cap is a number, 0 or more.")
         in_use = self._in_use()
         start = self._setting(in_use)
         tried = self._variants(options | start._asdict())

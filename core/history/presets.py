@@ -79,7 +79,7 @@ class Presets:
         if found := self.find(collection, preset_name(name)):
             return found
         names = ", ".join(preset.name for preset in self.all(collection))
-        choices = f"Its presets are: {names}." if names else "Make one with `planscope eval FILE --apply-best NAME`."
+        choices = f"Its presets are: {names}." if names else "It has none; tuning makes them."
         raise InputError(f"The collection {collection!r} has no preset {name!r}. {choices}")
 
     def _select(self, collection: str, condition: str, *values: str) -> list[Preset]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from core.readers.workflows.patches import Patch
 from core.records.example import Example
 from core.records.tool import Tool
 from core.records.workflow import Workflow
@@ -29,6 +30,10 @@ class Contents:
     """What the file calls the API, server or project that it describes, if it says."""
     examples: list[Example] = field(default_factory=list)
     """What the collection had learned, if the file is an export."""
+    patches: list[Patch] = field(default_factory=list)
+    """In place of records, if the file only has some fields of workflows that are stored already."""
+    unreadable: bool = False
+    """Whether any of `skipped` was left out for a fault, and so may stand for a stored record."""
 
     @property
     def workflows(self) -> list[Workflow]:

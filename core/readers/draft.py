@@ -11,16 +11,18 @@ from core.errors import InputError
 from core.language.lists import listed
 from core.readers.contents import Contents
 from core.readers.exported_examples import detached, with_exported
-from core.readers.files.source import Source
+from core.readers.files.source import AS_FOUND, Choices, Source
 from core.readers.files.walk import Entry, Upload, entries
 from core.readers.mapping import Column, check_mapping, columns_of, tables_of
 from core.readers.registry import Format, detect, format_of
 from core.readers.structured.loose import filled
 from core.readers.tabular.ends import top
+from core.readers.tabular.grids import read_grids
 from core.readers.tabular.tables import is_table
+from core.readers.tabular.workbooks import is_workbook
 from core.readers.workflows.example_field import field_notes, with_field_examples
 from core.readers.workflows.ids import numbered
-from core.readers.workflows.merging import merged
+from core.readers.workflows.merging import Merged, merged
 from core.readers.workflows.n8n_versions import content_hash
 from core.readers.workflows.skills import without_bundled_files
 from core.records.outline import KeyChoices
@@ -28,7 +30,8 @@ from core.records.tool import Tool
 from core.records.workflow import Workflow
 from core.results import Frozen
 from core.retrieval.indexing import Progress, Update
-from core.store.base import Index, Kind
+from core.store.base import Document, Index, Kind
+from core.text import keyword
 
 if TYPE_CHECKING:
     from core.readers.graph.building import Built
@@ -38,6 +41,7 @@ Input = str | PathLike[str] | Upload
 KINDS: tuple[Kind, ...] = ("workflows", "tools", "graph")
 NOTE_WEIGHT = 0.4
 """What a Markdown file counts for in telling a folder's kind: two notes beside a table don't outvote it."""
+GUESSED_ENCODING = "Windows-1252"
 
 
 class Skipped(Frozen):
@@ -55,6 +59,8 @@ class ParsedFile:
     contents: Contents
     part: "GraphPart | None"
     columns: list[Column]
+    path: str = ""
+    encoding: str | None = None
 
 
 @dataclass
@@ -65,6 +71,18 @@ class Draft:
     files: list[ParsedFile] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     foreign_keys: KeyChoices = field(default_factory=dict)
+    choices: Choices = AS_FOUND
+    unread: list[str] = field(default_factory=list)
+    """The `Source.path` of each file that was skipped for a fault."""
+
+    @property
+    def partial(self) -> bool:
+        """Whether a file only has some fields of its workflows."""
+        return any(file.contents.patches for file in self.files)
+
+    @property
+    def encodings(self) -> list[str]:
+        return sorted({file.encoding for file in self.files if file.encoding})
 
     @property
     def columns(self) -> list[Column]:
@@ -85,20 +103,24 @@ class Draft:
         from core.readers.graph.building import build
 
         built = build([file.part for file in self.files if file.part], index, self.foreign_keys)
-        return replace(built, update=self._with_examples(built.update, index))
+        return replace(built, update=self.with_examples(built.update, index))
+
+    def workflows(self, index: Index | None, *, sync: bool = False) -> Merged:
+        return merged([file.contents for file in self.files], index, self.choices.unit, sync=sync)
+
+    def tools(self) -> list[Document]:
+        return [one.document() for file in self.files for _, one in file.contents.records if isinstance(one, Tool)]
 
     def update(self, index: Index | None) -> Update:
-        """What to write over this version of the collection."""
+        """What the files say, as a write over this version of the collection."""
         if self.kind == "graph":
             return self.graph(index).update
-        if self.kind == "tools":
-            tools = [record.document() for file in self.files for _, record in file.contents.records]
-            return self._with_examples(Update(tools), index)
-        workflows = [one.document() for one in merged([file.contents for file in self.files], index)]
-        return with_field_examples(self._with_examples(Update(workflows), index), index)
+        documents = self.tools() or [one.document() for one in self.workflows(index).workflows]
+        return self.with_examples(Update(documents), index)
 
-    def _with_examples(self, update: Update, index: Index | None) -> Update:
-        return with_exported(update, [example for file in self.files for example in file.contents.examples], index)
+    def with_examples(self, update: Update, index: Index | None) -> Update:
+        update = with_exported(update, [example for file in self.files for example in file.contents.examples], index)
+        return with_field_examples(update, index) if self.kind == "workflows" else update
 
 
 def read_draft(
@@ -107,21 +129,24 @@ def read_draft(
     kind: Kind | None = None,
     expected: Kind | None = None,
     columns: Mapping[str, str] | None = None,
+    choices: Choices = AS_FOUND,
     progress: Progress | None = None,
 ) -> Draft:
     """A bad file that was named fails the import; one found in a folder or zip is skipped, with the reason.
 
     `kind` says what every file holds. `expected` is what the collection holds, if that is known.
     """
-    found, files, skipped = without_bundled_files(entries(inputs)), [], []
+    found, files, skipped, unread = without_bundled_files(entries(inputs)), [], [], []
+    _check_sheets(found, choices)
     for done, entry in enumerate(found, 1):
         try:
-            files.append(_parse(entry, kind, expected, columns or {}))
+            files.append(_parse(entry, kind, expected, columns or {}, choices))
         except InputError as error:
-            skipped.append(_skip_or_fail(entry.name, entry.named, str(error)))
+            skipped.append(_skip_or_fail(entry.name, entry.named, error))
+            unread.append(entry.within)
         if progress and len(found) > 1:
             progress("Reading files", done, len(found))
-    draft = Draft(kind or expected or _main_kind(files), skipped=skipped)
+    draft = Draft(kind or expected or _main_kind(files), skipped=skipped, choices=choices, unread=unread)
     first_uses: dict[str, str] = {}
     mostly_documents = 2 * sum(file.format.loose for file in files) > len(files)
     # Where two files have one id, a named file keeps it.
@@ -131,44 +156,66 @@ def read_draft(
                 raise InputError(f"{file.name}: taken for a note, as it has no steps. To import it, name it.")
             _add(draft, file, first_uses)
         except InputError as error:
-            skipped.append(_skip_or_fail(file.name, file.named, str(error)))
+            skipped.append(_skip_or_fail(file.name, file.named, error))
+            unread.append(file.path)
     if not draft.files:
         raise InputError(_nothing_to_import(skipped))
     check_mapping(columns or {}, draft.columns, draft.kind)
     return draft
 
 
-def sheet_columns(inputs: Iterable[Input], kind: Kind | None, expected: Kind | None) -> tuple[Kind, list[Column]]:
+def sheet_names(inputs: Iterable[Input]) -> list[str]:
+    """The sheets that have cells, in the workbooks that have several."""
+    return [name for names in map(_sheets_of, entries(inputs)) if len(names) > 1 for name in names]
+
+
+def _sheets_of(entry: Entry) -> list[str]:
+    with suppress(InputError):  # Reading the draft reports it.
+        if is_table(source := entry.load()) and is_workbook(source):
+            return [str(grid.sheet) for grid in read_grids(source) if grid.rows]
+    return []
+
+
+def _check_sheets(found: list[Entry], choices: Choices) -> None:
+    names = {keyword(name): name for entry in found if choices.without_sheets for name in _sheets_of(entry)}
+    if unknown := [name for name in choices.without_sheets if keyword(name) not in names]:
+        known = f"The sheets are: {', '.join(names.values())}." if names else "Only workbooks have sheets."
+        raise InputError(f"There is no sheet {unknown[0]!r} to leave out. {known}")
+
+
+def sheet_columns(
+    inputs: Iterable[Input], kind: Kind | None, expected: Kind | None, choices: Choices = AS_FOUND
+) -> tuple[Kind, list[Column]]:
     """What the named sheets hold and how their columns are understood, even where their rows can't be read."""
     columns: dict[str, Column] = {}
     for entry in entries(inputs):
         with suppress(InputError):  # Reading the draft reports it.
-            if entry.named and is_table(source := top(entry.load())):
+            if entry.named and is_table(source := top(replace(entry.load(), choices=choices))):
                 kind = kind or expected or detect(source).kind
                 columns |= {column.name: column for column in columns_of(source, kind)}
     return kind or "workflows", list(columns.values())
 
 
-def _parse(entry: Entry, kind: Kind | None, expected: Kind | None, columns: Mapping[str, str]) -> ParsedFile:
-    source = replace(entry.load(), renames=columns, within=entry.within)
+def _parse(
+    entry: Entry, kind: Kind | None, expected: Kind | None, columns: Mapping[str, str], choices: Choices
+) -> ParsedFile:
+    source = replace(entry.load(), renames=columns, within=entry.within, choices=choices)
     format = format_of(top(source), kind) if kind else detect(top(source), expected)
     # Any table passes for graph data. Reading it as the collection's kind instead tells the user what it lacks.
     if not kind and format.kind == "graph" and expected and source.named and columns_of(top(source), "graph"):
         format = format_of(top(source), expected)
     read = format.reader.read(source)
-    if not isinstance(read, Contents):
-        return ParsedFile(
-            source.name,
-            source.named,
-            format,
-            Contents(notes=read.notes, examples=read.examples),
-            read,
-            columns_of(top(source), "graph"),
-        )
-    read.notes += [note for table, _ in tables_of(source, format.kind) for note in table.notes]
-    return ParsedFile(
-        source.name, source.named, format, _sourced(detached(read), source), None, columns_of(source, format.kind)
-    )
+    if isinstance(read, Contents):
+        tables = [table for table, _ in tables_of(source, format.kind)]
+        read.notes += [note for table in tables for note in table.notes]
+        read.unreadable |= any(table.skips_rows for table in tables)
+        contents, part, understood = _sourced(detached(read), source), None, columns_of(source, format.kind)
+    else:
+        contents, part = Contents(notes=read.notes, examples=read.examples), read
+        understood = columns_of(top(source), "graph")
+    if (encoding := source.encoding or top(source).encoding) == GUESSED_ENCODING:
+        contents.notes.append(f"{source.name}: read as {encoding}. If its letters look wrong, save it as UTF-8.")
+    return ParsedFile(source.name, source.named, format, contents, part, understood, source.path, encoding)
 
 
 def _sourced(contents: Contents, source: Source) -> Contents:
@@ -198,7 +245,11 @@ def _add(draft: Draft, file: ParsedFile, first_uses: dict[str, str]) -> None:
             f"{file.name}: holds {_noun(file.format.kind)}, not {_noun(draft.kind)}. Import it into another collection."
         )
     own: dict[str, str] = {}
-    contents, kept, left_out = file.contents, [], list(file.contents.skipped)
+    contents, kept, left_out = file.contents, [], []
+    draft.skipped += [Skipped(file=where, reason=reason) for where, reason in contents.skipped]
+    if contents.patches:
+        draft.files.append(file)
+        return
     if contents.ids == "derived":  # Namesakes are all kept, so only a copy of the whole file is left out.
         whole = "".join(one.model_dump_json(exclude={"source_file"}) for one in contents.workflows)
         if first := first_uses.get(key := hashlib.blake2b(whole.encode()).hexdigest()):
@@ -237,10 +288,10 @@ def _noun(kind: Kind) -> str:
     return "graph data" if kind == "graph" else kind
 
 
-def _skip_or_fail(name: str, named: bool, message: str) -> Skipped:
+def _skip_or_fail(name: str, named: bool, error: InputError) -> Skipped:
     if named:
-        raise InputError(message) from None
-    return Skipped(file=name, reason=message.removeprefix(name).lstrip(":, "))
+        raise error
+    return Skipped(file=name, reason=str(error).removeprefix(name).lstrip(":, "))
 
 
 def _nothing_to_import(skipped: list[Skipped]) -> str:

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 from core.errors import InputError
+from core.language.lists import listed
 from core.readers.files.source import Source
 from core.readers.registry import by_signature
-from core.readers.tabular.cells import plain_name
-from core.readers.tabular.tables import Table, all_names, is_table, read_tables
+from core.readers.tabular.tables import KEEP, Table, all_names, columns_named, is_table, read_tables
 from core.readers.tools import records as tools
 from core.readers.workflows.fields import STEP_COLUMNS, WORKFLOW_COLUMNS
 from core.readers.workflows.sheets import read_sheets
@@ -49,12 +49,18 @@ def tables_of(source: Source, kind: Kind) -> list[tuple[Table, dict[str, str]]]:
 
 def check_mapping(mapping: Mapping[str, str], columns: Sequence[Column], kind: Kind) -> None:
     """Refuse a mapping that names a column which isn't there, or a field that the column didn't become."""
-    by_name = {plain_name(column.name): column for column in columns}
+    by_name = {column.name: column for column in columns}
     for name, wanted in mapping.items():
-        if (column := by_name.get(plain_name(name))) is None:
+        if not (meant := columns_named(name, by_name)):
             known = f"The columns are: {', '.join(column.name for column in columns)}."
             raise InputError(f"There is no column {name!r} to map. {known if columns else 'Only sheets have columns.'}")
-        if column.field is None and kind != "graph":
+        if (
+            len(meant) > 1
+            and wanted.lower() not in ("", KEEP)
+            and all(by_name[one].field != wanted for one in meant[1:])
+        ):
+            raise InputError(f"{name!r} could be {listed(map(repr, meant), 'or')}. Name the column in full.")
+        if by_name[meant[0]].field is None and kind != "graph" and wanted.lower() != KEEP:
             raise InputError(
                 f"The column {name!r} can't be read as {wanted!r}. Each field takes one column, "
                 f"and the fields are: {', '.join(FIELDS[kind])}."

@@ -130,7 +130,7 @@ class Workflow(BaseModel):
         text = self.full_text
         keywords = {name: [getattr(self, name)] for name in ("task_type", "state", "year", "parent_id")}
         keywords |= {name: getattr(self, name) for name in ("tags", "inputs", "outputs", "child_ids")}
-        keywords["cost_unit"] = [self.priced_in if self.priced_in != TOKENS else None]
+        keywords["cost_unit"] = [self.priced_in if self.priced and self.priced_in != TOKENS else None]
         return Document(
             id=self.workflow_id,
             text=text,

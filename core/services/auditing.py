@@ -16,6 +16,7 @@ from core.calibration import calibration_for
 from core.errors import InputError, StoreError
 from core.history.runs import Selection
 from core.plan.types import Plan
+from core.records.edits import as_edit_of, edited_fields, marked
 from core.records.example import Example
 from core.records.workflow import Workflow
 from core.retrieval.fusion import Fusion
@@ -114,14 +115,16 @@ class Auditing:
 
         def prepare(index: Index | None) -> Update:
             index = index or self._workspace.index(name)
-            workflows = {one: Workflow.from_document(document) for one, document in index.get(index.ids()).items()}
+            held = index.get(index.ids())
+            workflows = {one: Workflow.from_document(document) for one, document in held.items()}
             if missing := {id, keep} - workflows.keys():
                 raise InputError(f"The collection {name!r} has no record {min(missing)[:80]!r}.")
             relatives = [one for one in workflows.values() if one.workflow_id != id and id in _links(one)]
             examples = [one for one in map(Example.from_document, index.examples()) if id in one.records]
-            before = Update([one.document() for one in (workflows[id], *relatives)], examples=_documents(examples))
+            old = [marked(one.document(), edited_fields(held[one.workflow_id])) for one in (workflows[id], *relatives)]
+            before = Update(old, examples=_documents(examples))
             outcome[:] = [Retired(name, f"Retired {id} in favour of {keep}.", before)]
-            changed = [_relinked(one, id, keep).document() for one in relatives]
+            changed = [as_edit_of(held[one.workflow_id], _relinked(one, id, keep).document()) for one in relatives]
             return Update(changed, [id], examples=_documents([_repointed(one, id, keep) for one in examples]))
 
         apply_update(self._workspace.store, self._workspace.embedder, name, "workflows", prepare)

@@ -1,10 +1,6 @@
-"""Collections: import, preview, browse, edit, export and delete."""
+"""Collections: all of importing, and then browse, edit and export."""
 
-import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
-from itertools import chain, count
-from pathlib import PurePath
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from core import limits
@@ -13,119 +9,38 @@ from core.errors import InputError
 from core.history.visitor import OWNER
 from core.plan.evidence import search_filters
 from core.plan.listing import asks_for_a_list
-from core.readers.draft import KINDS, Draft, Input, read_draft, sheet_columns
-from core.readers.mapping import Column
 from core.readers.workflows.example_field import with_field_examples
 from core.readers.workflows.fields import make_workflow
-from core.records.outline import KeyChoices
-from core.records.workflow import Workflow
+from core.readers.workflows.units import common_unit, in_unit
+from core.records.edits import as_edit_of
+from core.records.workflow import Workflow, cost_unit_of
 from core.retrieval.fusion import Fusion
-from core.retrieval.indexing import Progress, Update, apply_update, check_fit
-from core.services import exporting, import_cache, samples
+from core.retrieval.indexing import Progress, Update, apply_update
+from core.services import exporting, samples
 from core.services.browsing import GROUPS, Branch, Listing, family, summarise
-from core.services.import_report import ImportReport, prepared
+from core.services.import_log import ImportLog
+from core.services.import_report import ImportReport
+from core.services.importing import Importing
 from core.services.merging import merged
 from core.services.plans import PlanService
-from core.services.workspace import DEFAULT_COLLECTIONS, Workspace
-from core.store.base import Collection, Document, Index, Kind, collection_name
+from core.services.workspace import DEFAULT_COLLECTIONS
+from core.store.base import Collection, Document, Index, Kind
 from core.store.filters import Filter
-from core.text import fold, keyword
+from core.text import keyword
 
 __all__ = ["Catalogue", "ImportReport"]
 
 SEARCH_HITS = 100
 
 
-class Catalogue:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
-
+class Catalogue(Importing):
     def names(self, kind: Kind | None) -> list[str]:
         """The collections of this kind, or of any kind. The default one comes first."""
         names = (one.name for one in self._workspace.store.collections() if kind in (None, one.kind))
         return sorted(names, key=lambda name: (name != DEFAULT_COLLECTIONS[kind or "workflows"], name))
 
-    def import_paths(
-        self,
-        paths: Iterable[Input],
-        collection: str | None = None,
-        *,
-        kind: Kind | None = None,
-        columns: Mapping[str, str] | None = None,
-        foreign_keys: KeyChoices | None = None,
-        progress: Progress | None = None,
-    ) -> ImportReport:
-        """Store files, folders and zips, all at once or not at all. `columns` maps a sheet's headers to fields."""
-        self._workspace.visitor.must_be_trusted("import files")
-        inputs, workspace = list(paths), self._workspace
-        key = import_cache.import_key(inputs, collection, kind, columns, foreign_keys, workspace.embedder.name)
-        if key and (report := import_cache.cached_report(workspace, key)):
-            return report
-        draft = self.read(inputs, collection, kind=kind, columns=columns, progress=progress)
-        report = self.store(replace(draft, foreign_keys=foreign_keys or {}), collection, progress=progress)
-        if key:
-            import_cache.keep_report(workspace, key, report)
-        return report
-
-    def read(
-        self,
-        inputs: Iterable[Input],
-        collection: str | None = None,
-        *,
-        kind: Kind | None = None,
-        columns: Mapping[str, str] | None = None,
-        progress: Progress | None = None,
-    ) -> Draft:
-        """Read and check paths or (name, bytes) uploads, and store nothing."""
-        self._workspace.visitor.must_be_trusted("import files")
-        if kind not in (None, *KINDS):
-            raise InputError(f"There is no kind {kind!r}. The kinds are: {', '.join(KINDS)}.")
-        return read_draft(inputs, kind=kind, expected=self._kind_of(collection), columns=columns, progress=progress)
-
-    def columns(self, inputs: Iterable[Input], collection: str, kind: Kind | None) -> tuple[Kind, list[Column]]:
-        self._workspace.visitor.must_be_trusted("import files")
-        return sheet_columns(inputs, kind, self._kind_of(collection))
-
-    def suggest_name(self, file: str) -> str:
-        """An unused collection name based on the file's, so that an upload changes nothing by accident."""
-        stem = "-".join(re.findall(r"[a-z0-9]+", fold(PurePath(file).stem)))[:56].strip("-") or "imported"
-        taken = {*DEFAULT_COLLECTIONS.values(), *(one.name for one in self._workspace.store.collections())}
-        return next(name for name in chain([stem], (f"{stem}-{n}" for n in count(2))) if name not in taken)
-
-    def preview(self, draft: Draft, collection: str | None = None) -> ImportReport:
-        """What `store` would do."""
-        name = _target(draft, collection)
-        if index := self._workspace.store.open(name):
-            check_fit(index.collection, draft.kind, self._workspace.embedder)
-        (update, facts), digests = prepared(draft, index), index.digests() if index else {}
-        same = [digests[d.id] == d.digest() for d in update.documents if d.id in digests]
-        counts = {
-            "added": len(update.documents) - len(same),
-            "replaced": same.count(False),
-            "unchanged": same.count(True),
-        }
-        total = len(digests) + counts["added"] - len(update.removed)
-        counts = {change: number + update.rows.get(change, 0) for change, number in counts.items()}
-        return ImportReport.model_validate({"collection": name, "total": total, "embedded": 0} | facts | counts)
-
-    def store(self, draft: Draft, collection: str | None = None, *, progress: Progress | None = None) -> ImportReport:
-        self._workspace.visitor.must_be_trusted("import files")
-        name, facts = _target(draft, collection), dict[str, object]()
-
-        def prepare(index: Index | None) -> Update:
-            update, own = prepared(draft, index)
-            facts.update(own)
-            return update
-
-        done = apply_update(self._workspace.store, self._workspace.embedder, name, draft.kind, prepare, progress)
-        counts = {
-            "added": done.added,
-            "replaced": done.replaced,
-            "unchanged": done.unchanged,
-            "embedded": done.embedded,
-        }
-        state = {"collection": name, "total": done.collection.count, "version": done.collection.version}
-        return ImportReport.model_validate(facts | counts | state)
+    def cost_unit(self, collection: str) -> str:
+        return cost_unit_of(self._workspace.index(collection))
 
     def ensure_samples(self, progress: Progress | None = None, only: Kind | None = None) -> None:
         """Fill each default collection with the sample data, once. One that exists or was deleted is left alone.
@@ -137,21 +52,13 @@ class Catalogue:
             if only in (None, kind) and workspace.store.writable():
                 Catalogue(workspace).import_paths(paths, DEFAULT_COLLECTIONS[kind], kind=kind, progress=progress)
                 samples.mark_done(workspace, DEFAULT_COLLECTIONS[kind])
+                ImportLog(workspace).forget(DEFAULT_COLLECTIONS[kind])
         if only in (None, "workflows"):
             samples.give_examples(workspace, progress)
 
     def export(self, collection: str, format: str | None = None) -> bytes:
         self._workspace.visitor.must_be_trusted("export collections")
         return exporting.export(self._workspace.index(collection), format)
-
-    def delete(self, collection: str) -> Collection:
-        """Remove the collection and its presets, and return what it was. History keeps its runs."""
-        self._workspace.visitor.must_be_trusted("delete collections")
-        gone = self._workspace.index(collection).collection
-        samples.mark_done(self._workspace, gone.name)
-        self._workspace.store.delete(gone.name)
-        self._workspace.presets.delete(gone.name)
-        return gone
 
     def remove(self, collection: str, ids: Sequence[str]) -> Collection:
         """Take workflows or tools out of a collection."""
@@ -177,7 +84,8 @@ class Catalogue:
             if opened:
                 versions = (one.document().payload for one in (opened, mine, Workflow.from_document(held[0])))
                 saved = make_workflow(merged(*versions, overwrite=overwrite), "The workflow")
-            return Update([saved.document()])
+            saved = in_unit(saved, common_unit([saved], self._workspace.index(collection)))
+            return Update([as_edit_of(held[0], saved.document())])
 
         self._change(self._workflows(collection).collection, [mine.workflow_id], update)
         return saved
@@ -242,12 +150,6 @@ class Catalogue:
 
         return neighbours(self._workspace.index(collection), id)
 
-    def _kind_of(self, collection: str | None) -> Kind | None:
-        """What a collection holds, or is meant to hold if it is a default one."""
-        held = {name: kind for kind, name in DEFAULT_COLLECTIONS.items()}
-        held |= {one.name: one.kind for one in self._workspace.store.collections()}
-        return None if collection is None else held.get(collection_name(collection))
-
     def _workflows(self, collection: str) -> Index:
         index = self._workspace.index(collection)
         if index.collection.kind != "workflows":
@@ -278,10 +180,6 @@ class Catalogue:
             return with_field_examples(update, index) if held.kind == "workflows" else update
 
         return apply_update(self._workspace.store, self._workspace.embedder, held.name, held.kind, prepare).collection
-
-
-def _target(draft: Draft, collection: str | None) -> str:
-    return DEFAULT_COLLECTIONS[draft.kind] if collection is None else collection_name(collection)
 
 
 def _documents(index: Index, ids: Sequence[str]) -> list[Document]:

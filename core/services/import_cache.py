@@ -10,6 +10,7 @@ from core.errors import InputError
 from core.readers.draft import Input
 from core.readers.files.walk import entries
 from core.services.import_report import ImportReport
+from core.services.reimport import Differences
 from core.services.workspace import Workspace
 from core.store.cache import cache_key
 
@@ -34,12 +35,15 @@ def cached_report(workspace: Workspace, key: str) -> ImportReport | None:
         last = ImportReport.model_validate_json(kept)
         if any((one.name, one.version) == (last.collection, last.version) for one in workspace.store.collections()):
             records = last.added + last.replaced + last.unchanged
-            return last.model_copy(update={"added": 0, "replaced": 0, "embedded": 0, "unchanged": records})
+            counts = {"added": 0, "replaced": 0, "removed": 0, "embedded": 0, "unchanged": records}
+            return last.model_copy(update=counts)
     return None
 
 
 def keep_report(workspace: Workspace, key: str, report: ImportReport) -> None:
-    workspace.cache.put({key: report.model_dump_json().encode()})
+    """One that compares records is not kept, as the next import would have other differences to report."""
+    if report.differences == Differences():
+        workspace.cache.put({key: report.model_dump_json().encode()})
 
 
 @cache

@@ -7,6 +7,7 @@ import numpy as np
 
 from core.charts.words import count
 from core.errors import InputError
+from core.language.lists import listed
 from core.language.words import plural, singular
 from core.readers.draft import Draft, Skipped
 from core.readers.mapping import Column
@@ -14,6 +15,7 @@ from core.records.outline import Outline
 from core.results import Frozen
 from core.retrieval.indexing import Update
 from core.services.browsing import RecordSummary, summarise
+from core.services.reimport import Differences, Policy, revision
 from core.store.base import Document, Index, Kind
 
 EXAMPLES = 8
@@ -41,6 +43,13 @@ class ImportReport(Frozen):
     skipped: tuple[Skipped, ...] = ()
     outline: Outline = Outline()
     """The tables and joins that a graph has afterwards."""
+    removed: int = 0
+    differences: Differences = Differences()
+    cost_unit: str | None = None
+    """None if nothing in the files has a price."""
+    encodings: tuple[str, ...] = ()
+    matches: str | None = None
+    """Another collection, of which the files seem to be a new version."""
 
     @property
     def stored(self) -> bool:
@@ -59,7 +68,14 @@ class ImportReport(Frozen):
     @property
     def summary(self) -> str:
         changes = f"{self.added:,} new, {self.replaced:,} replaced, {self.unchanged:,} unchanged"
+        changes += f", {self.removed:,} removed" if self.removed else ""
         return f"{'Imported' if self.stored else 'Would import'} {self.found} into “{self.collection}”: {changes}."
+
+    @property
+    def assumed(self) -> str:
+        """The unit of the costs, and the encoding of the text."""
+        costs = self.cost_unit and f"Costs are in {self.cost_unit}."
+        return " ".join(filter(None, [costs, self.encodings and f"Text was read as {listed(self.encodings)}."]))
 
     @property
     def guessed_graph(self) -> bool:
@@ -72,13 +88,17 @@ def _noun(name: str, number: int) -> str:
     return noun if number == 1 else plural(noun)
 
 
-def prepared(draft: Draft, index: Index | None) -> tuple[Update, dict[str, object]]:
+def prepared(draft: Draft, index: Index | None, policy: Policy) -> tuple[Update, dict[str, object]]:
     """What to write over this version of the collection, and the report's fields that don't count changes."""
     if draft.kind != "graph":
         if draft.foreign_keys:
             raise InputError(f"Only a graph's tables have foreign keys, and these files hold {draft.kind}.")
-        update = draft.update(index)
-        return update, _file_facts(draft, update.documents, len(update.examples))
+        new = revision(draft, index, policy)
+        facts = _file_facts(draft, new.update.documents, len(new.update.examples), new.notes, new.skipped)
+        own = {"removed": len(new.update.removed), "differences": new.differences, "cost_unit": new.cost_unit}
+        return new.update, facts | own
+    if policy.sync:
+        raise InputError("Only workflows and tools can be synced. To replace a graph, delete it and import it again.")
     from core.services.schemas import checked_outline
 
     built = draft.graph(index)
@@ -89,7 +109,13 @@ def prepared(draft: Draft, index: Index | None) -> tuple[Update, dict[str, objec
     return built.update, facts | {"total": total, "outline": checked_outline(built, draft.foreign_keys)}
 
 
-def _file_facts(draft: Draft, documents: Sequence[Document], examples: int) -> dict[str, object]:
+def _file_facts(
+    draft: Draft,
+    documents: Sequence[Document],
+    examples: int,
+    notes: Sequence[str] = (),
+    skipped: Sequence[Skipped] = (),
+) -> dict[str, object]:
     contents = Counter[str]()
     if draft.kind == "graph":
         for file in draft.files:
@@ -103,6 +129,7 @@ def _file_facts(draft: Draft, documents: Sequence[Document], examples: int) -> d
         "contents": +contents,
         "columns": draft.columns,
         "examples": [summarise(draft.kind, document) for document in documents[:EXAMPLES]],
-        "notes": draft.notes,
-        "skipped": sorted(draft.skipped, key=lambda one: one.file),
+        "notes": [*draft.notes, *notes],
+        "encodings": draft.encodings,
+        "skipped": [*sorted(draft.skipped, key=lambda one: one.file), *skipped],
     }

@@ -11,7 +11,19 @@ from core.errors import InputError
 
 T = TypeVar("T")
 # Left to choose among all code pages, the detector takes a short "Café" for Baltic or Arabic.
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "utf_32": "UTF-32", "cp1252": "Windows-1252"}
+
+
+@dataclass(frozen=True)
+class Choices:
+    """How the user wants the files read. `unit` is that of the workflows' costs, whatever the files say."""
+
+    without_sheets: tuple[str, ...] = ()
+    skip_bad_rows: bool = False
+    unit: str | None = None
+
+
+AS_FOUND = Choices()
 
 
 @dataclass(frozen=True)
@@ -27,6 +39,7 @@ class Source:
     renames: Mapping[str, str] = field(default_factory=dict, compare=False)
     within: str = ""
     """Its path from the folder or zip that was imported, such as "runbooks/disk/full.md"."""
+    choices: Choices = AS_FOUND
     parsed: dict[object, Any] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -52,18 +65,27 @@ class Source:
         """What a record keeps of where it came from. It shows nothing of the machine's other folders."""
         return self.within or PurePath(self.name).name
 
-    @cached_property
+    @property
     def text(self) -> str:
+        return self._decoded[0]
+
+    @property
+    def encoding(self) -> str | None:
+        """The encoding that was assumed, if the file has been read as text."""
+        return self._decoded[1] if "_decoded" in vars(self) else None
+
+    @cached_property
+    def _decoded(self) -> tuple[str, str]:
         from charset_normalizer import from_bytes
 
         # Any encoding that decodes it will do, however odd its characters look; Unicode comes before the code page.
-        matches = from_bytes(self.data, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False)
+        matches = from_bytes(self.data, cp_isolation=list(ENCODINGS), threshold=100, preemptive_behaviour=False)
         best = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
         if best is None:
             raise InputError(f"{self.name}: not a text file. If it is one, save it as UTF-8.")
         if "\0" in str(best):
             raise InputError(f"{self.name}: holds NUL bytes, so it is not plain text. If it is, save it as UTF-8.")
-        return str(best)
+        return str(best), ENCODINGS.get(best.encoding, best.encoding)
 
 
 def check_size(name: str, size: int) -> None:

@@ -5,11 +5,11 @@ from pathlib import PurePath
 
 from core.errors import InputError
 from core.language.dates import date_readings
-from core.readers.files.archives import is_zip
 from core.readers.files.source import Source
 from core.readers.tabular.cells import parse_number, plain_name
 from core.readers.tabular.grids import Cell, Grid, read_grids
 from core.readers.tabular.tables import is_table
+from core.readers.tabular.workbooks import is_workbook
 from core.records.graph import Entity, GraphPart, Origin, Value
 from core.store.graph import Edge
 
@@ -22,7 +22,7 @@ _MEASURES = {
 
 
 def recognises(source: Source) -> bool:
-    return is_table(source) and is_zip(source) and any(_header_at(grid) for grid in read_grids(source))
+    return is_table(source) and is_workbook(source) and any(_header_at(grid) for grid in read_grids(source))
 
 
 def read(source: Source) -> GraphPart:

@@ -12,10 +12,11 @@ from pyarrow import csv
 from core.errors import InputError
 from core.readers.files.source import Source
 from core.readers.tabular.ends import END_BYTES, is_long_csv, record_end
-from core.readers.tabular.grids import Cell, check_cells, read_grids, tidy_cell
+from core.readers.tabular.grids import Cell, read_grids, tidy_cell
 from core.readers.tabular.number_formats import Marked
 from core.readers.tabular.summaries import SUMMARY_WORD, could_be_summary
 from core.readers.tabular.tables import Table, read_tables, tables_in
+from core.readers.tabular.workbooks import check_cells
 from core.records.columns import Array, Mask, Positions, as_numpy, codes, matching
 
 _UNTIDY = r"^[\s\pZ'\x{feff}\x{200b}]|[\s\pZ\x{feff}\x{200b}]$|\r"

@@ -1,6 +1,7 @@
 """CSV, TSV and Excel as people save them: a header found under any title, and rows that know their line."""
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,15 +12,21 @@ from statistics import multimode
 
 from core.errors import InputError
 from core.language.dates import day_comes_first
+from core.readers.faults import BadRows
 from core.readers.files.source import Source
 from core.readers.structured.documents import UNTYPED_SUFFIXES, is_structured
 from core.readers.tabular.cells import match_names, number_readings, parse_date, parse_number, plain_name
-from core.readers.tabular.grids import WORKBOOK_SUFFIXES, Cell, Grid, read_grids
+from core.readers.tabular.grids import Cell, Grid, read_grids
 from core.readers.tabular.number_formats import Marked
 from core.readers.tabular.summaries import Summaries, find_summaries
+from core.readers.tabular.workbooks import WORKBOOK_SUFFIXES
+from core.text import fold
 
 TABLE_SUFFIXES = frozenset({".csv", ".tsv", ".tab", ".psv", ".xls"}) | WORKBOOK_SUFFIXES | UNTYPED_SUFFIXES
 HEADER_WITHIN = 30
+KEEP = "keep"
+"""Mapped to this, a column is read as no field. It is stored as "Rating as written", which no reader takes for one."""
+AS_WRITTEN = " as written"
 _UNIT = re.compile(r"[(\[].*[)\]]|\D{1,12}")
 
 
@@ -40,11 +47,14 @@ class Table:
     """`header` has a distinct name for each column, after the user's renames. `name` is the file and the sheet.
 
     For each position in a row, `typed` is the header's own cell, and `columns` its name or "" if it is left out.
+    `above` is the text over the header.
     """
 
-    def __init__(self, grid: Grid, header_at: int, renames: Mapping[str, str]) -> None:
+    def __init__(self, grid: Grid, header_at: int, renames: Mapping[str, str], skip_bad_rows: bool = False) -> None:
         self.name, self.sheet, self.delimiter, self.where = grid.name, grid.sheet, grid.delimiter, grid.where
-        self._body = grid.rows[header_at + 1 :]
+        self.above = " ".join(str(cell) for _, cells in grid.rows[:header_at] for cell in cells if cell != "")
+        self.open_ended, self._skip_bad_rows = grid.open_ended, skip_bad_rows
+        self._body = _unmerged(grid, header_at)
         self._units_line = self._body.pop(0)[0] if _starts_with_units(self._body) else None
         self.typed = grid.rows[header_at][1]
         self.columns = _column_names(self.typed, self._body, renames)
@@ -59,21 +69,23 @@ class Table:
         left_out = {self._units_line: "a row of units", footer_line: "a note or total under the table"}
         left_out |= {self._body[at][0]: "a summary of other rows" for at in self._summaries.found}
         said = {line: f"taken for {what}, and left out" for line, what in left_out.items() if line}
+        said |= {line: f"{fault.partition('. ')[0]}, so it was skipped" for line, fault in self._misshapen.items()}
         for at in self._summaries.doubtful:
             said[self._body[at][0]] = "named like a total or an average, but kept, as it looks like a record"
         return [f"{self.where(line)}: {said[line]}." for line in sorted(said)]
 
+    @property
+    def skips_rows(self) -> bool:
+        return bool(self._misshapen)
+
     @cached_property
     def rows(self) -> list[Row]:
         """Without empty rows, repeats of the header, summaries of other rows, and notes under the table."""
+        if self._misshapen and not self._skip_bad_rows:
+            raise BadRows([f"{self.where(line)}: {fault}" for line, fault in self._misshapen.items()])
         rows = []
         for at, (line, cells) in enumerate(self._body[: self._end]):
-            if self.sheet is None and any(cell != "" for cell in cells[len(self.typed) :]):
-                raise InputError(
-                    f"{self.where(line)}: {len(cells)} cells under a header of {len(self.typed)}. "
-                    f"Put quotes around any cell that holds {self.delimiter!r}."
-                )
-            if cells != self.typed and at not in self._summaries.found:
+            if cells != self.typed and at not in self._summaries.found and line not in self._misshapen:
                 filled = {name: cell for name, cell in zip(self.columns, cells, strict=False) if name and cell != ""}
                 rows.append(Row(self.where(line), line, filled))
         return rows
@@ -87,6 +99,11 @@ class Table:
             if (example := next(values, "")) or typed:
                 outline.append((typed or f"column {at + 1}", name, example[:120]))
         return outline
+
+    def as_typed(self, column: str) -> str:
+        """The column's own header, whatever it has been mapped to."""
+        at = self.columns.index(column)
+        return str(self.typed[at]) if at < len(self.typed) else column
 
     def match(self, aliases: Mapping[str, Sequence[str]]) -> dict[str, str]:
         """The column of each field that the table has, whatever its case, accents, spacing or unit in brackets."""
@@ -132,6 +149,26 @@ class Table:
         return self._marks[column]
 
     @cached_property
+    def _misshapen(self) -> dict[int, str]:
+        """What is wrong with each line of a CSV file that has too many cells or, as the last one, too few."""
+        body, width = self._body[: self._end] if self.sheet is None else [], len(self.typed)
+        advice = f"Put quotes around any cell that holds {self.delimiter!r}."
+        faults = {
+            line: f"{len(cells)} cells under a header of {width}. {advice}"
+            for line, cells in body
+            if any(cell != "" for cell in cells[width:])
+        }
+        # Some programs leave out empty cells at the end of a row, but then other rows are short too.
+        short = [at for at, (_, cells) in enumerate(body) if len(cells) < width]
+        if self.open_ended and len(body) > 1 and short == [len(self._body) - 1]:
+            line, cells = body[-1]
+            faults[line] = (
+                f"the file stops after {len(cells)} of this row's {width} cells, as if it were cut short. "
+                "Save or download it again or, if the row is whole, add a line break after it."
+            )
+        return faults
+
+    @cached_property
     def _summaries(self) -> Summaries:
         return find_summaries([cells if cells != self.typed else [] for _, cells in self._body])
 
@@ -169,9 +206,15 @@ def read_tables(source: Source, known: Iterable[str] = ()) -> list[Table]:
 
 
 def tables_in(grids: Iterable[Grid], source: Source, known: Iterable[str]) -> list[Table]:
-    renames = {plain_name(typed): name for typed, name in source.renames.items()}
-    names = {*map(plain_name, known), *renames}
-    return [Table(grid, _header_at(grid, names), renames) for grid in grids if grid.rows]
+    names, skip = set(map(plain_name, [*known, *source.renames])), source.choices.skip_bad_rows
+    return [Table(grid, _header_at(grid, names), source.renames, skip) for grid in grids if grid.rows]
+
+
+def columns_named(name: str, headers: Iterable[str]) -> list[str]:
+    """The headers that the user may mean: "Cost" may be "Cost (USD)", but "Cost (EUR)" may not."""
+    alike = [header for header in headers if plain_name(header) == plain_name(name)]
+    whole = [header for header in alike if re.sub(r"[\s_]", "", fold(header)) == re.sub(r"[\s_]", "", fold(name))]
+    return whole or ([] if re.search(r"[(\[]", name) else alike)
 
 
 def all_names(aliases: Mapping[str, Sequence[str]]) -> list[str]:
@@ -194,6 +237,21 @@ def _header_at(grid: Grid, known: set[str]) -> int:
     return hits.index(max(hits)) if max(hits) > 1 or (any(hits[:wide]) and full < 3) else wide
 
 
+def _unmerged(grid: Grid, header_at: int) -> list[tuple[int, list[Cell]]]:
+    """The rows under the header, with the value of a merged cell in each row that it spans."""
+    body = grid.rows[header_at + 1 :]
+    if not grid.merges:
+        return body
+    rows = {line: list(cells) for line, cells in body}
+    lines = list(rows)
+    for merge in grid.merges:
+        if value := rows.get(merge.first_line, [])[merge.column : merge.column + 1]:
+            for line in lines[bisect_right(lines, merge.first_line) : bisect_right(lines, merge.last_line)]:
+                rows[line] += [""] * (merge.column + 1 - len(rows[line]))
+                rows[line][merge.column] = value[0]
+    return list(rows.items())
+
+
 def _starts_with_units(body: list[tuple[int, list[Cell]]]) -> bool:
     """Whether the first row has no first cell, and only words such as "$" or "(ft)", each above a number."""
     if len(body) < 2 or body[0][1][0] != "":
@@ -209,9 +267,14 @@ def _column_names(typed: list[Cell], body: list[tuple[int, list[Cell]]], renames
     for at in {at for _, cells in body for at, cell in enumerate(cells) if cell != "" and not names.get(at)}:
         names[at] = f"column {at + 1}"
     distinct, taken = [""] * (max(names) + 1), Counter[str]()
+    mapped = {
+        header: header + AS_WRITTEN if field.lower() == KEEP else field
+        for name, field in renames.items()
+        for header in columns_named(name, names.values())
+    }
     # Of two columns with one name, the one that the user mapped keeps it.
-    for at in sorted(names, key=lambda at: (plain_name(names[at]) not in renames, at)):
-        if name := names[at] and renames.get(plain_name(names[at]), names[at]):
+    for at in sorted(names, key=lambda at: (names[at] not in mapped, at)):
+        if name := names[at] and mapped.get(names[at], names[at]):
             distinct[at] = name
             while distinct[at] in taken:
                 taken[name] += 1

@@ -10,6 +10,7 @@ from core import limits
 from core.errors import InputError
 from core.readers.tabular.cells import NO_VALUE, match_names, split_list
 from core.readers.workflows.fields import WORKFLOW_COLUMNS
+from core.records.edits import as_edit_of
 from core.records.example import Example, example_id
 from core.records.workflow import Workflow
 from core.retrieval.indexing import Update
@@ -60,7 +61,7 @@ def without_examples(workflow: Document, ids: Container[str]) -> Document:
     record = dict(workflow.payload)
     if key := match_names(record, _FIELD).get("examples"):
         record[key] = [item for item in _items(record) if example_id(_request(item) or "") not in ids]
-    return Workflow.model_validate(record).document()
+    return as_edit_of(workflow, Workflow.model_validate(record).document())
 
 
 def _listings(workflows: Sequence[Document]) -> dict[str, list[Example]]:

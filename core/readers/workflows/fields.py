@@ -10,6 +10,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from core.errors import InputError, explain
+from core.language.cost_units import unit_in
 from core.readers.tabular.cells import embedded_value, match_names, parse_number, split_list
 from core.records.workflow import OLDER_NAMES, Workflow
 
@@ -17,7 +18,8 @@ _NAMES = json.loads(files(__package__).joinpath("columns.json").read_text(encodi
 WORKFLOW_COLUMNS: dict[str, list[str]] = _NAMES["workflow"]
 STEP_COLUMNS: dict[str, list[str]] = _NAMES["step"]
 REQUIRED = ("workflow_id", "title", "description")
-NUMBERS = ("download_cost", "execution_cost", "year", "rating", "depth")
+COSTS = ("download_cost", "execution_cost")
+NUMBERS = (*COSTS, "year", "rating", "depth")
 LISTS = ("tags", "requirements", "inputs", "outputs", "child_ids")
 FREE_FORM = ("steps", "edge_cases", "domain_knowledge")
 FROM_SOURCE = ("cost_unit", "call", "trigger", "credential_types", "source_name", "source_file")
@@ -28,6 +30,8 @@ _KEYS = {
     for field in [*Workflow.model_fields, *OLDER_NAMES]
     if field not in FROM_SOURCE
 }
+_FREE = frozenset({"free", "no charge", "no cost", "gratis", "zero", "nil"})
+_WHOLE_ID = re.compile(r"(\d+)\.0+")
 _ARROW = re.compile(r"--?>|=>|→")
 _NUMBERED = re.compile(r"(?:^|(?<=\s))(?:step\s*)?(\d{1,3})[.):]\s", re.IGNORECASE)
 
@@ -44,6 +48,10 @@ def make_workflow(record: Mapping[str, Any], where: str) -> Workflow:
     fields = {known.get(key, key): value for key, value in record.items()}
     if isinstance(fields.get("workflow_id"), str | int):
         where += f" ({str(fields['workflow_id'])[:60]!r})"
+    costs = (fields.get(name) for name in (*COSTS, *OLDER_NAMES))
+    if len(units := {unit_in(cost) for cost in costs if isinstance(cost, str)} - {None}) > 1:
+        raise InputError(f"{where}: its two costs are in different units.")
+    fields |= {"cost_unit": units.pop()} if units else {}
     for name in [name for name in fields if name in _KEYS]:
         try:
             fields[name] = _typed(OLDER_NAMES.get(name, name), fields[name])
@@ -55,6 +63,26 @@ def make_workflow(record: Mapping[str, Any], where: str) -> Workflow:
         return Workflow.model_validate(fields)
     except ValidationError as error:
         raise InputError(f"{where}: {explain(error)}.") from None
+
+
+def plain_id(id: Any) -> Any:
+    """A spreadsheet or pandas writes the id 1001 as 1001.0."""
+    whole = _WHOLE_ID.fullmatch(str(id).strip()) if isinstance(id, str | float) else None
+    return whole[1] if whole else id
+
+
+def with_plain_ids(record: Mapping[str, Any]) -> dict[str, Any]:
+    keys = [
+        key for key, field in fields_of(tuple(record)).items() if field in ("workflow_id", "parent_id", "child_ids")
+    ]
+    return dict(record) | {
+        key: list(map(plain_id, record[key])) if isinstance(record[key], list) else plain_id(record[key])
+        for key in keys
+    }
+
+
+def is_free(text: str) -> bool:
+    return text.strip(" .!").lower() in _FREE
 
 
 def cell_value(field: str, text: str) -> Any:
@@ -92,7 +120,7 @@ def split_steps(text: str) -> list[str]:
 def _typed(field: str, value: Any) -> Any:
     if isinstance(value, str):
         if field in NUMBERS:
-            value = parse_number(value, "." if "," not in value else None)
+            value = 0 if field in COSTS and is_free(value) else parse_number(value, ".")
         elif not value.strip():
             return None
         elif field in LISTS or field == "steps":

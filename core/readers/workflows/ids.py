@@ -69,7 +69,29 @@ def _stored_versions(files: Sequence[Sequence[Workflow]], stored: Sequence[Workf
         for id in (one.workflow_id for one in files[-negated]):
             if id not in found and id in sources[source]:
                 found[id] = sources[source].pop(id)
+    for _, negated, source in sorted(pairs, reverse=True):
+        versions[-negated] |= _retitled(files[-negated], versions[-negated], sources[source])
     return versions
+
+
+def _retitled(
+    workflows: Sequence[Workflow], found: dict[str, Workflow], left: dict[str, Workflow]
+) -> dict[str, Workflow]:
+    """A mended title gives a new id. It is the same workflow if only it has the description of one that has gone.
+
+    Once that is stored, the title is the same again, and the id is not. What is paired is taken out of `left`.
+    """
+    if not left or len(found) == len(workflows):
+        return {}
+    paired = {}
+    for field in ("title", "description"):
+        uses = Counter(getattr(one, field) for one in [*workflows, *found.values(), *left.values()])
+        gone = {getattr(one, field): id for id, one in left.items() if one.call is None}
+        for one in workflows:
+            value = getattr(one, field)
+            if one.workflow_id not in found and one.workflow_id not in paired and uses[value] == 2 and value in gone:
+                paired[one.workflow_id] = left.pop(gone[value])
+    return paired
 
 
 def _likeness(workflows: Sequence[Workflow], held: dict[str, Workflow]) -> tuple[bool, bool, int, int] | None:

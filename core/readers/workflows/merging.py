@@ -1,27 +1,77 @@
-"""The workflows of an import's files, under the ids that they are to have in a collection."""
+"""The workflows of an import's files, under the ids and in the unit of cost that they are to have in a collection."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
+from core.language.cost_units import TOKENS, unit_named
 from core.readers.contents import Contents
+from core.readers.faults import MissingColumn
+from core.readers.workflows.fields import plain_id
 from core.readers.workflows.ids import assign_ids
 from core.readers.workflows.n8n_versions import keep_ids
+from core.readers.workflows.patches import Patch, patched
+from core.readers.workflows.units import common_unit, in_unit, stated_units
 from core.records.workflow import Workflow
 from core.store.base import Index
 
 
-def merged(files: Sequence[Contents], index: Index | None) -> list[Workflow]:
-    given = [one for file in files if file.ids == "given" for one in file.workflows]
+@dataclass(frozen=True)
+class Merged:
+    """`unmatched` are the patches that name no workflow."""
+
+    workflows: list[Workflow]
+    unit: str
+    unmatched: list[Patch]
+    notes: list[str]
+
+
+def merged(files: Sequence[Contents], index: Index | None, unit: str | None = None, *, sync: bool = False) -> Merged:
+    """`unit` is the user's word for the costs. With `sync`, the collection's other workflows will go."""
+    patches = [patch for file in files for patch in file.patches]
     hashed = [one for file in files if file.ids == "hashed" for one in file.workflows]
-    derived = [file.workflows for file in files if file.ids == "derived"]
-    documents = index.get(index.ids() if hashed or derived else [one.workflow_id for one in given]) if index else {}
-    stored = {id: Workflow.from_document(document) for id, document in documents.items()}
+    derived = [file.workflows for file in files if file.ids == "derived" and file.workflows]
+    given = _as_stored([one for file in files if file.ids == "given" for one in file.workflows], index)
+    wanted = index.ids() if index and (hashed or derived or patches) else [one.workflow_id for one in given]
+    stored = {id: Workflow.from_document(document) for id, document in (index.get(wanted) if index else {}).items()}
     workflows = given + keep_ids(hashed, list(stored.values()))
     workflows += assign_ids(derived, (one.workflow_id for one in workflows), list(stored.values()))
-    return [_stored_if_same(one, stored.get(one.workflow_id)) for one in workflows]
+    if unit:
+        workflows = [one.model_copy(update={"cost_unit": unit}) if one.priced else one for one in workflows]
+    by_id = {one.workflow_id: one for one in workflows}
+    updated, unmatched = patched(patches, by_id, stored, unit and unit_named(unit))
+    if unmatched and not (workflows or updated):
+        raise MissingColumn(_nothing_to_update(unmatched[0], index), "description")
+    workflows = list((by_id | updated).values())
+    common = common_unit(workflows, index, others_stay=not sync)
+    assumed = common != TOKENS and not stated_units(workflows) and any(one.priced for one in workflows)
+    return Merged(
+        [_stored_if_same(in_unit(one, common), stored.get(one.workflow_id)) for one in workflows],
+        common,
+        unmatched,
+        [f"The files name no unit of cost, so that of the collection holds: {common}."] if assumed else [],
+    )
+
+
+def _as_stored(workflows: list[Workflow], index: Index | None) -> list[Workflow]:
+    """An earlier release stored the id 1001.0 as it was written. That is still the same workflow."""
+    ids = set(index.ids()) if index and any(one.workflow_id.isdigit() for one in workflows) else set()
+    written = {plain_id(id): id for id in sorted(ids) if plain_id(id) not in ids}
+    return [
+        one.model_copy(update={"workflow_id": written[one.workflow_id]}) if one.workflow_id in written else one
+        for one in workflows
+    ]
 
 
 def _stored_if_same(workflow: Workflow, stored: Workflow | None) -> Workflow:
     """A record that has only moved to another file is unchanged."""
     return (
         stored if stored and stored.model_copy(update={"source_file": workflow.source_file}) == workflow else workflow
+    )
+
+
+def _nothing_to_update(patch: Patch, index: Index | None) -> str:
+    held = f"{index.collection.name!r} has no {patch.name[:60]!r}" if index else "this collection is new"
+    return (
+        f"{patch.where}: no description. A file without descriptions can only update workflows that are stored, "
+        f"and {held}. Choose their collection, or say which column holds the description."
     )

@@ -1,16 +1,21 @@
 """Workflows from JSON, JSON Lines, YAML and sheets."""
 
+import re
 from collections.abc import Collection
+from dataclasses import replace
 
 from core.errors import InputError
 from core.readers.contents import Contents
+from core.readers.faults import BadRows
 from core.readers.files.source import Source, once
 from core.readers.structured.documents import Record, is_structured, read_documents, read_records
 from core.readers.structured.loose import as_text
 from core.readers.tabular.cells import plain_name, slug
 from core.readers.tabular.tables import is_table
-from core.readers.workflows.fields import fields_of, make_workflow
-from core.readers.workflows.sheets import read_sheets, sheet_records
+from core.readers.workflows.cost_columns import is_plain_price
+from core.readers.workflows.fields import REQUIRED, fields_of, make_workflow, with_plain_ids
+from core.readers.workflows.patches import make_patch
+from core.readers.workflows.sheets import Records, Sheet, read_sheets, sheet_records
 from core.records.workflow import OLDER_NAMES
 
 _WRAPPERS = ("workflows", "data", "items", "records")
@@ -21,6 +26,8 @@ _WORKFLOW_ONLY_FIELDS = frozenset(
 _WORKFLOW_ONLY_NAMES = frozenset(
     {"workflow", "workflowid", "workflowname", "workflowtitle", "tasktype", "playbook", "runbook"}
 )
+_ABOUT_WORKFLOWS = re.compile(r"\b(?:workflow|playbook|runbook|procedure|automation|sop)s?\b|\bprocesses\b", re.I)
+_ABOUT_TOOLS = re.compile(r"\b(?:tool|app|software|vendor|product)s?\b", re.I)
 
 
 def recognises(source: Source) -> bool:
@@ -29,6 +36,8 @@ def recognises(source: Source) -> bool:
         isinstance(document.value, dict) and "workflows" in map(plain_name, document.value)
         for document in read_documents(source)[:1]
     ):
+        return True
+    if is_table(source) and any(map(_is_headed_workflows, read_sheets(source))):
         return True
     return any(
         (_WORKFLOW_ONLY_FIELDS & set(fields.values()) and {"workflow_id", "title"} & set(fields.values()))
@@ -56,18 +65,31 @@ def names(source: Source) -> dict[str, bool]:
 
 def read(source: Source) -> Contents:
     if is_structured(source):
-        records, notes = _records(source), list[str]()
-        has_ids = any("workflow_id" in fields_of(tuple(record.fields)).values() for record in records)
-        if not has_ids:
-            records = list(map(_with_id_from_title, records))
-            notes.append(f"{source.name}: no ids, so they are made from the titles.")
+        found = Records(_records(source))
+        fields = {field for record in found.records for field in fields_of(tuple(record.fields)).values()}
+        has_ids = "workflow_id" in fields
+        found.partial = has_ids and "description" not in fields and bool(fields - set(REQUIRED))
+        found.notes += [] if has_ids else [f"{source.name}: no ids, so they are made from the titles."]
     else:
-        records, notes = sheet_records(source)
-        has_ids = any("workflow_id" in sheet.columns for sheet in read_sheets(source) if sheet.lists_workflows)
-    if not records:
+        found = sheet_records(source)
+        used = [one for one in read_sheets(source) if (one.updates_workflows if found.partial else one.lists_workflows)]
+        has_ids = any("workflow_id" in sheet.columns for sheet in used)
+    contents = Contents(notes=found.notes, ids="given" if has_ids else "derived")
+    for record in found.records:
+        try:
+            values = with_plain_ids((record if has_ids else _with_id_from_title(record)).fields)
+            if found.partial:
+                contents.patches.append(make_patch(values, record.where, by_title=not has_ids))
+            else:
+                contents.records.append((record.where, make_workflow(values, record.where)))
+        except InputError as error:
+            found.faults.append(str(error))
+    if found.faults and not (source.choices.skip_bad_rows and (contents.records or contents.patches)):
+        raise BadRows(found.faults)
+    if not (contents.records or contents.patches):
         raise InputError(f"{source.name}: holds no workflows.")
-    workflows = [(record.where, make_workflow(record.fields, record.where)) for record in records]
-    return Contents(list(workflows), notes, ids="given" if has_ids else "derived")
+    contents.skipped += [(source.name, fault.removeprefix(source.name).lstrip(":, ")) for fault in found.faults]
+    return replace(contents, unreadable=bool(found.faults))
 
 
 def _with_id_from_title(record: Record) -> Record:
@@ -108,10 +130,20 @@ def _sampled_keys(source: Source) -> list[tuple[Collection[str], dict[str, str]]
         return [(record, fields_of(tuple(record))) for record in objects]
     if not is_table(source):
         return []
-    return [
-        (
-            sheet.table.header,
-            {c: "steps" if f.startswith("step_") and sheet.has_steps else f for c, f in sheet.fields.items()},
-        )
-        for sheet in read_sheets(source)
-    ]
+    return [(sheet.table.header, _telling_fields(sheet)) for sheet in read_sheets(source)]
+
+
+def _telling_fields(sheet: Sheet) -> dict[str, str]:
+    """Without prices that a list of anything else could have."""
+    vague = {column for column in sheet.worded_costs if is_plain_price(column) or not sheet.lists_workflows}
+    return {
+        column: "steps" if field.startswith("step_") and sheet.has_steps else field
+        for column, field in sheet.fields.items()
+        if column not in vague and field != "cost_unit"
+    }
+
+
+def _is_headed_workflows(sheet: Sheet) -> bool:
+    """Whether the sheet's tab, or the title over its table, says what it lists."""
+    heading = f"{sheet.table.sheet or ''} {sheet.table.above}"
+    return sheet.lists_workflows and bool(_ABOUT_WORKFLOWS.search(heading)) and not _ABOUT_TOOLS.search(heading)

@@ -1,26 +1,32 @@
 """Upload files, see what was understood, map columns, and only then store."""
 
 from collections.abc import Callable, Hashable
+from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
 import streamlit as st
 
-from core.charts import theme
-from core.exports import to_csv
+from core.errors import InputError
+from core.readers.draft import Draft
+from core.readers.faults import BadRows
+from core.readers.files.source import Choices
 from core.readers.files.walk import Upload
 from core.readers.mapping import FIELDS, Column
-from core.report.markup import badge, callout, headline, join, note, row, stat, stats, table, tag
-from core.services.catalogue import ImportReport
-from core.store.base import Kind
-from pages.widgets.catalogue import schema
+from core.readers.tabular import tables
+from core.report.markup import note, tag
+from core.services.reimport import KEEP_ALL
+from core.store.base import Collection, Kind
+from pages.widgets.catalogue import import_preview, schema
 from pages.widgets.catalogue.sidebar import open_collection
-from pages.widgets.common import draw
+from pages.widgets.common import actions, draw
 from pages.widgets.common.frame import errors_shown
 from pages.widgets.common.session import engine
 
 T = TypeVar("T")
 KINDS: dict[str, Kind | None] = {"Detect": None, "Workflows": "workflows", "Tools": "tools", "Graph": "graph"}
 KEEP, LEAVE_OUT = "(keep as it is)", "(leave out)"
+UNITS = ["tokens", "USD", "EUR", "GBP", "credits"]
 SHOWN = 200
 
 
@@ -37,53 +43,115 @@ def show(*, active: bool) -> None:
         st.session_state.pop("catalogue_read", None)
         draw.html(note("You will see what was understood before anything is stored."))
         return
-    left, right = st.columns(2)
+    uploads, ids = [(file.name, file.getvalue()) for file in files], tuple(file.file_id for file in files)
+    catalogue, (left, right) = engine().catalogue, st.columns(2)
+    match = _cached("match", ids, lambda: catalogue.matching(uploads))
     names = [collection.name for collection in engine().collections()]
-    suggested = engine().catalogue.suggest_name(files[0].name)
+    offered = [*([match] if match in names else []), catalogue.suggest_name(files[0].name), *names]
     name = left.selectbox(
         "Into the collection",
-        list(dict.fromkeys([suggested, *names])),
+        list(dict.fromkeys(filter(None, offered))),
+        format_func=lambda name: name if name in names else f"{name} (new)",
         key=f"target_{files[0].file_id}",
         accept_new_options=True,
         help="Type a new name, or choose a collection to add to. Records with the same id are replaced.",
     )
+    if match in names:
+        left.caption(f"This looks like a new version of “{draw.plain(match)}”.")
     label = right.segmented_control(
         "The files hold", list(KINDS), default="Detect", required=True, key=f"kind_{upload_number}"
     )
-    if active:
-        uploads = [(file.name, file.getvalue()) for file in files]
-        _prepare(uploads, tuple(file.file_id for file in files), name or suggested, KINDS[label or "Detect"])
+    if active and name:
+        _prepare(uploads, ids, name, KINDS[label or "Detect"])
+
+
+def undo_row(collection: Collection) -> None:
+    if last := engine().catalogue.last_import(collection.name):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            question = f"Put back what this import changed in **{draw.plain(collection.name)}**?"
+            undo = partial(engine().catalogue.undo_import, last)
+            actions.confirm_button(
+                "Undo the last import",
+                question,
+                "Undo it",
+                undo,
+                key="undo_import",
+                subject=last,
+                icon=":material/undo:",
+            )
+            st.caption(draw.plain(last.summary))
 
 
 def _prepare(uploads: list[Upload], files: Hashable, name: str, kind: Kind | None) -> None:
-    catalogue, outcome = engine().catalogue, st.container()
+    catalogue, own = engine().catalogue, actions.fingerprint(files)
+    choices, settings, outcome = Choices(), st.container(horizontal=True), st.container()
+    if sheets := _cached("sheets", files, lambda: catalogue.sheets(uploads)):
+        without = settings.multiselect("Sheets to leave out", sheets, key=f"sheets_{own}", placeholder="None")
+        choices = Choices(tuple(without))
     mapping: dict[str, str] = {}
-    sheet_kind, columns = _cached("columns", (files, name, kind), lambda: catalogue.columns(uploads, name, kind))
+    sheet_kind, columns = _cached(
+        "columns", (files, name, kind, choices), lambda: catalogue.columns(uploads, name, kind, choices)
+    )
     if columns and sheet_kind != "graph":
-        mapping = _map_columns(columns, FIELDS[sheet_kind], f"{files}_{sheet_kind}")
+        mapping = _map_columns(columns, FIELDS[sheet_kind], f"{own}_{sheet_kind}")
         kind = sheet_kind if mapping else kind
-    with outcome, errors_shown():
-        with draw.progress() as progress:
-            key = files, name, kind, tuple(mapping.items())
-            draft = _cached(
-                "draft", key, lambda: catalogue.read(uploads, name, kind=kind, columns=mapping, progress=progress)
-            )
-        versions = tuple(collection.version for collection in engine().collections())
-        draft = schema.with_chosen_keys(draft, schema_key := f"keys_{hash(key)}")
-        report = _cached("preview", (key, versions, draft.foreign_keys), lambda: catalogue.preview(draft, name))
-        _show_counts(report)
-        if st.button(
-            f"Import into “{draw.plain(report.collection)}”", key="import", type="primary", icon=":material/upload:"
-        ):
+    if columns and sheet_kind == "workflows":
+        unit = settings.selectbox(
+            "Costs are in",
+            UNITS,
+            index=None,
+            key=f"unit_{own}",
+            placeholder="What the file or the collection says",
+            accept_new_options=True,
+            help="Nothing is converted.",
+        )
+        choices = replace(choices, unit=unit)
+
+    def read(choices: Choices) -> Draft | BadRows:
+        try:
             with draw.progress() as progress:
-                done = catalogue.store(draft, name, progress=progress)
+                return catalogue.read(uploads, name, kind=kind, columns=mapping, choices=choices, progress=progress)
+        except BadRows as error:
+            return error
+
+    with outcome, errors_shown():
+        key: Hashable = files, name, kind, tuple(mapping.items()), choices
+        draft = _cached("draft", key, lambda: read(choices))
+        if isinstance(draft, BadRows):
+            import_preview.bad_rows(draft.faults)
+            if not st.checkbox("Skip these rows, and import the rest", key=f"skip_{own}"):
+                return
+            draft = _cached("lenient", key, lambda: read(replace(choices, skip_bad_rows=True)))
+        if isinstance(draft, BadRows):
+            raise InputError("No row can be read, so there is nothing to import.")
+        _review(draft, name, actions.fingerprint(key))
+
+
+def _review(draft: Draft, name: str, key: str) -> None:
+    catalogue, versions = engine().catalogue, tuple(collection.version for collection in engine().collections())
+    draft = schema.with_chosen_keys(draft, f"keys_{key}")
+    state = key, versions, draft.foreign_keys
+    report = _cached("preview", state, lambda: catalogue.preview(draft, name))
+    counts = st.container()
+    policy = import_preview.differences(report, key)
+    if policy != KEEP_ALL:
+        report = _cached("chosen", (state, policy), lambda: catalogue.preview(draft, name, policy))
+    with counts:
+        import_preview.counts(report)
+    if report.differences.examples:
+        label = f"Forget the examples of the records that change or go ({report.differences.examples:,})"
+        policy = replace(policy, forget_examples=st.checkbox(label, key=f"forget_{key}"))
+    label = f"Import into “{draw.plain(report.collection)}”"
+    if st.button(label, key="import", type="primary", icon=":material/upload:"):
+        with draw.progress() as progress:
+            done = catalogue.store(draft, name, policy, progress=progress)
             st.session_state["catalogue_done"] = done.summary
             st.session_state["catalogue_round"] += 1
             st.session_state["catalogue_show_browse"] = True
             open_collection(done.collection)
-            st.rerun()
-        schema.preview(report.outline, draft, name, schema_key)
-        _show_contents(report)
+        st.rerun()
+    schema.preview(report.outline, draft, name, f"keys_{key}")
+    import_preview.contents(report)
 
 
 def _cached(slot: str, key: object, make: Callable[[], T]) -> T:
@@ -102,7 +170,7 @@ def _map_columns(columns: list[Column], fields: list[str], key: str) -> dict[str
     mapping = {}
     with st.container(horizontal=True, key="catalogue_columns"):
         for column in columns[:SHOWN]:
-            options = [*([] if column.field else [KEEP]), *fields, LEAVE_OUT]
+            options = [KEEP, *fields, LEAVE_OUT]
             understood = column.field or KEEP
             with st.container(width=205, gap=None):
                 choice = st.selectbox(
@@ -110,33 +178,5 @@ def _map_columns(columns: list[Column], fields: list[str], key: str) -> dict[str
                 )
                 st.caption(draw.plain(column.example or "empty"))
             if choice != understood:
-                mapping[column.name] = "" if choice == LEAVE_OUT else choice
+                mapping[column.name] = {LEAVE_OUT: "", KEEP: tables.KEEP}.get(choice, choice)
     return mapping
-
-
-def _show_counts(report: ImportReport) -> None:
-    changes = {"New": report.added, "Replaced": report.replaced, "Unchanged": report.unchanged}
-    draw.html(
-        row(badge("Preview: nothing is stored yet", theme.ACCENT)),
-        headline(report.found),
-        stats(*(stat(name, f"{n:,}") for name, n in (changes | {"Skipped": len(report.skipped)}).items())),
-        *map(callout, report.notes[:10]),
-        report.guessed_graph
-        and callout("The tables were read as graph entities. If they list workflows or tools, say so above."),
-    )
-
-
-def _show_contents(report: ImportReport) -> None:
-    if report.examples:
-        rows = [
-            (join(tag("b", one.title), note(one.description[:200])), one.id, *one.facts.values())
-            for one in report.examples
-        ]
-        draw.html(tag("p.ps-eyebrow", "The first records"), table(("Title", "Id", *report.examples[0].facts), rows))
-    if report.skipped:
-        draw.html(
-            tag("p.ps-eyebrow", "Skipped"),
-            table(("File", "Why"), ((one.file, one.reason) for one in report.skipped[:SHOWN])),
-        )
-        skipped = to_csv(one.model_dump() for one in report.skipped)
-        st.download_button("All skipped files", skipped, "skipped.csv", on_click="ignore", icon=":material/download:")

@@ -18,7 +18,7 @@ from core.store.base import Collection, Kind
 from pages.widgets.common import draw
 from pages.widgets.common.frame import errors_shown
 from pages.widgets.common.navigation import link
-from pages.widgets.common.session import page_state
+from pages.widgets.common.session import engine, page_state
 
 WORST_SHOWN = 5
 _FIGURES: dict[Kind, dict[str, str]] = {
@@ -26,7 +26,7 @@ _FIGURES: dict[Kind, dict[str, str]] = {
         "node_f1": "right workflows",
         "edge_f1": "right order",
         "abstains": "where no plan fits",
-        "mean_price": "tokens a plan",
+        "mean_price": "{unit} a plan",
         "model_calls": "a query, cached or not",
     },
     "tools": {
@@ -42,7 +42,9 @@ _CLAIMS: dict[Kind, str] = {"workflows": "node", "tools": "result", "graph": "an
 
 def metrics(evaluation: Evaluation, collection: Collection) -> None:
     values = evaluation.metrics
-    details = _FIGURES[collection.kind] | {"median_ms": "less if seen before"}
+    unit = engine().catalogue.cost_unit(collection.name)
+    details = {name: text.format(unit=unit) for name, text in _FIGURES[collection.kind].items()}
+    details |= {"median_ms": "less if seen before"}
     good = f"{evaluation.right:,} of {evaluation.queries:,}"
     headline = {
         "workflows": f"{good} plans are exactly right at these settings ({metric_text('exact', values.get('exact'))})",
@@ -56,7 +58,7 @@ def metrics(evaluation: Evaluation, collection: Collection) -> None:
     )
 
 
-def sweep_charts(study: Study, options: Options, evaluation: Evaluation) -> None:
+def sweep_charts(study: Study, options: Options, evaluation: Evaluation, collection: Collection) -> None:
     """The heat map and the frontier. A click on either moves the sliders."""
 
     def move(point: dict[str, Any]) -> None:
@@ -86,7 +88,8 @@ def sweep_charts(study: Study, options: Options, evaluation: Evaluation) -> None
             draw.chart(figure, "heat_map", f"{choice} over τ_good and ε", move)
         with right:
             _heading("Quality against price", "Each point is a setting. On the line, none is as good for less.")
-            figure = charts.frontier(sweep, quality, evaluation.metrics[sweep.cost_metric], evaluation.metrics[quality])
+            now = evaluation.metrics[sweep.cost_metric], evaluation.metrics[quality]
+            figure = charts.frontier(sweep, quality, *now, engine().catalogue.cost_unit(collection.name))
             draw.chart(figure, "frontier", f"{TITLES[quality]} against price", move)
         if sweep.notices:
             draw.html(*map(markup.callout, sweep.notices))

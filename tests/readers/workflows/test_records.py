@@ -107,7 +107,7 @@ def test_other_columns_can_be_mapped_or_left_out():
 
 
 def test_a_sheet_with_unknown_columns_says_how_to_map_them():
-    with pytest.raises(InputError, match=r"no column for the title or the description.*Wat, Hoe.*--map"):
+    with pytest.raises(InputError, match=r"no column for the title or the description.*Wat, Hoe.*Say which"):
         records("a.csv", "Wat,Hoe\nx,y\n", expected="workflows")
 
 
