@@ -17,7 +17,10 @@ from core.calibration import calibration_for
 from core.engine import Engine
 from core.evaluation import scoring
 from core.plan.evidence import Evidence
-from core.plan.search import Planner, Run
+from core.plan.run import Run
+from core.plan.scoring import Gate
+from core.plan.search import Planner
+from core.plan.types import PlanOptions
 from core.readers.files.source import Source
 
 METRICS = ("node_f1", "edge_f1", "exact", "abstains", "ndcg5", "ece")
@@ -41,7 +44,7 @@ def ablations() -> Iterator[tuple[str, dict[str, Any], AbstractContextManager[An
     whole_run = Planner.run
 
     def no_deeper(planner: Planner, task: str, level: int = 0) -> Run:
-        return Run(task, level, (), None) if level else whole_run(planner, task)
+        return Run(task, level, Gate(PlanOptions())) if level else whole_run(planner, task)
 
     yield "One workflow only", {"max_depth": 0, "epsilon": 1}, nullcontext()
     yield "Decomposition, no refinement", {"max_depth": 0}, nullcontext()

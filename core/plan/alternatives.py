@@ -2,35 +2,43 @@
 
 from core.plan.dag import Catalogue, build_dag
 from core.plan.evidence import Evidence
-from core.plan.scoring import composite_score, make_part, reaches, score_of
-from core.plan.search import Run
-from core.plan.types import Alternative, Part, PlanType, Subtask
-from core.records.workflow import cost_unit_of
+from core.plan.run import Run
+from core.plan.scoring import composite_score, setting
+from core.plan.types import Alternative, Gap, GapCause, PlanType, Subtask
+
+UNKNOWN_COVERAGE = "unknown"
 
 
-def alternative(plan_type: PlanType, run: Run, evidence: Evidence, min_match: float) -> Alternative:
+def alternative(plan_type: PlanType, run: Run, evidence: Evidence) -> Alternative:
     searcher = evidence.context.searcher
     producers, _ = searcher.remember("producers", None, lambda: searcher.index.facets("outputs"), records_only=True)
-    catalogue = Catalogue(evidence.workflows, producers, cost_unit_of(searcher.index))
-    if plan_type == "direct":
-        return build_dag("direct", run.direct_score, _direct_parts(run, min_match), catalogue)
-    return build_dag(plan_type, composite_score(run.parts), run.parts, catalogue)
+    direct = plan_type == "direct"
+    score, parts = (run.direct_score, run.direct_parts()) if direct else (composite_score(run.parts), run.parts)
+    if plan_type == run.plan_type:
+        score = min(score, run.ceiling)
+    built = build_dag(plan_type, score, parts, Catalogue(evidence.workflows, producers, evidence.cost_unit))
+    if not run.parts:
+        return built.model_copy(update={"coverage": UNKNOWN_COVERAGE})
+    return built.model_copy(update={"gaps": tuple(_gap(own, run) for own in built.undone)}) if built.undone else built
 
 
-def _direct_parts(run: Run, min_match: float) -> list[Part]:
-    """The subtasks as one run of the direct workflow would do them, so that what it leaves undone is listed."""
-    assert run.direct
-    parts: list[Part] = []
-    for part in run.parts if run.split else ():
-        own = run.direct_on(part)
-        once = part.subtask.model_copy(update={"depends_on": ()})
-        repeat = once.again and any(earlier.matched for earlier in parts)
-        parts.append(make_part(once, part.share, [own] if own and not repeat else [], min_match, part.level))
-    if any(part.matched for part in parts):
-        return parts
-    if parts and not reaches(run.direct_score, min_match):  # Shown for comparison only: its best subtask stands in.
-        best = max(parts, key=lambda part: score_of(run.direct_on(part)))
-        if best.candidates:
-            return [part.model_copy(update={"matched": part is best}) for part in parts]
-    whole = run.parts[0].subtask if len(run.parts) == 1 else Subtask(id="s1", text=run.task)
-    return [make_part(whole, 1.0, [run.direct], 0.0, 0)]
+def _gap(subtask: Subtask, run: Run) -> Gap:
+    heirs = [part for part in run.parts if f"{part.subtask.id}.".startswith(f"{subtask.id}.")]
+    ids, titles = [part.subtask.id for part in heirs], [part.candidates[0].title for part in heirs if part.candidates]
+    cause: GapCause = "no_match"
+    if any(part.matched for part in heirs):
+        cause = run.limit if run.limit in ("budget", "edit") else "simpler"
+        titles = [part.candidates[0].title for part in heirs if part.matched]
+    elif dropped := [run.dropped[id] for id in ids if id in run.dropped]:
+        cause = dropped[0]
+    elif lost := [run.lost[id].title for id in ids if id in run.lost]:
+        cause, titles = "ruled_out", lost
+    able = " and ".join(dict.fromkeys(titles))
+    reasons = {
+        "no_match": f"No workflow reaches the minimum match of {setting(run.gate.min_match.value)}.",
+        "simpler": f"{able} would do it, but the plan with one workflow was preferred.",
+        "ruled_out": f"{able} would do it, but is banned or filtered out.",
+        "budget": f"{able} would do it, but not within the budget.",
+        "edit": "Your what-if leaves it out.",
+    }
+    return Gap(subtask_id=subtask.id, cause=cause, reason=reasons[cause])

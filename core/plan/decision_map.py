@@ -4,39 +4,35 @@ from collections.abc import Hashable, Iterator
 
 from core.context import Context
 from core.plan.alternatives import alternative
+from core.plan.choice import decide
 from core.plan.evidence import Guesses
-from core.plan.pipeline import check_edits, gather, local_if_sure
-from core.plan.scoring import OPEN_HIGH, OPEN_LOW, Gate
-from core.plan.search import Planner
+from core.plan.pipeline import gather, prepare
+from core.plan.scoring import OPEN_HIGH, OPEN_LOW
 from core.plan.types import Alternative, Cell, DecisionMap, PlanOptions, Region
 
 
-def decision_map(task: str, context: Context, options: PlanOptions) -> DecisionMap:
+def decision_map(request: str, context: Context, options: PlanOptions) -> DecisionMap:
     """Regions that would need a model call past the context's cap are left out, and their calls are counted."""
-    check_edits(context, options)
-    context, guesses = local_if_sure(task, context), Guesses()
+    task, context, options = prepare(request, context, options)
+    guesses = Guesses()
     evidence = gather(context, options, guesses)
     cells: list[Cell] = []
     built: dict[Hashable, Alternative] = {}
     unexplored = [Region(tau_low=OPEN_LOW, tau_high=OPEN_HIGH, epsilon_low=OPEN_LOW, epsilon_high=OPEN_HIGH)]
     while unexplored:
         area = unexplored.pop()
-        gate, guesses.used = Gate(min(area.tau_high, 1), min(area.epsilon_high, 1)), False
-        run = Planner(evidence, options, gate).run(task)
-        region = _overlap(area, gate.region)
+        corner, guesses.used = {"tau": min(area.tau_high, 1), "epsilon": min(area.epsilon_high, 1)}, False
+        run = decide(task, evidence, options.model_copy(update=corner))
+        region = _overlap(area, run.gate.region)
         unexplored += _rest(area, region)
         if not guesses.used:
-            outcome = (
-                run.plan_type,
-                run.direct,
-                *((part.subtask.id, part.workflow_id, part.score) for part in run.parts),
-            )
+            outcome = run.outcome(), min(run.score, run.ceiling), len(run.parts)
             if outcome not in built:
-                built[outcome] = alternative(run.plan_type, run, evidence, options.min_match)
+                built[outcome] = alternative(run.plan_type, run, evidence)
             cells.append(Cell(region=region, plan=built[outcome]))
     usage = context.outcome()["usage"]
     return DecisionMap(
-        query=task,
+        query=request,
         cells=tuple(cells),
         calls_needed=len(guesses.calls),
         calls_made=usage.calls,

@@ -1,4 +1,4 @@
-"""What-ifs: merging and dropping subtasks, and pinning workflows."""
+"""What-ifs: editing subtasks, and pinning workflows."""
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from core.errors import InputError, explain
 from core.plan.precedence import Precedence
 from core.plan.scoring import score_of
-from core.plan.types import MAX_SUBTASKS, Candidate, Part, Subtask
+from core.plan.types import MAX_SUBTASKS, Candidate, Change, Edits, Part, Subtask
 
 RIVAL_RANK = 10
 
@@ -41,6 +41,59 @@ def own_subtasks(given: Sequence[str | Mapping[str, Any]]) -> tuple[Subtask, ...
     return tuple(subtasks)
 
 
+def members(subtask: Subtask) -> tuple[str, ...]:
+    return subtask.id, *subtask.merged
+
+
+def edited_subtasks(edits: Edits) -> tuple[Subtask, ...]:
+    """The what-if's subtasks after its changes; none if it leaves the decomposition alone."""
+    subtasks = edits.subtasks or ()
+    for change in edits.changes:
+        if (changed := _changed(subtasks, change)) is None:
+            raise InputError(f"The what-if can't {change.kind} {', '.join(change.ids)}: there is no such subtask.")
+        subtasks = changed
+    if not all(subtask.text.strip() for subtask in subtasks):
+        raise InputError("A subtask can't be empty.")
+    if len({subtask.id for subtask in subtasks}) < len(subtasks):
+        raise InputError("Two of the subtasks have the same id.")
+    return subtasks
+
+
+def with_change(edits: Edits, asked: Sequence[Subtask], change: Change) -> Edits:
+    """The change replaces an earlier one of its kind on the same subtask. One that can't be made is refused."""
+    others = tuple(own for own in edits.changes if (own.kind, own.ids) != (change.kind, change.ids))
+    before = edits.model_copy(update={"subtasks": edits.subtasks or tuple(asked), "changes": others})
+    after = before.model_copy(update={"changes": (*others, change)})
+    return without_change(after, change) if edited_subtasks(after) == edited_subtasks(before) else after
+
+
+def without_change(edits: Edits, change: Change) -> Edits:
+    """A later change to a subtask that this one had made goes with it."""
+    subtasks, kept = edits.subtasks or (), []
+    for own in edits.changes:
+        if own != change and (changed := _changed(subtasks, own)):
+            subtasks = changed
+            kept.append(own)
+    return edits.model_copy(update={"subtasks": edits.subtasks if kept else None, "changes": tuple(kept)})
+
+
+def _changed(subtasks: tuple[Subtask, ...], change: Change) -> tuple[Subtask, ...] | None:
+    """None if what it names is not there."""
+    named = [subtask for subtask in subtasks if subtask.id in change.ids]
+    if change.kind == "merge":
+        return merge_subtasks(subtasks, [subtask.id for subtask in named]) if len(named) > 1 else None
+    if change.kind == "drop":
+        for subtask in named:
+            subtasks = drop_subtask(subtasks, subtask.id)
+        return subtasks if named else None
+    if len(named) != 1:
+        return None
+    new: dict[str, Any] = {"weight": change.weight} if change.kind == "reweight" else {}
+    if change.kind == "reword" and change.text != named[0].text:
+        new = {"text": change.text, "suggestion": None, "alternatives": (), "implied": False, "joined": False}
+    return tuple(subtask.model_copy(update=new) if subtask is named[0] else subtask for subtask in subtasks)
+
+
 def merge_subtasks(subtasks: Sequence[Subtask], ids: Collection[str]) -> tuple[Subtask, ...]:
     """The named subtasks become one, in the place of the first, with all their weight and edges."""
     group = [subtask for subtask in subtasks if subtask.id in ids]
@@ -52,6 +105,7 @@ def merge_subtasks(subtasks: Sequence[Subtask], ids: Collection[str]) -> tuple[S
         weight=sum(subtask.weight for subtask in group),
         rationale="Several subtasks as one.",
         depends_on=tuple(id for subtask in group for id in subtask.depends_on),
+        merged=tuple(id for subtask in group for id in members(subtask))[1:],
     )
     kept = [merged if s.id == merged.id else s for s in subtasks if s.id == merged.id or s.id not in ids]
     return _redirect(kept, dict.fromkeys(ids, (merged.id,)))

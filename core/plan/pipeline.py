@@ -1,5 +1,6 @@
 """A task goes in and a `Plan` comes out."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from core.context import Context
@@ -7,15 +8,18 @@ from core.errors import InputError
 from core.language.costs import read_price_words
 from core.llm.base import Unavailable
 from core.plan.alternatives import alternative
+from core.plan.choice import decide
+from core.plan.edits import edited_subtasks
 from core.plan.evidence import BROAD_HITS, JUDGED_HITS, Evidence, Guesses, search_filters
 from core.plan.hybrid import sureness
 from core.plan.local.reasoner import LocalReasoner
+from core.plan.margin import margin
 from core.plan.model_reasoner import ModelReasoner
 from core.plan.reasoner import Reasoner
-from core.plan.scoring import TOLERANCE, Gate, composite_score, reaches, score_of
-from core.plan.search import HOPELESS, Planner, Run
+from core.plan.run import Run
+from core.plan.scoring import HOPELESS, TOLERANCE, composite_score, reaches, score_of
 from core.plan.types import Alternative, Plan, PlanOptions, PlanType, Suggestion
-from core.plan.verdict import margin, verdict
+from core.plan.verdict import verdict
 from core.records.workflow import cost_unit_of
 from core.store.filters import Filter
 
@@ -26,28 +30,38 @@ UNSURE = 0.5  # A result that asks a question claims no more than even odds, and
 def gather(
     context: Context, options: PlanOptions, guesses: Guesses | None = None, *, judge_locally: bool = False
 ) -> Evidence:
-    local = LocalReasoner(context, search_filters(options))
+    local = LocalReasoner(context, ())
     chosen: Reasoner = local
     if context.model:
-        adviser = LocalReasoner(replace(context, notices=[]), search_filters(options))  # Its caveats don't apply.
+        adviser = LocalReasoner(replace(context, notices=[]), ())  # Its caveats don't apply.
         chosen = ModelReasoner(context.model, context.searcher, adviser, options.implied_steps)
     judge = local if judge_locally else chosen
-    return Evidence(context, options, judge=judge, decomposer=chosen, local=local, guesses=guesses)
+    filters = search_filters(options)
+    filtered = LocalReasoner(context, filters) if filters and judge is local else judge
+    return Evidence(
+        context, options, judge=judge, decomposer=chosen, local=local, filtered_judge=filtered, guesses=guesses
+    )
 
 
 def plan(request: str, context: Context, options: PlanOptions) -> Plan:
-    check_edits(context, options)
-    task = read_price_words(request, cost_unit_of(context.searcher.index)).task
-    return _plan(task, context, options).model_copy(update={"query": request})
-
-
-def _plan(task: str, context: Context, options: PlanOptions) -> Plan:
-    context = local_if_sure(task, context)
+    task, context, options = prepare(request, context, options)
     try:
-        return plan_with(task, gather(context, options), options)
+        made = plan_with(task, gather(context, options), options)
     except Unavailable as cause:
         context.fell_back("all the judging", cause)
-        return plan_with(task, gather(context, options, judge_locally=True), options)
+        made = plan_with(task, gather(context, options, judge_locally=True), options)
+    return made.model_copy(update={"query": request})
+
+
+def prepare(request: str, context: Context, options: PlanOptions) -> tuple[str, Context, PlanOptions]:
+    """The task without its words about price, who plans it, and the options with those words in them."""
+    check_edits(context, options)
+    words = read_price_words(request, cost_unit_of(context.searcher.index))
+    if words.budget is not None and (options.budget is None or words.budget < options.budget):
+        options = options.model_copy(update={"budget": words.budget})
+    if words.cheapest:
+        options = options.model_copy(update={"prefer": "cheapest"})
+    return words.task, local_if_sure(words.task, context), options
 
 
 def local_if_sure(task: str, context: Context) -> Context:
@@ -63,34 +77,29 @@ def local_if_sure(task: str, context: Context) -> Context:
 
 
 def plan_with(task: str, evidence: Evidence, options: PlanOptions) -> Plan:
-    gate, context = Gate(options.tau, options.epsilon), evidence.context
-    run = Planner(evidence, options, gate).run(task)
+    context, run = evidence.context, decide(task, evidence, options)
     with context.tracer.span("build and price") as span:
         considered: dict[PlanType, bool] = {
             "direct": run.direct is not None and run.plan_type != "none",
             "composite": run.split and run.plan_type != "none",
             "none": run.plan_type == "none",
         }
-        built = {kind: alternative(kind, run, evidence, options.min_match) for kind, yes in considered.items() if yes}
+        built = {kind: alternative(kind, run, evidence) for kind, yes in considered.items() if yes}
         chosen = built[run.plan_type]
         span.decision, span.reason = run.plan_type, run.decisions[-1].detail
         span.outputs = {"workflows": [node.workflow_id for node in chosen.nodes], **chosen.pricing.model_dump()}
-    for part in run.parts if run.plan_type == "composite" else ():
-        if part.subtask.joined and part.matched:
-            context.notice(
-                f"“{part.subtask.text}” holds several requests, and one workflow does only some of them. "
-                "Raise the refinement depth or the number of subtasks, or lower ε."
-            )
-    if (chosen.undone or not chosen.nodes) and (filters := options.filters.model_dump(exclude_defaults=True)):
-        fields = " and ".join(filters).replace("_", " ")
-        context.notice(f"Only workflows that pass the filter on {fields} were searched.")
-    lost_by_epsilon = run.plan_type == "direct" and composite_score(run.parts) > run.direct_score + TOLERANCE
-    suggestions = () if chosen.nodes else _suggestions(run)
+        full = run.cheapest_full and alternative(run.cheapest_full.plan_type, run.cheapest_full, evidence)
+        nearest_change = margin(run, evidence, options)
+    for notice in (*run.notices, *_notices(run, chosen, options)):
+        context.notice(notice)
+    beaten = run.plan_type == "direct" and composite_score(run.parts) > run.direct_score + TOLERANCE
+    lost_by_epsilon = beaten and not run.limit and not reaches(run.direct_score, options.tau)
+    suggestions = () if chosen.nodes or run.dropped else _suggestions(run)
     return Plan(
         **dict(chosen),
         query=task,
-        answer=verdict(run, chosen, options),
-        margin=margin(run, options),
+        answer=verdict(run, chosen, full, options),
+        margin=nearest_change,
         confidence=_confidence(run, chosen, suggestions),
         options=options,
         below_threshold=bool(chosen.nodes) and not reaches(chosen.overall_score, options.tau),
@@ -103,8 +112,10 @@ def plan_with(task: str, evidence: Evidence, options: PlanOptions) -> Plan:
         parts=run.parts,
         refinements=tuple(run.refinements),
         decisions=tuple(run.decisions),
-        region=gate.region,
+        region=run.gate.region,
         suggestions=suggestions,
+        asked=run.asked,
+        cheapest_full=full,
         **context.outcome(),
     )
 
@@ -115,9 +126,23 @@ def check_edits(context: Context, options: PlanOptions) -> None:
         passing = index.ids([Filter("id", frozenset(edits.pinned)), *search_filters(options)])
         if missing := [id for id in edits.pinned if id not in passing]:
             raise InputError(f"{missing[0]!r} can't be pinned: it is banned, filtered out or not in the collection.")
-    ids = [subtask.id for subtask in edits.subtasks or ()]
-    if len(set(ids)) < len(ids):
-        raise InputError("Two of the subtasks have the same id.")
+    edited_subtasks(edits)
+
+
+def _notices(run: Run, chosen: Alternative, options: PlanOptions) -> Iterator[str]:
+    for part in run.parts if run.plan_type == "composite" else ():
+        if part.subtask.joined and part.matched:
+            yield (
+                f"“{part.subtask.text}” holds several requests, and one workflow does only some of them. "
+                "Raise the refinement depth or the number of subtasks, or lower ε."
+            )
+    if (chosen.undone or not chosen.nodes) and (filters := options.filters.model_dump(exclude_defaults=True)):
+        yield f"Only workflows that pass the filter on {' and '.join(filters).replace('_', ' ')} can be in the plan."
+    if run.score > run.ceiling + 0.005:
+        yield (
+            f"On its own this plan would score {run.score:.2f}. It keeps the {run.ceiling:.2f} of the plan that it "
+            "replaces, as a limit never raises a score."
+        )
 
 
 def _suggestions(run: Run) -> tuple[Suggestion, ...]:
@@ -132,12 +157,16 @@ def _confidence(run: Run, chosen: Alternative, suggestions: tuple[Suggestion, ..
     """The mean confidence of the nodes or, with no plan, the chance that none of the likely workflows is right."""
     if chosen.nodes:
         return sum(node.confidence for node in chosen.nodes) / len(chosen.nodes)
+    if run.dropped:  # The workflows are known, and the budget or an edit leaves them out.
+        return score_of(run.judged()[0]) if run.judged() else 1.0
     doubt = 1 - score_of(next(iter(run.judged()), None))
     return min(max(1 - sum(own.score for own in suggestions), 0), UNSURE) if suggestions else doubt
 
 
 def _ranking(run: Run, chosen: Alternative, evidence: Evidence) -> tuple[str, ...]:
     ids = [node.workflow_id for node in sorted(chosen.nodes, key=lambda node: -node.confidence)]
-    ids += () if evidence.model_judges else evidence.judge.shortlist(run.task)  # A model has judged those itself.
+    favourites = () if evidence.model_judges else evidence.judge.shortlist(run.task)  # A model has judged those.
+    passing = evidence.passing(favourites) if evidence.filters else favourites
+    ids += [id for id in favourites if id in passing]
     ids += [candidate.workflow_id for candidate in (*filter(score_of, run.judged()), *run.broad)]
     return tuple(dict.fromkeys(ids))[:BROAD_HITS]

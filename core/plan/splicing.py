@@ -22,9 +22,11 @@ def splice(parts: Sequence[Part], old: Part, new: Sequence[Part]) -> tuple[Part,
                     "weight": outer.weight * inner.share,
                     "depends_on": tuple(ids[id] for id in inner.subtask.depends_on) or outer.depends_on,
                     "again": inner.subtask.again or outer.again,
+                    "implied": inner.subtask.implied or outer.implied,
                 }
                 subtask = inner.subtask.model_copy(update=changes)
-                result.append(inner.model_copy(update={"subtask": subtask, "share": old.share * inner.share}))
+                heir = {"subtask": subtask, "share": old.share * inner.share, "split_from": outer.text}
+                result.append(inner.model_copy(update=heir))
         elif outer.id in part.subtask.depends_on:
             depends_on = tuple(id for id in part.subtask.depends_on if id != outer.id) + ends
             result.append(

@@ -9,7 +9,10 @@ from core.results import Frozen, Result
 from core.retrieval.fusion import Hit
 
 PlanType = Literal["direct", "composite", "none"]
+GapCause = Literal["no_match", "simpler", "ruled_out", "budget", "edit"]
+Cost = int | float | None
 MAX_SUBTASKS = 32
+MAX_DEPTH = 5
 
 
 class Strict(Frozen):
@@ -58,10 +61,23 @@ class Swap(Strict):
     workflow_id: str | None = None
 
 
+class Change(Strict):
+    """One edit to the subtasks with these ids. A merged subtask is named by the ids of all that it holds."""
+
+    kind: Literal["reword", "reweight", "merge", "drop"]
+    ids: tuple[str, ...] = Field(min_length=1)
+    text: str = ""
+    weight: float = Field(default=1.0, gt=0, le=1e9)
+
+
 class Edits(Strict):
-    """A what-if. `subtasks` stand in for the decomposition; a pinned workflow is in the plan, a banned one never."""
+    """A what-if. A pinned workflow is in the plan, and a banned one never.
+
+    `subtasks` stand in for the decomposition. The `changes` to them are kept apart, so that each can be taken back.
+    """
 
     subtasks: tuple[Subtask, ...] | None = None
+    changes: tuple[Change, ...] = ()
     pinned: tuple[str, ...] = ()
     banned: tuple[str, ...] = ()
     swaps: tuple[Swap, ...] = ()
@@ -75,7 +91,7 @@ class Edits(Strict):
 class PlanOptions(Strict):
     tau: float = Field(default=0.85, ge=0, le=1)
     epsilon: float = Field(default=0.1, ge=0, le=1)
-    max_depth: int = Field(default=2, ge=0, le=5)
+    max_depth: int = Field(default=2, ge=0, le=MAX_DEPTH)
     min_match: float = Field(default=0.4, ge=0, le=1)
     dense_weight: float = Field(default=0.7, ge=0, le=1)
     fusion: Literal["weighted", "rrf"] = "weighted"
@@ -95,8 +111,8 @@ class Candidate(Frozen):
     hit: Hit
     score: float | None = None
     reason: str = ""
-    download_cost: int | float | None = None
-    execution_cost: int | float | None = None
+    download_cost: Cost = None
+    execution_cost: Cost = None
 
 
 class Part(Frozen):
@@ -154,18 +170,18 @@ class PlanNode(Frozen):
     reason: str
     depends_on: tuple[str, ...]
     children: tuple[str, ...]
-    download_cost: int | float | None
-    execution_cost: int | float | None
+    download_cost: Cost
+    execution_cost: Cost
     implied: bool = False
 
 
 class Pricing(Frozen):
     """A total is None where a cost that it needs is unknown. All are in `unit`, even `total_cost_tokens`."""
 
-    total_download_cost: int | float | None
-    total_execution_cost: int | float | None
-    total_cost_tokens: int | float | None
-    saved_download_cost: int | float | None
+    total_download_cost: Cost
+    total_execution_cost: Cost
+    total_cost_tokens: Cost
+    saved_download_cost: Cost
     unit: str = TOKENS
 
 
@@ -173,7 +189,7 @@ class Gap(Frozen):
     """Why a subtask is left undone. With "simpler", τ_good or ε preferred one workflow to a plan that does it."""
 
     subtask_id: str
-    cause: Literal["no_match", "simpler", "ruled_out", "budget", "edit"]
+    cause: GapCause
     reason: str
 
 
@@ -232,6 +248,7 @@ class Plan(Result, Alternative):
     """The chosen alternative, with all that led to it. `answer` is the verdict and `margin` the nearest edge.
 
     `asked` has the task's parts as they were first read, which no slider, filter, ban, pin or budget changes.
+    `cheapest_full` is the cheapest plan that does all that can be done, where the budget doesn't buy that.
     """
 
     pipeline: Literal["plan"] = "plan"
@@ -250,6 +267,29 @@ class Plan(Result, Alternative):
     region: Region
     suggestions: tuple[Suggestion, ...] = ()
     asked: tuple[Subtask, ...] = ()
+    cheapest_full: Alternative | None = None
+
+
+class Offer(Frozen):
+    """Another way to do the task, and the edits that take it. `price` is None if unknown."""
+
+    titles: tuple[str, ...]
+    score: float
+    price: Cost
+    undone: int
+    edits: Edits
+    chosen: bool = False
+    over_budget: bool = False
+
+
+class Breakpoints(Frozen):
+    """Where on one slider the plan changes: each value gives another plan than the position below it.
+
+    `unexplored` has the ranges of positions that would need a call to the model.
+    """
+
+    values: tuple[float, ...] = ()
+    unexplored: tuple[tuple[float, float], ...] = ()
 
 
 class Cell(Frozen):

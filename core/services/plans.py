@@ -5,10 +5,11 @@ from typing import Any
 
 from core import limits
 from core.errors import StoreError
-from core.plan import edits, pipeline
+from core.plan import edits, offers, pipeline
+from core.plan.breakpoints import breakpoints
 from core.plan.decision_map import decision_map
 from core.plan.listing import Matches, SearchOptions, search
-from core.plan.types import DecisionMap, Plan, PlanOptions, WhyNot
+from core.plan.types import Breakpoints, DecisionMap, Plan, PlanOptions, WhyNot
 from core.plan.why_not import why_not
 from core.services.options import resolve
 from core.services.workspace import DEFAULT_COLLECTIONS, Workspace
@@ -19,8 +20,11 @@ Ids = str | Iterable[str] | None
 
 
 class PlanService:
-    merge_subtasks = staticmethod(edits.merge_subtasks)
-    drop_subtask = staticmethod(edits.drop_subtask)
+    edited_subtasks = staticmethod(edits.edited_subtasks)
+    with_change = staticmethod(edits.with_change)
+    without_change = staticmethod(edits.without_change)
+    runners_up = staticmethod(offers.runners_up)
+    offers = staticmethod(offers.offers)
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
@@ -79,6 +83,21 @@ class PlanService:
         task, chosen = limits.checked_query(task), self.options(collection, preset, **options)
         context = self._workspace.context("workflows", collection, reasoner=reasoner, max_calls=max_calls)
         return decision_map(task, context, chosen)
+
+    def breakpoints(
+        self,
+        task: str,
+        collection: str | None = None,
+        *,
+        reasoner: str | None = None,
+        preset: str | None = None,
+        **options: Any,
+    ) -> dict[str, Breakpoints]:
+        """By the slider's option. It calls no model."""
+        task, chosen = limits.checked_query(task), self.options(collection, preset, **options)
+        return breakpoints(
+            task, self._workspace.context("workflows", collection, reasoner=reasoner, max_calls=0), chosen
+        )
 
     def why_not(self, plan: Plan, workflow_id: str) -> WhyNot:
         context = self._workspace.context("workflows", plan.provenance.collection, reasoner="local")

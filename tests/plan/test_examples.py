@@ -11,7 +11,7 @@ SHOWS = {
     "Two independent parts": lambda plan: len(plan.roots) == len(plan.nodes) == 2,
     "A close call": lambda plan: plan.plan_type == "composite" and plan.direct.overall_score > 0.7,
     "Another close call": lambda plan: plan.plan_type == "composite" and plan.direct.overall_score > 0.7,
-    "Direct plan": lambda plan: plan.plan_type == "direct" and not plan.parts,
+    "Direct plan": lambda plan: plan.plan_type == "direct" and len(plan.parts) == 1,
     "One workflow, twice": lambda plan: len(plan.nodes) == 2 and plan.pricing.saved_download_cost > 0,
     "Refined through a step": lambda plan: any(round.kept == "steps" for round in plan.refinements) and not plan.undone,
     "Recursive split": lambda plan: any(round.kept == "split" for round in plan.refinements),

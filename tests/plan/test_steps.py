@@ -19,13 +19,33 @@ def two_parts(direct, taxes, trip, **fields):
     return Table(scores, {TASK: parts("taxes", "trip", **fields)})
 
 
-def test_a_good_workflow_is_returned_without_a_split(engine):
-    table = two_parts(0.85, 1, 1)
-    plan = table.plan(engine, TASK)
-    assert (plan.plan_type, chosen(plan), plan.overall_score, plan.coverage) == ("direct", ["taxes"], 0.85, "1/1")
-    assert TASK not in table.calls
-    assert [decision.step for decision in plan.decisions] == [1, 2, 3]
+def test_a_good_workflow_is_returned_with_what_it_leaves_undone(engine):
+    plan = two_parts(0.85, 1, 1).plan(engine, TASK)
+    assert (plan.plan_type, chosen(plan), plan.overall_score, plan.coverage) == ("direct", ["taxes"], 0.85, "1/2")
+    assert [(gap.subtask_id, gap.cause) for gap in plan.gaps] == [("trip", "simpler")]
     assert [candidate.score is not None for candidate in plan.broad] == [True, True, True, False]
+
+
+def test_a_score_just_short_of_a_threshold_gets_the_digits_that_show_it(engine):
+    plan = two_parts(0.7996, 0, 0).plan(engine, TASK, tau=0.8)
+    assert plan.decisions[2].detail == "0.7996 < τ_good 0.80"
+    assert "scores 0.7996" in plan.answer
+
+
+def test_the_margin_counts_the_refinement_that_a_higher_epsilon_brings(engine):
+    table = two_parts(0.45, 0.9, 0.5)
+    table.splits["trip"] = parts("flight", "hotel")
+    table.scores["flight", "flight"] = table.scores["hotel", "hotel"] = 0.9
+    plan = table.plan(engine, TASK, tau=0.65)
+    assert (plan.overall_score, plan.refinements) == (pytest.approx(0.7), ())
+    assert plan.margin == "Becomes direct at τ_good 0.45 or below, or above ε 0.45."
+
+
+def test_refinement_goes_only_to_a_weak_part_with_steps_worth_following(engine):
+    stock(engine, workflow("trip", steps=["hotel"]))
+    for workflow_id, score, rounds in [("trip", 0.5, 1), ("trip", 0.05, 0), ("taxes", 0.5, 0)]:
+        assert len(Table({(workflow_id, workflow_id): score}).plan(engine, workflow_id).refinements) == rounds
+    assert [done.subtask.text for done in two_parts(0.4, 0.5, 0.9).plan(engine, TASK).refinements] == ["taxes"]
 
 
 def test_a_good_score_must_also_reach_the_minimum_match(engine):
