@@ -11,12 +11,19 @@ import plotly.graph_objects as go
 from core.charts import theme
 from core.charts.plan_layout import WIDTH, Layout, box_width, lay_out
 from core.language.costs import price
-from core.plan.types import Alternative, PlanNode, Subtask
+from core.plan.types import Alternative, Gap, PlanNode, Subtask
 
 CHARACTER_PX, LINE_PX, PADDING_PX = 6.9, 18, 11
 UNDONE = "undone:"  # Keeps subtasks' ids apart from nodes' ids.
 _PATTERN = {"fillmode": "overlay", "fgopacity": 0.2, "solidity": 0.12}
 _HATCHED, _DOTTED = "/", "."
+_CAUSES = {
+    "no_match": "No workflow",
+    "simpler": "Needs a split",
+    "ruled_out": "Ruled out",
+    "budget": "Over budget",
+    "edit": "Left out by you",
+}
 
 
 @dataclass(frozen=True)
@@ -34,7 +41,8 @@ def dag(plan: Alternative, outlined: Container[str | None] = ()) -> go.Figure:
     width = box_width(stages)
     characters = int((width - 2 * PADDING_PX) / CHARACTER_PX)
     boxes = [_node_box(node, characters, plan.pricing.unit) for node in plan.nodes]
-    boxes += [_undone_box(subtask, characters) for subtask in plan.undone]
+    gaps = {gap.subtask_id: gap for gap in plan.gaps}
+    boxes += [_undone_box(subtask, gaps.get(subtask.id), characters) for subtask in plan.undone]
     height = max(box.text.count("<br>") + 1 for box in boxes) * LINE_PX + 2 * PADDING_PX
     layout = lay_out(stages, edges, height)
     xs, ys = zip(*(layout.boxes[box.id] for box in boxes), strict=True)
@@ -117,9 +125,12 @@ def _node_box(node: PlanNode, characters: int, unit: str) -> _Box:
     return _Box(node.id, "<br>".join(line for line in lines if line), hover, colour, _DOTTED if node.implied else "")
 
 
-def _undone_box(subtask: Subtask, characters: int) -> _Box:
-    text = f"<b>✕ No workflow</b><br>{_small(_wrapped(subtask.text, characters * 1.15, 3), theme.INK)}"
-    return _Box(UNDONE + subtask.id, text, theme.hover("Left undone", subtask.text), theme.BAD, _HATCHED)
+def _undone_box(subtask: Subtask, gap: Gap | None, characters: int) -> _Box:
+    """A run stored by an earlier release has no gaps."""
+    why = _CAUSES[gap.cause] if gap else "Left undone"
+    text = f"<b>✕ {why}</b><br>{_small(_wrapped(subtask.text, characters * 1.15, 3), theme.INK)}"
+    hover = theme.hover("Left undone", subtask.text, gap and gap.reason)
+    return _Box(UNDONE + subtask.id, text, hover, theme.BAD, _HATCHED)
 
 
 def _wrapped(text: str, characters: float, lines: int) -> str:

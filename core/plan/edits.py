@@ -60,21 +60,25 @@ def edited_subtasks(edits: Edits) -> tuple[Subtask, ...]:
 
 
 def with_change(edits: Edits, asked: Sequence[Subtask], change: Change) -> Edits:
-    """The change replaces an earlier one of its kind on the same subtask. One that can't be made is refused."""
+    """The change replaces an earlier one of its kind on the same subtask. One that can't be made is refused.
+
+    `asked` has the task's subtasks with no edit.
+    """
     others = tuple(own for own in edits.changes if (own.kind, own.ids) != (change.kind, change.ids))
     before = edits.model_copy(update={"subtasks": edits.subtasks or tuple(asked), "changes": others})
     after = before.model_copy(update={"changes": (*others, change)})
-    return without_change(after, change) if edited_subtasks(after) == edited_subtasks(before) else after
+    return without_change(after, asked, change) if edited_subtasks(after) == edited_subtasks(before) else after
 
 
-def without_change(edits: Edits, change: Change) -> Edits:
+def without_change(edits: Edits, asked: Sequence[Subtask], change: Change) -> Edits:
     """A later change to a subtask that this one had made goes with it."""
     subtasks, kept = edits.subtasks or (), []
     for own in edits.changes:
         if own != change and (changed := _changed(subtasks, own)):
             subtasks = changed
             kept.append(own)
-    return edits.model_copy(update={"subtasks": edits.subtasks if kept else None, "changes": tuple(kept)})
+    unedited = not kept and edits.subtasks == tuple(asked)
+    return edits.model_copy(update={"subtasks": None if unedited else edits.subtasks, "changes": tuple(kept)})
 
 
 def _changed(subtasks: tuple[Subtask, ...], change: Change) -> tuple[Subtask, ...] | None:

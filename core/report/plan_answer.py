@@ -7,6 +7,7 @@ from core.charts import theme
 from core.charts.plan_dag import UNDONE
 from core.charts.words import count, duration
 from core.language.costs import cost, price
+from core.plan.scoring import setting, shown
 from core.plan.types import Alternative, Candidate, Plan, PlanNode, Suggestion
 from core.records.workflow import Workflow
 from core.report import markup as m
@@ -34,7 +35,7 @@ def heading(plan: Plan) -> Html:
     implied = sum(node.implied for node in plan.nodes)
     badges = m.row(
         type_badge(plan),
-        plan.below_threshold and m.badge(f"Below τ_good {plan.options.tau:.2f}", theme.WEAK),
+        plan.below_threshold and m.badge(f"Below τ_good {setting(plan.options.tau)}", theme.WEAK),
         bool(plan.nodes and plan.undone) and m.badge(f"{count(len(plan.undone), 'part')} left undone", theme.BAD),
         implied > 0 and m.badge(count(implied, "implied step")),
         m.tag("span.ps-margin", plan.margin),
@@ -44,7 +45,7 @@ def heading(plan: Plan) -> Html:
 
 def findings(plan: Plan) -> Html:
     figures = m.stats(
-        m.stat("Score", f"{plan.overall_score:.2f}"),
+        m.stat("Score", shown(plan.overall_score, plan.options.tau)),
         m.stat("Coverage", plan.coverage),
         m.stat("Confidence", f"{plan.confidence:.0%}"),
         m.stat(f"Price in {plan.pricing.unit}", cost(plan.pricing.total_cost_tokens)),
@@ -52,7 +53,7 @@ def findings(plan: Plan) -> Html:
     )
     return m.join(
         figures if plan.nodes else _nearest_misses(plan),
-        _rivals(plan),
+        _cheapest_full(plan) or _rivals(plan),
         m.provenance(plan),
     )
 
@@ -74,10 +75,12 @@ def settings(plan: Plan) -> str:
         f"dense weight {options.dense_weight:.2f}",
         f"{options.fusion} fusion",
     ]
-    chosen = options.filters.model_dump(exclude_defaults=True) | options.edits.model_dump(exclude={"subtasks"})
+    chosen = options.filters.model_dump(exclude_defaults=True) | options.edits.model_dump(include={"pinned", "banned"})
     for name, value in chosen.items():
         if value:
             said.append(f"{name.replace('_', ' ')}: {', '.join(value) if isinstance(value, tuple) else value}")
+    said += [f"budget {price(options.budget, plan.pricing.unit)}"] * (options.budget is not None)
+    said += ["the cheapest"] * (options.prefer == "cheapest") + ["swapped workflows"] * bool(options.edits.swaps)
     said += ["no implied steps"] * (not options.implied_steps)
     return " · ".join(said + ["edited subtasks"] * bool(options.edits.subtasks))
 
@@ -93,11 +96,10 @@ def box_names(plan: Plan) -> dict[str, str]:
 def box_details(plan: Plan, id: str, lookup: Lookup | None) -> Html:
     if node := next((node for node in plan.nodes if node.id == id), None):
         return _node(node, plan, lookup(node.workflow_id) if lookup else None)
-    part = next(part for part in plan.parts if UNDONE + part.subtask.id == id)
-    why = f"No workflow reaches the minimum match of {plan.options.min_match:.2f}."
-    if part.matched:
-        why = "The direct workflow doesn't do this part, though the composite plan would."
-    body = m.tag("p.ps-title", part.subtask.text), m.paragraph(why), judged(part.candidates, plan.options.min_match)
+    subtask = next(subtask for subtask in plan.undone if UNDONE + subtask.id == id)
+    why = next((gap.reason for gap in plan.gaps if gap.subtask_id == subtask.id), "No workflow in the plan does it.")
+    tables = [judged(part.candidates, plan.options.min_match) for part in plan.parts if part.subtask.id == subtask.id]
+    body = m.tag("p.ps-title", subtask.text), m.paragraph(why), *tables
     return m.card(*body, colour=theme.BAD)
 
 
@@ -116,10 +118,25 @@ def score_meter(score: float, bar: float) -> Html:
 
 
 def _nearest_misses(plan: Plan) -> Html | None:
+    if plan.cheapest_full:
+        return None
     suggested = {suggestion.workflow_id for suggestion in plan.suggestions}
     if not (misses := [miss for miss in plan.nearest_misses if miss.workflow_id not in suggested]):
         return None
     return m.join(m.tag("p.ps-eyebrow", "Nearest misses"), judged(misses, plan.options.min_match))
+
+
+def _cheapest_full(plan: Plan) -> Html | None:
+    if not (full := plan.cheapest_full):
+        return None
+    top = m.tag(
+        "div.ps-row.ps-spread",
+        m.tag("b", "The cheapest full plan"),
+        m.tag("span", price(full.pricing.total_cost_tokens, full.pricing.unit)),
+    )
+    meter = m.meter(full.overall_score, theme.PLAN_TYPES[full.plan_type], plan.options.tau)
+    titles = " · ".join(node.title for node in full.nodes)
+    return m.tag("div.ps-rivals", m.card(top, meter, m.note(f"Covers {full.coverage} · {titles}")))
 
 
 def _rivals(plan: Plan) -> Html | None:

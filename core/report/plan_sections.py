@@ -4,6 +4,7 @@ from core.charts import theme
 from core.charts.plan_dag import dag
 from core.charts.plan_search import hits
 from core.language.costs import cost, price
+from core.plan.scoring import composite_score
 from core.plan.types import Part, Plan, Refinement
 from core.report import markup as m
 from core.report.markup import Html
@@ -52,7 +53,9 @@ def search(plan: Plan) -> Section:
 
 def subtasks(plan: Plan) -> Section:
     if len(plan.parts) < 2:
-        why = "The task has one part" if plan.parts else "One workflow was good enough"
+        why = (
+            "The task has one part" if plan.parts else "One workflow was good enough, and the model was spared the call"
+        )
         return Section("Decomposition", f"{why}, so it was not split.", [])
     number = {part.subtask.id: at for at, part in enumerate(plan.parts, 1)}
     rows = [
@@ -76,7 +79,7 @@ def subtasks(plan: Plan) -> Section:
 
 def refinement(plan: Plan) -> Section:
     if not plan.refinements:
-        why = "The refinement depth is 0" if plan.options.max_depth == 0 else "No subtask needed or allowed it"
+        why = "The refinement depth is 0" if plan.options.max_depth == 0 else "No subtask was both weak and open to it"
         return Section("Refinement", f"{why}, so nothing was refined.", [])
     caption = (
         "The score fell short, so the planner looked inside the weakest match for a step that fits, and searched "
@@ -111,7 +114,12 @@ def pricing(plan: Plan) -> Section:
 
 def _about(part: Part, number: dict[str, int]) -> str:
     after = ", ".join(str(number[id]) for id in part.subtask.depends_on if id in number)
-    notes = (part.subtask.rationale, after and f"After {after}.", part.level and "From a further split.")
+    notes = (
+        part.subtask.implied and "Implied.",
+        part.subtask.rationale,
+        after and f"After {after}.",
+        part.level and "From a further split.",
+    )
     return " ".join(note for note in notes if note)
 
 
@@ -120,7 +128,7 @@ def _candidates(part: Part) -> Html:
         m.tag("div", f"✓ {c.title}") if part.matched and not at else m.note(f"{c.title} · {c.score:.2f}")
         for at, c in enumerate(part.candidates)
     ]
-    return m.join(not part.matched and m.badge("✕ Unmatched", theme.BAD), *lines)
+    return m.join(not part.matched and m.badge("✕ Left undone", theme.BAD), *lines)
 
 
 def _sum(plan: Plan) -> Html:
@@ -132,7 +140,7 @@ def _sum(plan: Plan) -> Html:
     return m.callout(
         m.note("Composite score = share of subtasks matched × weighted mean score of the matched ones"),
         f"{len(matched)}/{len(plan.parts)} × ({terms}){weight} = ",
-        m.tag("b", f"{plan.composite.overall_score:.2f}"),
+        m.tag("b", f"{composite_score(plan.parts):.2f}"),
         colour=theme.COMPOSITE,
     )
 

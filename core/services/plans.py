@@ -11,6 +11,7 @@ from core.plan.decision_map import decision_map
 from core.plan.listing import Matches, SearchOptions, search
 from core.plan.types import Breakpoints, DecisionMap, Plan, PlanOptions, WhyNot
 from core.plan.why_not import why_not
+from core.records.workflow import cost_unit_of
 from core.services.options import resolve
 from core.services.workspace import DEFAULT_COLLECTIONS, Workspace
 from core.store.base import collection_name
@@ -21,6 +22,7 @@ Ids = str | Iterable[str] | None
 
 class PlanService:
     edited_subtasks = staticmethod(edits.edited_subtasks)
+    members = staticmethod(edits.members)
     with_change = staticmethod(edits.with_change)
     without_change = staticmethod(edits.without_change)
     runners_up = staticmethod(offers.runners_up)
@@ -98,6 +100,9 @@ class PlanService:
         return breakpoints(
             task, self._workspace.context("workflows", collection, reasoner=reasoner, max_calls=0), chosen
         )
+
+    def cost_unit(self, collection: str) -> str:
+        return cost_unit_of(self._workspace.index(collection))
 
     def why_not(self, plan: Plan, workflow_id: str) -> WhyNot:
         context = self._workspace.context("workflows", plan.provenance.collection, reasoner="local")

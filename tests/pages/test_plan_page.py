@@ -149,6 +149,32 @@ def test_the_map_asks_before_it_calls_claude(bakery, claude):
         assert "Sponge cake · Filter coffee" in html_of(app)
 
 
+def test_a_budget_in_the_link_holds_and_another_way_can_be_taken(bakery):
+    with opened("plan", bakery, task=TASK, budget="950", view="Alternatives") as app:
+        assert f"{DIRECT}. At 900 tokens, it fits the budget of 950." in html_of(app)
+        ways = next(box for box in app.selectbox if box.label == "Take another way")
+        assert "Filter coffee" in ways.options[0]
+        assert "price 900 → 500" in html_of(ways.select_index(0).run())
+
+
+def test_a_runner_up_is_swapped_in(bakery):
+    with opened("plan", bakery, task=TASK, plan_box="2. Filter coffee") as app:
+        next(button for button in app.button if button.label == "Swap in").click().run()
+        assert "Drops Filter coffee" in html_of(app)
+
+
+def test_each_slider_says_where_the_plan_changes(bakery):
+    with opened("plan", bakery, task=TASK) as app:
+        for expected in ("Plan changes at 0.71", "Plan changes at 0.24", "change this plan"):
+            assert expected in html_of(app)
+
+
+def test_a_plan_that_the_model_did_not_split_claims_no_coverage(bakery):
+    with opened("plan", bakery, task=TASK, tau="0.6") as app:
+        assert "was not asked to split" in html_of(app)
+        assert "1/1" not in html_of(app)
+
+
 class TestWhatIf:
     @staticmethod
     def widget(widgets, suffix):
@@ -170,6 +196,24 @@ class TestWhatIf:
             self.widget(app.multiselect, "merge").set_value(["s1", "s2"]).run()
             self.widget(app.button, "merge_button").click().run()
             assert self.widget(app.text_input, "s1_text").value == "Bake a cake and Afternoon at the cafe"
+
+    def test_a_pin_a_ban_and_a_rewording_each_come_off_on_their_own(self, bakery):
+        edits = '{"pinned": ["cafe"], "banned": ["cake"]}'
+        with opened("plan", bakery, task=TASK, view="What if?", edits=edits) as app:
+            self.widget(app.text_input, "s2_text").set_value("Filter coffee").run()
+            app.button("unmark_Pinned_cafe").click().run()
+            assert "Afternoon at the cafe" not in app.selectbox("plan_box").options[0]
+            app.button("unmark_Banned_cake").click().run()
+            assert app.selectbox("plan_box").options == ["1. Sponge cake", "2. Filter coffee"]
+            next(button for button in app.button if button.label.startswith("Reworded")).click().run()
+            assert "edits" not in app.query_params
+
+    def test_a_weight_of_0_drops_a_subtask_and_the_last_one_cannot_be_emptied(self, bakery):
+        with opened("plan", bakery, task=TASK, view="What if?") as app:
+            assert "Drops Filter coffee" in html_of(self.widget(app.number_input, "s2_weight").set_value(0).run())
+            self.widget(app.text_input, "s1_text").set_value(" ").run()
+            assert "last subtask" in app.error[0].value
+            assert self.widget(app.text_input, "s1_text").value == scene.BAKE
 
     def test_a_ban_replaces_a_pin_and_ends_with_the_task(self, bakery):
         with opened("plan", bakery, task=TASK, view="What if?", edits='{"pinned": ["coffee"]}') as app:

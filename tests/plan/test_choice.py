@@ -127,8 +127,8 @@ def test_each_change_to_the_subtasks_comes_off_on_its_own():
 
     assert [(s.text, s.weight) for s in edited_subtasks(made(changes))] == [("x and d", 4), ("c", 1)]
     for change in changes:
-        assert without_change(made(changes), change) == made(other for other in changes if other != change)
-        assert without_change(made([change]), change) == Edits(pinned=["p"])
+        assert without_change(made(changes), asked, change) == made(other for other in changes if other != change)
+        assert without_change(made([change]), asked, change) == Edits(pinned=["p"])
     assert made([changes[0], Change(kind="reword", ids=["a"], text="a")]) == Edits(pinned=["p"])
     with pytest.raises(InputError, match="can't be empty"):
         made([Change(kind="reword", ids=["a"], text=" ")])

@@ -38,7 +38,7 @@ def test_the_margin_counts_the_refinement_that_a_higher_epsilon_brings(engine):
     table.scores["flight", "flight"] = table.scores["hotel", "hotel"] = 0.9
     plan = table.plan(engine, TASK, tau=0.65)
     assert (plan.overall_score, plan.refinements) == (pytest.approx(0.7), ())
-    assert plan.margin == "Becomes direct at τ_good 0.45 or below, or above ε 0.45."
+    assert plan.margin == "Becomes direct at τ_good 0.45 or below, or above ε 0.40."
 
 
 def test_refinement_goes_only_to_a_weak_part_with_steps_worth_following(engine):
@@ -148,7 +148,7 @@ def test_steps_of_one_run_merge_and_other_inputs_repeat(engine):
     }
     plan = Table({(text, "taxes"): 0.9 for text in texts}, {TASK: parts(*texts, **fields)}).plan(engine, TASK)
     assert [len(node.subtask_ids) for node in plan.nodes] == [2, 1, 1]
-    assert plan.pricing.model_dump() == {
+    assert plan.pricing.model_dump(exclude={"unit"}) == {
         "total_download_cost": 200,
         "total_execution_cost": 2400,
         "total_cost_tokens": 2600,

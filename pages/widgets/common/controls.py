@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.errors import InputError
 from core.store.base import Kind
@@ -34,17 +35,20 @@ DENSE_WEIGHT = Slider(
 )
 
 
-def sliders(specs: Sequence[Slider], defaults: Mapping[str, Any]) -> dict[str, Any]:
+def sliders(
+    specs: Sequence[Slider], defaults: Mapping[str, Any], places: Mapping[Slider, DeltaGenerator] = {}
+) -> dict[str, Any]:
     """The sliders' values by key, with a button to reset them. They follow a change of defaults, such as a preset."""
     start = {spec.key: type(spec.step)(defaults[spec.key]) for spec in specs}
     group = "_defaults_" + "_".join(start)
     if page_state().pop("reset_sliders", False) or page_state().get(group, start) != start:
         st.session_state.update(start)
     page_state()[group] = start
-    values = {
-        key: st.slider(label, low, high, start[key], step, key=key, help=help, bind="query-params")
-        for key, label, help, low, high, step in specs
-    }
+    values = {}
+    for spec in specs:
+        key, label, help, low, high, step = spec
+        place: Any = places.get(spec, st)
+        values[key] = place.slider(label, low, high, start[key], step, key=key, help=help, bind="query-params")
     st.button(
         "Reset to defaults",
         key=f"reset{group}",

@@ -24,7 +24,7 @@ def controls(result: Result) -> dict[str, Any]:
     if models := engine().models():
         values["reasoner"] = models.get(source.reasoner, "Local")
     if isinstance(result, Plan):
-        values |= options["filters"]
+        values |= options["filters"] | ({"prefer": "cheapest"} if result.options.prefer == "cheapest" else {})
         if result.options.edits != Edits():
             values["edits"] = result.options.edits.model_dump_json(exclude_defaults=True)
         if result.options.fusion != engine().plans.options(source.collection).fusion:

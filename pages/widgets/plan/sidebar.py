@@ -56,6 +56,7 @@ def controls() -> tuple[Setup, DeltaGenerator]:
     collection = shared.collection_picker("workflows")
     preset = _preset(collection)
     options = engine().plans.options(collection, preset)
+    price = _price(engine().plans.cost_unit(collection))
     slider_place = st.container()
     implied = implied_switch(options.implied_steps)
     is_set = any(key in st.query_params for key in (*PlanFilters.model_fields, "fusion"))
@@ -64,7 +65,7 @@ def controls() -> tuple[Setup, DeltaGenerator]:
         with drawer:
             filters, fusion = shared.workflow_filters(collection), _fusion(options.fusion)
         options = engine().plans.options(collection, preset, filters=filters, fusion=fusion)
-    return Setup(collection, shared.reasoner_switch(), options).having(implied_steps=implied), slider_place
+    return Setup(collection, shared.reasoner_switch(), options).having(implied_steps=implied, **price), slider_place
 
 
 def implied_switch(default: bool) -> bool:
@@ -72,8 +73,30 @@ def implied_switch(default: bool) -> bool:
     return st.toggle("Implied steps", default, key="implied_steps", help=about, bind="query-params")
 
 
-def sliders(setup: Setup) -> Setup:
-    return setup.having(**shared.sliders(_SLIDERS, dict(setup.options)))
+def sliders(setup: Setup) -> tuple[Setup, dict[shared.Slider, DeltaGenerator]]:
+    """The setup with the sliders' values, and the place of each slider, where its marks go."""
+    places = {slider: st.container(key=f"marked_{slider.key}", gap=None) for slider in _SLIDERS}
+    return setup.having(**shared.sliders(_SLIDERS, dict(setup.options), places)), places
+
+
+def _price(unit: str) -> dict[str, Any]:
+    with st.container(horizontal=True, wrap=False):
+        about = "The plan is the best one that costs no more. A budget in the request's own words holds too."
+        budget = st.number_input(
+            f"Budget in {plain(unit)}",
+            0.0,
+            None,
+            None,
+            None,
+            "%g",
+            "budget",
+            about,
+            placeholder="None",
+            bind="query-params",
+        )
+        about = "Cheapest takes, for each part, a workflow that reaches τ_good or is within ε of the best."
+        prefer = st.selectbox("Prefer", ("best", "cheapest"), key="prefer", help=about, width=112, bind="query-params")
+    return {"budget": budget, "prefer": prefer}
 
 
 def _preset(collection: str) -> str:

@@ -1,4 +1,4 @@
-"""A plan on the page. Only a pick calls the engine, so a stored run is drawn exactly as it was."""
+"""A plan on the page. Drawing it plans nothing, so a stored run is shown exactly as it was."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -8,13 +8,12 @@ import streamlit as st
 from core.charts.plan_dag import dag
 from core.plan.types import Plan
 from core.report import markup, plan_answer, plan_sections
-from core.report.document import document
 from core.report.plan_answer import Lookup
 from core.report.plan_path import decision_path
 from core.report.sections import timings_caption
 from pages.widgets.common import draw, presentation
 from pages.widgets.common.frame import tabs
-from pages.widgets.plan import suggestions
+from pages.widgets.plan import alternatives, export, suggestions
 
 
 def show(result: Plan, key: str, lookup: Lookup | None = None) -> None:
@@ -24,7 +23,7 @@ def show(result: Plan, key: str, lookup: Lookup | None = None) -> None:
 
 
 def answer(plan: Plan, key: str, lookup: Lookup | None, presentable: bool = False, live: bool = False) -> None:
-    """On a `live` plan, a suggestion can be picked.
+    """On a `live` plan, a suggestion can be picked and a runner-up swapped in.
 
     The open box is kept here, by name, because plotly forgets a selection whenever its figure changes.
     """
@@ -35,9 +34,6 @@ def answer(plan: Plan, key: str, lookup: Lookup | None, presentable: bool = Fals
     def toggle(point: dict[str, Any]) -> None:
         clicked = point.get("customdata", [None])[0]
         st.session_state[picker] = None if clicked == selected else names.get(clicked)
-
-    def report() -> str:
-        return document(plan, plan_sections.everything(plan, lookup), plan_answer.settings(plan))
 
     with st.container():
         if live and plan.suggestions:
@@ -63,10 +59,11 @@ def answer(plan: Plan, key: str, lookup: Lookup | None, presentable: bool = Fals
                 )
             if presentable:
                 presentation.start_button()
-            draw.download_report(report, plan, key)
-            draw.download_json(plan, key)
+            export.button(plan, key)
         if selected:
             draw.html(plan_answer.box_details(plan, selected, lookup))
+        if live and (node := next((node for node in plan.nodes if node.id == selected), None)):
+            alternatives.runners_up(plan, node)
 
 
 def details(plan: Plan, key: str, tools: Mapping[str, Callable[[], None]] = {}, in_url: bool = False) -> None:
