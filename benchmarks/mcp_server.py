@@ -17,7 +17,7 @@ from time import perf_counter
 
 from mcp import Client, StdioServerParameters
 
-from benchmarks.labelled import suites
+from benchmarks.labelled import public_suites
 from benchmarks.timing import report, timed_ms
 from core.engine import Engine
 
@@ -54,7 +54,7 @@ def measure(home: Path, scratch: Path) -> bool:
     """`home` holds the catalogue. The server works on a copy, so that neither side warms the other's disk cache."""
     engine = Engine(home=home, reasoner="local")
     environment = dict(os.environ, PLANSCOPE_HOME=str(shutil.copytree(home, scratch / "served")))
-    queries = list(dict.fromkeys(question["query"] for question in suites()["sealtools"].questions))
+    queries = list(dict.fromkeys(question["query"] for question in public_suites()["sealtools"].questions))
     stdio = StdioServerParameters(command=sys.executable, args=ARGUMENTS, env=environment)
     met = [report("stdio call / Engine.plan", asyncio.run(ratio(stdio, engine, queries[:QUERIES])), at_most=1.3)]
     command = [sys.executable, *ARGUMENTS, "--http", "--port", "0"]
@@ -73,5 +73,5 @@ def measure(home: Path, scratch: Path) -> bool:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        Engine(home=Path(folder, "home")).import_files(suites()["sealtools"].workflows)
+        Engine(home=Path(folder, "home")).import_files(public_suites()["sealtools"].workflows)
         sys.exit(not measure(Path(folder, "home"), Path(folder)))

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from time import perf_counter
 
-from benchmarks.labelled import CACHE, suites
+from benchmarks.labelled import CACHE, public_suites
 from benchmarks.timing import report, timed_ms
 from core.engine import Engine
 from core.records.example import Example
@@ -44,7 +44,7 @@ class Stopwatch:
 
 
 def measure(home: Path) -> bool:
-    engine, suite = Engine(home=home, reasoner="local"), suites()["sealtools"]
+    engine, suite = Engine(home=home, reasoner="local"), public_suites()["sealtools"]
     engine.workspace.embedder = watch = Stopwatch(engine.workspace.embedder)
     watch.load()
     importing = partial(engine.import_files, suite.workflows)

@@ -19,7 +19,7 @@ from unittest.mock import patch
 
 import numpy as np
 
-from benchmarks.labelled import CACHE, suites
+from benchmarks.labelled import CACHE, public_suites
 from benchmarks.timing import median_ms, report
 from core.engine import Engine
 from core.records.workflow import Workflow
@@ -34,7 +34,7 @@ Search = Callable[[str], list[str]]
 
 
 def catalogue(engine: Engine, size: int) -> list[Document]:
-    source, chance = json.loads(suites()["sealtools"].workflows.read_bytes())["workflows"], random.Random(0)
+    source, chance = json.loads(public_suites()["sealtools"].workflows.read_bytes())["workflows"], random.Random(0)
     pairs = [chance.sample(source, 2) for _ in range(size)]
     documents = [
         Workflow(
@@ -101,7 +101,7 @@ def measure(size: int, folder: Path) -> bool:
     engine = Engine(home=folder / "home")
     space, documents = engine.workspace, catalogue(engine, size)
     apply_update(space.store, space.embedder, "workflows", "workflows", lambda _: Update(documents))
-    queries = list(dict.fromkeys(question["query"] for question in suites()["sealtools"].questions))[:QUERIES]
+    queries = list(dict.fromkeys(question["query"] for question in public_suites()["sealtools"].questions))[:QUERIES]
     vectors = dict(zip(queries, space.embedder.embed(queries, "query"), strict=True))
     print(f"\n{size:,} workflows")
     ours = median_ms(planscope(engine, queries, Fusion()), queries)

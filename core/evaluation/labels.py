@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pydantic import ConfigDict
+from pydantic import ConfigDict, Field
 
 from core.results import Frozen, Pipeline
 from core.text import keyword
@@ -19,10 +19,14 @@ class _Label(Frozen):
 
 
 class PlanLabel(_Label):
-    """No workflows means that no plan is right. Without `edges`, the order is not scored."""
+    """No workflows means that no plan is right. Without `edges`, the order is not scored.
+
+    A workflow under `also` may be in the plan or not.
+    """
 
     workflows: tuple[str, ...]
     edges: tuple[tuple[str, str], ...] | None = None
+    also: tuple[str, ...] = Field(default=(), exclude_if=lambda ids: not ids)
 
 
 class FindLabel(_Label):

@@ -21,11 +21,14 @@ Share = tuple[float, float]
 NOT_COUNTED: Share = (0, 0)
 FIND_DEPTH = 10
 BINS = 10
+SURE = 0.9
 TITLES = {
     "exact": "Exactly right",
     "node_f1": "Node F1",
     "edge_f1": "Edge F1",
     "abstains": "Right refusals",
+    "refused": "Wrong refusals",
+    "sure_right": "Right when sure",
     "mean_price": "Mean price",
     "mean_nodes": "Workflows per plan",
     "model_calls": "Model calls",
@@ -79,11 +82,15 @@ def edges_of(plan: "Alternative") -> tuple[tuple[str, str], ...]:
 
 def plan_shares(label: PlanLabel, plan: "Alternative") -> dict[str, Share]:
     chosen, price = workflows_of(plan), plan.pricing.total_cost_tokens
+    counted = [id for id in chosen if id not in label.also]
+    sure = [node.workflow_id in label.workflows + label.also for node in plan.nodes if node.confidence >= SURE]
     return {
-        "node_f1": f1(chosen, label.workflows) if label.workflows else NOT_COUNTED,
+        "node_f1": f1(counted, label.workflows) if label.workflows else NOT_COUNTED,
         "edge_f1": f1(edges_of(plan), label.edges) if label.workflows and label.edges is not None else NOT_COUNTED,
-        "exact": (set(chosen) == set(label.workflows), 1),
+        "exact": (set(counted) == set(label.workflows), 1),
         "abstains": NOT_COUNTED if label.workflows else (not chosen, 1),
+        "refused": (not chosen, 1) if label.workflows else NOT_COUNTED,
+        "sure_right": (sum(sure), len(sure)),
         "mean_price": (price, 1) if chosen and price is not None else NOT_COUNTED,
         "mean_nodes": (len(plan.nodes), 1) if chosen else NOT_COUNTED,
     }

@@ -79,8 +79,8 @@ def score(label: Label, result: Result) -> Scored:
             "ndcg5": (metrics.ndcg(plan.ranking, label.workflows, 5), 1) if label.workflows else NOT_COUNTED,
             "model_calls": (_model_calls(plan), 1),
         }
-        claims = [(node.confidence, node.workflow_id in label.workflows) for node in plan.nodes]
-        quality, fault = _judge_plan(label, metrics.workflows_of(plan), shares)
+        claims = [(node.confidence, node.workflow_id in label.workflows + label.also) for node in plan.nodes]
+        quality, fault = _judge_plan(label, [id for id in metrics.workflows_of(plan) if id not in label.also], shares)
     elif isinstance(label, FindLabel):
         top = cast("Found", result).results[: metrics.FIND_DEPTH]
         shares = metrics.find_shares(label, [match.id for match in top])

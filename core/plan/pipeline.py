@@ -30,14 +30,14 @@ UNSURE = 0.5  # A result that asks a question claims no more than even odds, and
 def gather(
     context: Context, options: PlanOptions, guesses: Guesses | None = None, *, judge_locally: bool = False
 ) -> Evidence:
-    local = LocalReasoner(context, ())
+    local = LocalReasoner(context, (), options.implied_steps)
     chosen: Reasoner = local
     if context.model:
-        adviser = LocalReasoner(replace(context, notices=[]), ())  # Its caveats don't apply.
+        adviser = LocalReasoner(replace(context, notices=[]))  # Its caveats don't apply.
         chosen = ModelReasoner(context.model, context.searcher, adviser, options.implied_steps)
     judge = local if judge_locally else chosen
     filters = search_filters(options)
-    filtered = LocalReasoner(context, filters) if filters and judge is local else judge
+    filtered = LocalReasoner(context, filters, options.implied_steps) if filters and judge is local else judge
     return Evidence(
         context, options, judge=judge, decomposer=chosen, local=local, filtered_judge=filtered, guesses=guesses
     )

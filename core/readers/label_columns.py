@@ -12,11 +12,11 @@ from core.text import fold, split_identifiers
 ANY_KIND = ("expected", "expected ids", "label", "gold", "ground truth", "correct")
 # The first field is the one that a label must have.
 FIELDS: dict[Kind, dict[str, tuple[str, ...]]] = {
-    "workflows": {"workflows": ("workflow ids", "plan"), "edges": ("dependencies", "order")},
+    "workflows": {"workflows": ("workflow ids", "plan"), "edges": ("dependencies", "order"), "also": ("optional",)},
     "tools": {"relevant": ("relevant tools", "tools", "tool ids"), "allowed": ("allowed tools",)},
     "graph": {"value": ("answer",)},
 }
-LISTS = frozenset({"workflows", "relevant", "allowed", "edges"})  # These may be spread over several columns.
+LISTS = frozenset({"workflows", "relevant", "allowed", "edges", "also"})  # These may be spread over columns.
 _EXPECTED = ("expected", "correct", "right", "gold", "true", "target")
 _QUERY_NOUNS = ("query", *batch.FIELDS["query"], "utterance")
 

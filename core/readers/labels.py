@@ -99,7 +99,8 @@ def make_label(fields: Mapping[str, Any], names: Names) -> Label:
         allowed = _ids(fields.get("allowed"), names) or None
         return FindLabel(id=id, query=query, relevant=_ids(fields["relevant"], names), allowed=allowed)
     workflows = _ids(fields["workflows"], names)
-    return PlanLabel(id=id, query=query, workflows=workflows, edges=_edges(fields.get("edges"), names))
+    also = tuple(own for own in _ids(fields.get("also"), names) if own not in workflows)
+    return PlanLabel(id=id, query=query, workflows=workflows, edges=_edges(fields.get("edges"), names), also=also)
 
 
 def typed_value(text: str) -> Value:

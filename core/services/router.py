@@ -8,7 +8,7 @@ from core.calibration import calibration_for
 from core.errors import InputError
 from core.language.costs import read_price_words
 from core.plan.listing import asks_for_a_list
-from core.plan.local.clauses import opens_with_order, stretches
+from core.plan.local.phrases import opens_with_order, phrases
 from core.retrieval.fusion import Fusion
 from core.services.schemas import load_schema
 from core.services.tools import ToolService
@@ -49,7 +49,7 @@ def _bid(workspace: Workspace, text: str, collection: Collection) -> routing.Bid
     if collection.kind == "workflows":
         text = read_price_words(text).task
         # A task of several parts is near no one workflow as a whole, so each part looks for its own.
-        parts = [part.searched for part in stretches(text) if part.kind == "clause" and part.asks]
+        parts = [part.searched for part in phrases(text) if part.kind == "clause" and part.asks]
         (whole,), *each = searcher.search([text, *parts], 1, Fusion(dense_weight=1))
         cosine = fmean([whole.cosine, *(hit.cosine for (hit,) in each)])
         title = searcher.index.get([whole.id])[whole.id].payload["title"]

@@ -13,8 +13,15 @@ _DATA = tomllib.loads(files("core.plan.local").joinpath("english.toml").read_tex
 VERBS = frozenset(_DATA["verbs"].split())
 VERB_STEMS = frozenset(map(stem, VERBS))
 MAKER_STEMS = frozenset(map(stem, _DATA["makers"].split()))
-UNDOERS = frozenset(_DATA["undoers"].split())
-UNDOING_STEMS = frozenset(map(stem, [*UNDOERS, *_DATA["changers"].split()]))
+READER_STEMS = frozenset(map(stem, _DATA["readers"].split()))
+DETAIL_STEMS = frozenset(map(stem, _DATA["details"].split()))
+Action = tuple[str, bool]
+"""A pair of opposites by its first side, and whether this is its second side."""
+OPPOSITES: dict[str, list[Action]] = {}
+for _pair in _DATA["opposites"]:
+    for _side, _verbs in enumerate(_pair):
+        for _verb in _verbs.split():
+            OPPOSITES.setdefault(_verb, []).append((_pair[0], bool(_side)))
 IGNORED = FILLER_WORDS | frozenset(_DATA["fillers"].split())
 ASKER = re.compile(rf"(?:{'|'.join(_DATA['askers'])})(?![\w'-])[ ,:]*", re.I)
 OPENER = re.compile(rf"(?:{'|'.join(sorted(_DATA['openers'], key=len, reverse=True))})(?![\w'-])[ ,:!]*", re.I)

@@ -1,115 +1,116 @@
-"""How well each workflow fits each stretch of a request, taken alone. No feature names a catalogue or a word."""
+"""How well each workflow matches each phrase of a request, taken alone. No feature names a catalogue or a word."""
+
+from itertools import pairwise
 
 import numpy as np
 
-from core.plan.local.english import UNDOERS, UNDOING_STEMS, is_verb, word_pairs
+from core.plan.local.arrays import Features, best_match, floats, lead_over_others, mean_over, membership
+from core.plan.local.candidates import Candidates
+from core.plan.local.english import READER_STEMS, is_verb, word_pairs
 from core.plan.local.roles import roles
-from core.plan.local.scene import Scene
-from core.plan.local.setting import agrees, conflict
-from core.plan.local.tables import Array, Features, best_match, floats, lead_over_others, mean_over, membership
-from core.retrieval.embedders import unit
-from core.text import stem
-
-UNNAMED = 0.35  # A word of the title is this far from any in the request.
+from core.plan.local.scope import same_place
+from core.text import stem, terms
 
 
-def fit_features(scene: Scene) -> Features:
-    """Each array is stretches × workflows."""
-    cosine = scene.vectors @ scene.workflow_vectors.T
+def match_features(found: Candidates) -> Features:
+    """Each array is phrases × workflows."""
+    features = {
+        "cosine": found.cosine,
+        "cosine_lead": lead_over_others(found.cosine, found.cosines.unrelated_texts),
+        "title_cosine": found.title_cosine,
+        "cosine_less_a_word": found.cosine_less_a_word,
+        "near_everything": found.vague_workflow,
+        **found.neighbours.features,
+        **_workflow_words(found),
+        **_request_words(found),
+        **_direction(found),
+        **_scope(found),
+        **_mood(found),
+    }
+    return {name: np.broadcast_to(values, found.cosine.shape) for name, values in features.items()}
+
+
+def _workflow_words(found: Candidates) -> Features:
+    """How much of what the workflow says of itself is in the phrase."""
+    weight = found.vocabulary_weight[:, None]
+    title, description, labels = found.title * weight, found.description * weight, found.labels * weight
+    said = best_match(found.alike.T, found.holds.T).T
     return {
-        "cosine": cosine,
-        "cosine_lead": lead_over_others(cosine, scene.cosines.unrelated_texts),
-        "near_everything": np.broadcast_to(scene.workflow_vectors @ scene.vague, cosine.shape),
-        **_workflow_words(scene),
-        **_request_words(scene),
-        **_direction(scene),
-        **_setting(scene),
+        "topic_word": best_match(said * weight.T, membership(found.vocabulary, [p.topic for p in found.profiles])),
+        "title_found": mean_over(said, title),
+        "title_missing": best_match((1 - said) * weight.T, found.title),
+        "title_mass": np.log1p(said @ title),
+        "word_cosine": best_match(found.word_cosine, title + description + labels),
+        "description_found": mean_over(said, description),
+        "description_mass": np.log1p(said @ description),
+        "labels_mass": np.log1p(said @ labels),
     }
 
 
-def _workflow_words(scene: Scene) -> Features:
-    """How much of what the workflow says of itself is found in the stretch."""
-    weight = scene.vocabulary_weight[:, None]
-    title, description, labels = scene.title * weight, scene.description * weight, scene.labels * weight
-    found = best_match(scene.alike.T, scene.holds.T).T
-    topic = best_match(found * weight.T, membership(scene.vocabulary, [p.topic for p in scene.profiles]))
+def _request_words(found: Candidates) -> Features:
+    """How much of the phrase the workflow accounts for."""
+    weights, stems = found.holds.T * found.word_weight[:, None], [stem(word) for word in found.words]
+    said = [set(terms(example.query)) for example in found.neighbours.items]
+    in_examples = np.minimum(floats([[term in own for own in said] for term in stems]) @ found.neighbours.labels, 1)
+    pairs = [word_pairs(phrase.words) for phrase in found.phrases]
     return {
-        "topic_word": topic,
-        "topic_lead": lead_over_others(topic, 0),
-        "title_found": mean_over(found, title),
-        "title_missing": best_match((1 - found) * weight.T, scene.title),
-        "title_mass": np.log1p(found @ title),
-        "title_cosine": scene.vectors @ unit(title.T @ scene.vocabulary_vectors).T,
-        "word_cosine": best_match(scene.vectors @ scene.vocabulary_vectors.T, title + description + labels),
-        "description_found": mean_over(found, description),
-        "description_mass": np.log1p(found @ description),
-        "labels_found": mean_over(found, labels),
-        "labels_mass": np.log1p(found @ labels),
+        "explained": mean_over(found.explained.T, weights).T,
+        "in_examples": mean_over((in_examples * (1 - found.explained)).T, weights).T,
+        "verb_explained": found.explained[found.first_word],
+        "word_pairs": np.log1p(floats([[len(own & p.pairs) for p in found.profiles] for own in pairs])),
+        **_swapped_words(found),
     }
 
 
-def _request_words(scene: Scene) -> Features:
-    """How much of the stretch the workflow accounts for."""
-    weights = scene.holds.T * scene.word_weight[:, None]
-    in_steps = floats([[term in p.step_terms for p in scene.profiles] for term in map(stem, scene.words)])
-    pairs = [word_pairs(part.words) for part in scene.stretches]
-    return {
-        "explained": mean_over(scene.explained.T, weights).T,
-        "in_steps": mean_over((in_steps * (1 - scene.explained)).T, weights).T,
-        "verb_explained": scene.explained[scene.first_word],
-        "word_pairs": np.log1p(floats([[len(own & p.pairs) for p in scene.profiles] for own in pairs])),
-    }
+def _swapped_words(found: Candidates) -> Features:
+    """A word of the title beside one that the workflow knows nothing of: "hotel room" is not "meeting room"."""
+    in_title, unknown = best_match(floats(found.alike == 1), found.title), 1 - found.explained
+    row = {word: number for number, word in enumerate(found.words)}
+    modifier, object = np.zeros((2, *found.cosine.shape), np.float32)
+    for number, phrase in enumerate(found.phrases):
+        if pairs := [(row[a], row[b]) for a, b in pairwise(word for word in phrase.words if word in row)]:
+            first, second = map(list, zip(*pairs, strict=True))
+            modifier[number] = (unknown[first[1:]] * in_title[second[1:]]).max(axis=0, initial=0)
+            object[number] = in_title[first[0]] * unknown[second[0]]
+    return {"other_modifier": modifier, "other_object": object}
 
 
-def _direction(scene: Scene) -> Features:
-    said = [roles(part.searched) for part in scene.stretches]
-    source = membership(scene.words, [own.source for own in said])
-    target = membership(scene.words, [own.target for own in said])
-    takes = best_match(scene.alike, membership(scene.vocabulary, [p.source for p in scene.profiles])).T
-    gives = best_match(scene.alike, membership(scene.vocabulary, [p.target for p in scene.profiles])).T
+def _direction(found: Candidates) -> Features:
+    said = [roles(phrase.searched) for phrase in found.phrases]
+    source = membership(found.words, [own.source for own in said])
+    target = membership(found.words, [own.target for own in said])
+    takes = best_match(found.alike, membership(found.vocabulary, [p.source for p in found.profiles])).T
+    gives = best_match(found.alike, membership(found.vocabulary, [p.target for p in found.profiles])).T
     crossed = mean_over(np.maximum(takes - gives, 0), target) + mean_over(np.maximum(gives - takes, 0), source)
     return {"same_source": mean_over(takes, source).T, "same_target": mean_over(gives, target).T, "reversed": crossed.T}
 
 
-def _setting(scene: Scene) -> Features:
-    clash, same, unnamed = np.zeros((3, len(scene.stretches), len(scene.profiles)), np.float32)
-    said = set(scene.words)
-    for w, profile in enumerate(scene.profiles):
-        own = profile.setting
-        if own.places or own.years or own.names:
-            newest = max(max(p.setting.years, default="") for p in scene.profiles if p.title == profile.title)
-            for s, asked in enumerate(scene.settings):
-                placed = agrees(own, asked)
-                clash[s, w] = conflict(own, asked) is not None
-                same[s, w] = not clash[s, w] and (placed or bool(own.years & asked.years))
-                same[s, w] -= bool(own.years) and not asked.years and newest not in own.years
-                unnamed[s, w] = bool(profile.names or own.places) and not (placed or profile.names & said)
-    return {"conflict": clash, "same_setting": same, "name_absent": unnamed}
+def _scope(found: Candidates) -> Features:
+    """Whether the phrase names the place, year and products that the workflow is tied to."""
+    same, unnamed, other = np.zeros((3, *found.cosine.shape), np.float32)
+    whole = found.scopes[0]
+    named = {key for p in found.profiles for key in p.products} & whole.words
+    for column, profile in enumerate(found.profiles):
+        own = profile.scope
+        if own.places or own.years:
+            newest = max(max(p.scope.years, default="") for p in found.profiles if p.title == profile.title)
+            for row, asked in enumerate(found.scopes):
+                same[row, column] = same_place(own, asked) or bool(own.years & asked.years)
+                same[row, column] -= bool(own.years) and not asked.years and newest not in own.years
+                unnamed[row, column] = bool(own.places) and not same_place(own, asked)
+        if profile.title_products:
+            unnamed[:, column] += len(profile.title_products.keys() - whole.words) / len(profile.title_products)
+        if profile.products and (lacking := {key for key in named if stem(key) not in profile.mentions}):
+            other[:, column] = [bool(lacking & asked.words) for asked in found.scopes]
+    return {"same_scope": same, "name_absent": unnamed, "other_product": other}
 
 
-def stand_ins(scene: Scene, alone: Features) -> Array:
-    """1 where a workflow tied to no place would only stand in for its twins that are tied to other places.
-
-    A catalogue with a return for Ohio and one for Illinois has none for New York, and the federal one won't do.
-    """
-    cosine, placed = alone["cosine"], floats([bool(p.setting.places) for p in scene.profiles])
-    elsewhere = alone["conflict"] * placed * floats([[bool(asked.places)] for asked in scene.settings])
-    if not elsewhere.any():
-        return np.zeros_like(cosine)
-    twins = floats(scene.workflow_vectors @ scene.workflow_vectors.T >= scene.cosines.twin)
-    as_near = best_match(cosine * elsewhere, twins) >= np.maximum(
-        cosine - scene.cosines.as_near, scene.cosines.unrelated_texts
-    )
-    return floats(as_near * (1 - placed) * (alone["title_missing"][0] > UNNAMED))
-
-
-def opposites(scene: Scene) -> Array:
-    """1 where a stretch takes something back, and the workflow's title orders something else: "Book a flight"."""
-    undoes = floats([bool(part.words) and part.words[0] in UNDOERS for part in scene.stretches])
-    if not undoes.any():
-        return np.zeros((len(undoes), len(scene.profiles)), np.float32)
-    other_orders = [
-        any(map(is_verb, p.title[:1])) and UNDOING_STEMS.isdisjoint(map(stem, (*p.title, *p.description, *p.labels)))
-        for p in scene.profiles
-    ]
-    return undoes[:, None] * floats(other_orders)
+def _mood(found: Candidates) -> Features:
+    """A question about a state wants a workflow that looks, and an order one that acts."""
+    reads, changes = floats([p.only_reads for p in found.profiles]), floats([p.changes for p in found.profiles])
+    clauses = [phrase for phrase in found.phrases if phrase.kind == "clause"]
+    moods = [clauses[0] if phrase.kind == "whole" and len(clauses) == 1 else phrase for phrase in found.phrases]
+    state = floats([phrase.asks_state for phrase in moods])[:, None]
+    verbs = [phrase.text.partition(" ")[0].lower() for phrase in moods]
+    order = floats([is_verb(verb) and stem(verb) not in READER_STEMS for verb in verbs])[:, None]
+    return {"state_read": state * reads, "state_changed": state * changes, "order_read": order * reads, "order_unmet": order * (1 - found.explained[found.first_word])}

@@ -4,22 +4,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.plan.local.literals import kinds
-from core.plan.local.scene import Scene
-from core.plan.local.tables import Features, floats, membership, row_max
+from core.plan.local.candidates import Candidates
+from core.plan.local.arrays import Features, floats, membership, row_max
 from core.text import terms
 
 
 class Flow:
     """Only names that one workflow takes and another gives count: the rest are parameters."""
 
-    def __init__(self, scene: Scene) -> None:
-        inputs, outputs = [p.inputs for p in scene.profiles], [p.outputs for p in scene.profiles]
+    def __init__(self, found: Candidates) -> None:
+        inputs, outputs = [p.inputs for p in found.profiles], [p.outputs for p in found.profiles]
         names = sorted(set().union(*inputs) & set().union(*outputs))
         self._takes, self._gives = membership(names, inputs).T, membership(names, outputs).T
         self._converts = self._gives * (1 - self._takes)
         self._typed = row_max(self._takes) * row_max(self._gives)
-        self._attached = membership(names, [kinds(scene.stretches[0].text)])[:, 0]
-        opening = (p.searched for p in scene.stretches if p.kind == "clause" and not (p.clause and p.asks))
+        self._attached = membership(names, [kinds(found.phrases[0].text)])[:, 0]
+        opening = (p.searched for p in found.phrases if p.kind == "clause" and not (p.clause and p.asks))
         said = set(terms(" ".join(opening))) if names else set()
         self._given = self._attached if self._attached.any() else floats([said.issuperset(terms(n)) for n in names])
 

@@ -2,32 +2,32 @@
 
 from collections.abc import Sequence
 
-from core.plan.local.clauses import Stretch
+from core.plan.local.phrases import Phrase
 from core.plan.local.english import CUES, VERB_STEMS
 from core.plan.local.literals import kinds
-from core.plan.local.picking import Pick
+from core.plan.local.selection import Pick
 from core.plan.local.profile import Profile
-from core.plan.local.scene import Scene
-from core.plan.local.tables import floats
-from core.plan.local.weights import Linear, logistic, weigh
+from core.plan.local.candidates import Candidates
+from core.plan.local.arrays import floats
+from core.plan.local.models import Linear, logistic, weigh
 from core.plan.precedence import Precedence
 from core.text import stem, words
 
 EDGE_THRESHOLD = 0.3  # F1 is highest where the threshold is about half of it.
 
 
-def in_order(scene: Scene, picks: Sequence[Pick]) -> list[Pick]:
+def in_order(candidates: Candidates, picks: Sequence[Pick]) -> list[Pick]:
     """As the request names them, with "A after B", "before A, B" and "A, but B first" turned round."""
-    clauses = [part for part in scene.stretches if part.kind == "clause"]
+    clauses = [part for part in candidates.phrases if part.kind == "clause"]
 
     def place(pick: Pick) -> tuple[int, int, int]:
-        part = scene.stretches[pick.stretch]
-        return part.sentence, _shift(scene.clause_of(part), clauses), part.start
+        part = candidates.phrases[pick.phrase]
+        return part.sentence, _shift(candidates.clause_of(part), clauses), part.start
 
     return sorted(picks, key=place)
 
 
-def _shift(clause: Stretch, clauses: Sequence[Stretch]) -> int:
+def _shift(clause: Phrase, clauses: Sequence[Phrase]) -> int:
     """Whether the words move a clause before (-1) or after (1) the rest of its sentence."""
     opens = not any(other.sentence == clause.sentence and other.clause < clause.clause for other in clauses)
     joined = bool({"and", "then"} & set(words(clause.lead)))  # In "A, and after B, C" the clause belongs to C.
@@ -37,10 +37,10 @@ def _shift(clause: Stretch, clauses: Sequence[Stretch]) -> int:
     return -1 if not opens and (first or (clause.subordinator in ("after", "once") and not joined)) else 0
 
 
-def edge_features(scene: Scene, picks: Sequence[Pick]) -> dict[tuple[int, int], dict[str, float]]:
+def edge_features(candidates: Candidates, picks: Sequence[Pick]) -> dict[tuple[int, int], dict[str, float]]:
     """For each pair (a, b) of picks in order: the signs that b waits for a."""
-    parts = [scene.stretches[pick.stretch] for pick in picks]
-    profiles = [scene.profiles[pick.workflow] for pick in picks]
+    parts = [candidates.phrases[pick.phrase] for pick in picks]
+    profiles = [candidates.profiles[pick.workflow] for pick in picks]
     feeds = [[bool(set(a.outputs) & set(b.inputs)) and a is not b for b in profiles] for a in profiles]
     typed = any(map(any, feeds))
     table = {}
@@ -48,7 +48,7 @@ def edge_features(scene: Scene, picks: Sequence[Pick]) -> dict[tuple[int, int], 
         earlier = [other.start for other in parts if other.clause < part.clause]
         lead = " ".join(
             f"{other.lead} {other.subordinator}"
-            for other in scene.stretches
+            for other in candidates.phrases
             if max(earlier, default=-1) < other.start <= part.start and other.kind in ("clause", "item")
         )
         turned = part.subordinator == "before" or any(other.start > part.start for other in parts[:b])
@@ -95,21 +95,21 @@ def edge_features(scene: Scene, picks: Sequence[Pick]) -> dict[tuple[int, int], 
     return table
 
 
-def _recalls(said: Sequence[str], part: Stretch, profile: Profile, own: Profile) -> bool:
+def _recalls(said: Sequence[str], part: Phrase, profile: Profile, own: Profile) -> bool:
     """Whether the words name another part's work, as "the translated text" does."""
     theirs = {stem(word) for word in (*part.words[:1], *profile.title, *profile.description[:1])}
     shared = {stem(word) for name in (*own.title, *profile.inputs) for word in name.split()}
     return any(word in theirs and (word in VERB_STEMS or word not in shared) for word in said[1:])
 
 
-def dependencies(scene: Scene, picks: Sequence[Pick], weights: Linear) -> list[list[int]]:
+def dependencies(candidates: Candidates, picks: Sequence[Pick], weights: Linear) -> list[list[int]]:
     """For each pick, the picks that it waits for.
 
     An edge needs some hint in the words or the data. The likeliest go in first, and none that others imply. Where the
     request says "then" or "after" and nothing else was found, its word is taken.
     """
     order = Precedence(len(picks))
-    pairs = edge_features(scene, picks).items()
+    pairs = edge_features(candidates, picks).items()
     if table := {(a, b): signs for (a, b), signs in pairs if signs["hinted"]}:
         columns = {name: floats([signs[name] for signs in table.values()]) for name in weights}
         for probability, (a, b) in sorted(zip(logistic(weigh(weights, columns)), table, strict=True), reverse=True):

@@ -1,0 +1,93 @@
+"""A goal, such as "hire an engineer", names no workflow. It stands for several of one family."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.plan.local.arrays import Array, Features, floats, lead_over_others, membership, row_max
+from core.plan.local.english import CUES, content_words, is_verb
+from core.plan.local.matching import Match
+from core.plan.local.models import Linear, logistic, weigh
+from core.plan.local.selection import LIKELY, Pick
+from core.text import stem
+
+MAX_STEPS = 6
+
+
+@dataclass(frozen=True)
+class Family:
+    """The family that wins most of a request: its workflows' columns, and the signs that the request is a goal.
+
+    `members` has, for each of them, the signs that it is one of the goal's steps.
+    """
+
+    columns: list[int]
+    signs: Features
+    members: Features
+
+
+def leading_family(match: Match, picks: Sequence[Pick]) -> Family | None:
+    """None for a request of several parts, which names its own steps."""
+    found, alone = match.found, match.comparison.features
+    clauses = [phrase for phrase in found.phrases if phrase.kind in ("clause", "item") and phrase.asks]
+    names = sorted({profile.family for profile in found.profiles if profile.family})
+    if not names or len(clauses) > 2:
+        return None
+    share = match.share[0] * (1 - match.comparison.clashing[0])
+    families = membership(names, [[profile.family] for profile in found.profiles])
+    inside = families[best := int((families @ share).argmax())] * (1 - match.comparison.clashing[0])
+    columns = np.flatnonzero(inside * (match.leader == np.arange(len(inside)))).tolist()
+    if len(columns) < 3:
+        return None
+    cosine, own = found.cosine[0], [found.profiles[column] for column in columns]
+    top, picked = columns[int(share[columns].argmax())], np.zeros_like(share)
+    picked[[pick.workflow for pick in picks]] = [pick.probability for pick in picks]
+    feeds = floats([[a is not b and bool(set(a.outputs) & set(b.inputs)) for b in own] for a in own])
+    links, third = np.maximum(feeds, feeds.T), np.sort(cosine[columns])[-3]
+    opening = clauses[0].text.partition(" ")[0].lower() if clauses else ""
+    signs = {
+        "bias": 1,
+        "family_share": share[columns].sum(),
+        "top_share": share[top],
+        "top_picked": picked[columns].max(),
+        "top_title_found": alone["title_found"][0, top],
+        "third_cosine": third,
+        "third_behind": cosine[columns].max() - third,
+        "third_ahead": third - (cosine * (1 - inside)).max(),
+        "family_named": bool({stem(word) for word in content_words(names[best])} & set(map(stem, found.words))),
+        "whole_job": bool(CUES["whole_job"].search(found.phrases[0].text)),
+        "order": is_verb(opening),
+        "words": np.log1p(len(found.words)),
+        "top_example": alone["nearest_example"][0, top],
+    }
+    members = {
+        "bias": np.ones(len(columns)),
+        "cosine": cosine[columns],
+        "behind": lead_over_others(cosine[None, columns], 0)[0],
+        "links": np.minimum(links.sum(axis=1), 3),
+        "linked_to_top": links[columns.index(top)],
+        "linked_share": links @ share[columns] / share[columns].sum(),
+        "name_absent": np.minimum(alone["name_absent"][0, columns], 1),
+        "better_twin": row_max(_twins(match, columns) * (cosine[columns] > cosine[columns, None])),
+    }
+    return Family(columns, {k: floats([v]) for k, v in signs.items()}, {k: floats(v) for k, v in members.items()})
+
+
+def goal_steps(match: Match, picks: Sequence[Pick], goal: Linear, member: Linear, out: Collection[str]) -> list[Pick]:
+    """The steps to add to the picks, if the request is a goal. `out` are the ids of workflows that it rules out."""
+    if (family := leading_family(match, picks)) is None:
+        return []
+    chance = logistic(weigh(goal, family.signs)) * logistic(weigh(member, family.members))
+    chosen = {pick.workflow for pick in picks} | {at for at, own in enumerate(match.found.profiles) if own.id in out}
+    why = f"A step towards the goal “{match.found.phrases[0].text}”."
+    steps = [Pick(column, 0, p, why) for column, p in zip(family.columns, chance.tolist(), strict=True) if p >= LIKELY]
+    steps = sorted((step for step in steps if step.workflow not in chosen), key=lambda step: -step.probability)
+    return steps[: max(MAX_STEPS - len(picks), 0)] if len(steps) + len(picks) > 1 else []
+
+
+def _twins(match: Match, columns: list[int]) -> Array:
+    """Those that give the same result are other ways to do one step."""
+    own = [match.found.profiles[column] for column in columns]
+    same = floats([[bool(a.outputs) and a.outputs == b.outputs for b in own] for a in own])
+    return np.maximum(same, floats(match.found.between[np.ix_(columns, columns)] >= match.found.cosines.same_task))

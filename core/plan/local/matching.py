@@ -1,0 +1,69 @@
+"""Each phrase's scores for the workflows, and the share of the phrase that each workflow wins."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.plan.local.arrays import Array, Features, floats
+from core.plan.local.candidates import Candidates
+from core.plan.local.clashes import Clashes, as_table, job_clashes, place_clashes
+from core.plan.local.features import match_features
+from core.plan.local.models import Linear, weigh
+
+OUT_OF_THE_RUNNING = 20.0  # In log-odds.
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """What is known of each phrase and workflow before any weight is applied."""
+
+    found: Candidates
+    features: Features
+    clashes: Clashes
+    clashing: Array
+
+    @classmethod
+    def of(cls, found: Candidates) -> "Comparison":
+        features, jobs = match_features(found), job_clashes(found)
+        clashes = place_clashes(found, features["title_missing"]) | jobs
+        # A workflow for another place keeps its share of a phrase, so that no unrelated one inherits it.
+        return cls(found, features | {"other_job": as_table(jobs, found)}, clashes, as_table(clashes, found))
+
+
+@dataclass(frozen=True)
+class Match:
+    """`score` and `share`, its softmax over the workflows, are phrases × workflows.
+
+    `leader` gives for each workflow the best of those that are equivalent to it. The others win no share.
+    """
+
+    comparison: Comparison
+    score: Array
+    log_share: Array
+    share: Array
+    leader: NDArray[np.intp]
+
+    @classmethod
+    def of(cls, comparison: Comparison, weights: Linear) -> "Match":
+        score = weigh(weights, comparison.features)
+        leader = np.where(_equivalent(comparison), score.max(axis=0).round(4), -np.inf).argmax(axis=1)
+        score = floats(score - OUT_OF_THE_RUNNING * (leader != np.arange(len(leader))))
+        log_share = score - np.logaddexp.reduce(score, axis=1, keepdims=True)
+        return cls(comparison, score, log_share, np.exp(log_share), leader)
+
+    @property
+    def found(self) -> Candidates:
+        return self.comparison.found
+
+
+def _equivalent(comparison: Comparison) -> NDArray[np.bool_]:
+    """Workflows × workflows: those that say the same, and that nothing in the request or the examples tells apart."""
+    found = comparison.found
+    same = np.eye(len(found.profiles), dtype=bool)
+    for a, b in np.argwhere(np.triu(found.between >= found.cosines.twin, 1)).tolist():
+        first, second = found.profiles[a], found.profiles[b]
+        reworded = found.between[a, b] >= found.cosines.equivalent
+        same_job = first.summary == second.summary or (reworded and first.job == second.job)
+        same[a, b] = same[b, a] = same_job and first.ties == second.ties and (found.neighbours.labels[:, [a, b]].sum(axis=0) > 0).sum() < 2
+    return same
