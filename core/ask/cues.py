@@ -27,6 +27,6 @@ def cues(schema: Schema, home: Path, text: str) -> Cues:
     mentions = find_mentions(text, lexicon)
     reading = read(mentions, lexicon)
     named = tuple(mention.text for mention in mentions if mention.names_data)
-    content = len(named) + sum(not mention.senses for mention in mentions)
+    content = len(named) + sum(not mention.is_known for mention in mentions)
     missing = reading.status == "not_found" and bool(named) and content - len(named) <= 1
     return Cues(len(named) / content if content else 0.0, named, reading.query is not None, missing)

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from core.ask.answer.records import record_text
 from core.ask.model_reply import Reply
 from core.ask.parser import validation
-from core.ask.parser.grammar.sentence import quoted
+from core.ask.parser.terms import quoted
 from core.ask.parser.lexicon import Lexicon
-from core.ask.parser.mentions import Mention
+from core.ask.parser.senses import Mention
 from core.ask.parser.parse import Reading, not_found
 from core.ask.reasoner import Reasoner
 from core.context import Context
@@ -30,17 +31,19 @@ class ModelReasoner:
         self._lexicon = lexicon
 
     def read(self, question: str, mentions: tuple[Mention, ...]) -> Reading:
-        if (
-            self._context.local_from is not None
-            and (local := self._local.read(question, mentions)).status == "answered"
-        ):
+        local = self._local.read(question, mentions)
+        if self._context.local_from is not None and local.status == "answered" and not local.guesses:
             self._context.stay_local()
             return local
         try:
-            return _read(question, mentions, self._lexicon, self._model)
+            reading = _read(question, mentions, self._lexicon, self._model)
         except Unavailable as cause:
             self._context.fell_back("the reading of the question", cause)
-            return self._local.read(question, mentions)
+            return local
+        if reading.query is None:
+            return replace(reading, options=local.options)
+        confirmed = reading.query == local.query and not local.guesses
+        return reading if confirmed else replace(reading, guesses=(f"the question as {self._model.label} read it",))
 
     def describe(
         self, question: str, narrow: Sequence[str], wide: Sequence[str], on_text: Callable[[str], None] | None
@@ -74,7 +77,7 @@ def _read(question: str, mentions: tuple[Mention, ...], lexicon: Lexicon, model:
         return Reading(mentions, "not_understood", problem=problem, unread=unread)
     if reply.query:
         strangers = [
-            m.text for m in mentions if not (m.senses or m.fault) and re.search(r"\d[/_-]\d+-\d|\d{5}", m.text)
+            m.text for m in mentions if not (m.is_known or m.fault) and re.search(r"\d[/_-]\d+-\d|\d{5}", m.text)
         ]
         if missing := strangers or validation.unknown_values(reply.query, lexicon.schema):
             return not_found(mentions, missing, lexicon)
@@ -105,7 +108,7 @@ def _check(reply: Reply, mentions: Sequence[Mention], lexicon: Lexicon) -> None:
     validation.check_query(query, lexicon.schema)
     if reply.verdict == "query" and not reply.unread:
         written = query.model_dump_json(exclude_defaults=True)
-        kinds = [{sense.meanings[0].kind for sense in mention.senses} for mention in mentions]
+        kinds = [{sense.kind for sense in mention.senses} for mention in mentions]
         if {"period"} in kinds and '"periods"' not in written:
             raise ValueError("The query leaves out the question's date.")
         if {"number"} in kinds and not re.search(r'"(periods|number|limit|contains)"', written):
@@ -141,5 +144,5 @@ def _phrases(mentions: Sequence[Mention]) -> list[dict[str, Any]]:
         for mention in mentions
         for sense in mention.senses
         for m in sense.meanings
-        if m.kind == "value"
+        if m.kind == "value" and sense.trust != "offer"
     ]

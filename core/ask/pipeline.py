@@ -15,13 +15,15 @@ from core.ask.executor.traversal import Walk
 from core.ask.local_reasoner import LocalReasoner
 from core.ask.model_reasoner import ModelReasoner
 from core.ask.parser.lexicon import Lexicon
-from core.ask.parser.mentions import Mention, find_mentions
+from core.ask.parser.mentions import find_mentions
+from core.ask.parser.senses import Mention
 from core.ask.parser.parse import Reading
 from core.ask.parser.validation import shared_names
+from core.ask.picks import remembered
 from core.ask.query import Query
 from core.ask.reasoner import Reasoner
 from core.ask.retrieval import Retrieval, expand, retrieve
-from core.ask.types import Answer, AskOptions
+from core.ask.types import Answer, AskOptions, Choice
 from core.context import Context
 from core.language.lists import listed
 
@@ -33,7 +35,7 @@ def ask(
     question: str, context: Context, lexicon: Lexicon, options: AskOptions, on_text: Callable[[str], None] | None = None
 ) -> Answer:
     selector, words = Selector(context.searcher.index, lexicon.schema), Wording(lexicon)
-    reasoner = _reasoner(context, lexicon)
+    reasoner = _reasoner(context, lexicon, options)
     with context.stage("expand", question=question) as span:
         mentions = find_mentions(question, lexicon)
         span.outputs = {"expanded": (expanded := expand(question, mentions))}
@@ -57,6 +59,9 @@ def ask(
         confidence=metadata.confidence(reading, said["status"]),
         understood=words.query(reading.query, one_row_each=outcome.one_row_each) if reading.query else "",
         typed_query=reading.query,
+        exact=said["status"] == "answered" and not reading.guesses,
+        guesses=reading.guesses,
+        choices=_choices(reading, lexicon, options, words),
         subgraph=traversal.subgraph(
             lexicon.schema, lexicon.noun, walk.hops or {hit.id: 0 for hit in retrieval.hits}, walk.size
         ),
@@ -66,8 +71,8 @@ def ask(
     )
 
 
-def _reasoner(context: Context, lexicon: Lexicon) -> Reasoner:
-    local = LocalReasoner(context, lexicon)
+def _reasoner(context: Context, lexicon: Lexicon, options: AskOptions) -> Reasoner:
+    local = LocalReasoner(context, lexicon, remembered(context.searcher) | dict(options.picks))
     return ModelReasoner(context.model, local, context, lexicon) if context.model else local
 
 
@@ -88,6 +93,18 @@ def _read(
         span.decision, span.reason = reading.status if not reading.query else "typed query", reading.problem
         span.outputs = reading.query.model_dump(mode="json", exclude_defaults=True) if reading.query else {}
     return reading
+
+
+def _choices(reading: Reading, lexicon: Lexicon, options: AskOptions, words: Wording) -> tuple[Choice, ...]:
+    return tuple(
+        Choice(
+            label=option.label,
+            understood=words.query(option.query),
+            picks={decision.key: decision.means for decision in option.decisions},
+        )
+        for option in reading.options
+        if _is_allowed(option.query, lexicon, options)
+    )
 
 
 def _is_allowed(query: Query, lexicon: Lexicon, options: AskOptions) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
-from core.ask.parser.mentions import Mention
+from core.ask.parser.senses import Mention
 from core.ask.parser.parse import Reading
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from core.ask.parser.mentions import Mention
+from core.ask.parser.senses import Mention
 from core.ask.query import Query
 from core.ask.schema import Schema
 from core.ask.schema.search import search_rows
@@ -32,7 +32,7 @@ class Retrieval:
 
 def expand(question: str, mentions: Sequence[Mention]) -> str:
     """The question, then what the collection calls the values that it names in other words."""
-    senses = (min(mention.senses, key=lambda sense: sense.cost) for mention in mentions if mention.senses)
+    senses = (min(mention.senses, key=lambda sense: sense.cost) for mention in mentions if mention.is_known)
     names = (name for sense in senses if sense.canonical for meaning in sense.meanings for name in meaning.values)
     return " ".join(dict.fromkeys([question, *names]))
 

@@ -15,7 +15,7 @@ Cell = int | float | str | None
 
 
 class AskOptions(Frozen):
-    """`entity_types` and `domains` limit what a question can be about. The others never change an exact value."""
+    """`entity_types` and `domains` limit what a question can be about. The numbers never change a value."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
@@ -25,6 +25,16 @@ class AskOptions(Frozen):
     fusion: Literal["weighted", "rrf"] = "weighted"
     entity_types: tuple[str, ...] = ()
     domains: tuple[str, ...] = ()
+    picks: tuple[tuple[str, str], ...] = ()
+    """What phrases mean in this question alone, as a `Choice` gives them."""
+
+
+class Choice(Frozen):
+    """A way to read the question. `label` says what sets it apart, and `understood` is its whole query in words."""
+
+    label: str
+    understood: str
+    picks: dict[str, str]
 
 
 class Node(Frozen):
@@ -109,7 +119,10 @@ class Metadata(Frozen):
 
 
 class Answer(Result):
-    """`value` is None unless `status` is "answered". `sources` are the first of `source_count` rows, with files."""
+    """`value` is None unless `status` is "answered". `sources` are the first of `source_count` rows, with files.
+
+    An answer is `exact` if its reading has no `guesses`. Where it has some, the first of `choices` confirms them.
+    """
 
     pipeline: Literal["ask"] = "ask"
     options: AskOptions
@@ -120,6 +133,9 @@ class Answer(Result):
     understood: str = ""
     typed_query: Query | None = None
     sql: str = ""
+    exact: bool = False
+    guesses: tuple[str, ...] = ()
+    choices: tuple[Choice, ...] = ()
     unread: tuple[str, ...] = ()
     suggestions: tuple[str, ...] = ()
     groups: tuple[Group, ...] = ()

@@ -10,7 +10,8 @@ from core.ask.answer.wording import Wording
 from core.ask.executor import traversal
 from core.ask.executor.execute import execute
 from core.ask.executor.selection import Selector
-from core.ask.parser.lexicon import Lexicon, parse_synonyms
+from core.ask.parser.english import parse_synonyms
+from core.ask.parser.lexicon import Lexicon
 from core.ask.parser.loading import SYNONYM_FILE, load_lexicon, own_synonyms
 from core.ask.types import Answer, AskOptions, Subgraph
 from core.errors import InputError, StoreError

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.ask.parser.lexicon import language
+from core.ask.parser.english import language
 from core.ask.types import Answer
 from core.errors import InputError
 from core.paths import SAMPLE_DATA

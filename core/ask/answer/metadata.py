@@ -20,7 +20,7 @@ _CONFIDENCE = {
 
 
 def confidence(reading: Reading, status: Status) -> float:
-    return _CONFIDENCE[status] - 0.15 * (status == "answered" and any(m.corrected for m in reading.mentions))
+    return _CONFIDENCE[status] - 0.15 * (status == "answered" and bool(reading.guesses))
 
 
 def route(reading: Reading) -> Route:

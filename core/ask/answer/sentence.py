@@ -10,6 +10,8 @@ NAMED = 8
 
 def say(query: Query, outcome: Outcome, words: Wording) -> str:
     value = outcome.value
+    if outcome.sides:
+        return _compared(query, outcome, outcome.sides)
     if query.output in ("exists", "all"):
         return sentence_case(f"{value}.")
     if isinstance(value, int | float):
@@ -19,6 +21,14 @@ def say(query: Query, outcome: Outcome, words: Wording) -> str:
     values = [value] if isinstance(value, str) else value or []
     said = listed(_named(query, outcome, values, words), limit=LISTED) or "None"
     return f"{len(values):,} {words.key(query)}: {said}." if len(values) > 3 else f"{said}."
+
+
+def _compared(query: Query, outcome: Outcome, sides: tuple[float, float]) -> str:
+    """A sign is easy to misread, so the sentence says which side is larger."""
+    one, other = (number(side, None if query.compare != "difference" else outcome.unit) for side in sides)
+    how = "equals" if sides[0] == sides[1] else "is larger than" if sides[0] > sides[1] else "is smaller than"
+    value = number(outcome.value, outcome.unit) if isinstance(outcome.value, int | float) else sentence_case(str(outcome.value))
+    return f"{value}: the first, {one}, {how} the second, {other}."
 
 
 def _named(query: Query, outcome: Outcome, labels: list[str], words: Wording) -> list[str]:
@@ -43,6 +53,8 @@ def _number(query: Query, outcome: Outcome, value: float, words: Wording) -> str
     if query.group_by:
         return said if query.combine else f"{said}, at {outcome.kept[0].key}"
     rows = outcome.groups[0].rows
+    if query.aggregate == "share":
+        return f"{said}, over {rows:,} rows"
     if rows > 1 and query.aggregate:
         return f"{said}, the {AGGREGATES[query.aggregate].removesuffix(' of')} of {rows:,} values"
     return said

@@ -3,6 +3,8 @@
 import calendar
 from collections.abc import Sequence
 
+from core.ask.executor.listing import with_tests
+from core.ask.executor.selection import picking, tested
 from core.ask.parser.lexicon import Lexicon
 from core.ask.query import Bound, Condition, Link, Measure, Period, Query, Step
 from core.language.lists import listed
@@ -12,9 +14,14 @@ from core.records.graph import Entity
 LISTED = 40
 AGGREGATES = {
     "count": "number of", "sum": "total", "mean": "mean", "median": "median", "stdev": "standard deviation of",
-    "min": "lowest", "max": "highest",
+    "min": "lowest", "max": "highest", "share": "percentage of",
 }  # fmt: skip
 _OPS = {">": "above", ">=": "at least", "<": "below", "<=": "at most", "=": "exactly"}
+_OPERATORS = {"plus": "plus", "minus": "minus", "times": "times", "over": "divided by", "discount": "less the"}
+_COMPARED = {
+    "difference": "{}, minus {}", "ratio": "{}, divided by {}", "percent_change": "the percentage by which {} exceeds {}",
+    ">": "whether {} is above {}", "<": "whether {} is below {}",
+}  # fmt: skip
 _DEPTH_OPS = {">": "deeper than", ">=": "from", "<": "shallower than", "<=": "down to", "=": "at"}
 
 
@@ -23,7 +30,7 @@ def number(value: float, unit: str | None = None) -> str:
         digits = f"{value:.4g}"
     else:
         digits = f"{value:,.{max(1, 6 - len(str(int(abs(value)))))}f}".rstrip("0").rstrip(".")
-    return digits if not unit else f"{unit}{digits}" if unit in "$€£" else f"{digits} {unit}"
+    return digits if not unit else f"{unit}{digits}" if unit in "$€£" else f"{digits}%" if unit == "%" else f"{digits} {unit}"
 
 
 def sentence_case(text: str) -> str:
@@ -52,7 +59,7 @@ class Wording:
         return label if noun == label or label in self._types else f"{noun} ({label})"
 
     def coverage(self) -> str:
-        counts = sorted((len(type.ids), name) for name, type in self._types.items())
+        counts = sorted((type.count, name) for name, type in self._types.items())
         return listed((f"{count:,} {self.nouns(name, count)}" for count, name in counts), limit=12)
 
     def measure(self, query: Query) -> str:
@@ -77,15 +84,18 @@ class Wording:
         """With `one_row_each`, the aggregate made no difference, and is left unsaid."""
         quiet = one_row_each and query.aggregate != "count"
         text = self._step(query.model_copy(update={"aggregate": None}) if quiet else query)
+        if query.versus:
+            text = _COMPARED[query.compare].format(text, self._step(query.versus))
         among = f", only for {self._step(query.among)}" if query.among else ""
         return sentence_case(text + among + (f", in {query.unit}" if query.unit else "")) + "."
 
     def _step(self, step: Step) -> str:
-        subjects = self._things(step.entity_type, step.conditions)
-        links = " and ".join(self._link(step, link) for link in step.links)
+        step = with_tests(step) if step.output == "all" and step.links else step
+        subjects = self._things(step.entity_type, picking(step.conditions))
+        links = " and ".join(self._link(step, link) for link in picking(step.links))
         if step.output == "all":
-            return f"whether all {subjects} are {links}" if links else f"whether they are all {subjects}"
-        subjects = f"{subjects} {links}" if links else subjects if step.conditions else f"all {subjects}"
+            return f"whether all {f'{subjects} {links}'.strip()} are {self._tests(step)}".removesuffix(" are ")
+        subjects = f"{subjects} {links}" if links else subjects if picking(step.conditions) else f"all {subjects}"
         if step.measure is None:
             return self._plain(step, subjects)
         amount = self._amount(step, step.measure)
@@ -96,6 +106,12 @@ class Wording:
         if step.output != "exists":
             return f"the {amount}, for {subjects}"
         return f"whether the {amount} is {_bounds(step.having) or 'above 0'}, for {subjects}"
+
+    def _tests(self, step: Step) -> str:
+        """What `all` or a share tests."""
+        parts = [part for part in step.parts if not isinstance(part, Link)]
+        said = [f"whose {self._condition(part.entity_type, c)}" for part in parts for c in tested(part.conditions)]
+        return "ones " + " and ".join([*said, *(self._link(step, link) for link in tested(step.links))])
 
     def _plain(self, step: Step, subjects: str) -> str:
         if step.attribute != "label":
@@ -129,11 +145,13 @@ class Wording:
         return f"{' '.join(filter(None, words))}, for {subjects}"
 
     def _things(self, type: str, conditions: Sequence[Condition]) -> str:
-        named = next((c for c in conditions if c.attribute == "label" and c.values and not c.negated), None)
+        named = next((c for c in conditions if c.attribute == "label" and c.values and not (c.negated or c.of or c.either)), None)
         head = self.nouns(type)
         if named:
             head = f"{self.nouns(type, len(named.values))} {listed(map(self.glossed, named.values), 'or', 8)}"
-        rest = [f"whose {self._condition(type, condition)}" for condition in conditions if condition is not named]
+        rest = [f"whose {self._condition(type, c)}" for c in conditions if c is not named and not c.either]
+        if options := [self._condition(type, c) for c in conditions if c.either]:
+            rest.append(f"whose {' or '.join(options)}")
         return f"{head} {' and '.join(rest)}".strip()
 
     def _link(self, step: Step, link: Link) -> str:
@@ -147,33 +165,43 @@ class Wording:
         return f"{('with', 'without')[link.lacks] if owns else ('of', 'not in')[link.lacks]} {things}"
 
     def _condition(self, type: str, condition: Condition) -> str:
-        name = _spaced(condition.attribute)
+        type, name = condition.of or type, _spaced(condition.attribute)
+        if condition.of:
+            name = self.nouns(type, 1) + f"'s {name}" * (name != "label")
+        name = "name" if name == "label" else name
         if condition.contains:
             parts = listed((f"“{part}”" for part in condition.contains), "or", LISTED)
             return f"{name} {'lacks' if condition.negated else 'holds'} {parts}"
-        unit = self._types[type].attributes[condition.attribute].unit
+        attribute = self._types[type].attributes[condition.attribute]
+        if condition.minus and len(condition.bounds) == 1 and not condition.bounds[0].number:
+            other = _spaced(condition.minus.strip("()"))
+            return f"{name} is {'not ' * condition.negated}{_OPS[condition.bounds[0].op]} the {other}"
+        name += f" less the {_spaced(condition.minus.strip('()'))}" * bool(condition.minus)
+        unit = attribute.unit
         said = listed(condition.values, "or", 8) or _periods(condition.periods) or _bounds(condition.bounds, unit)
         return f"{name} is {'not ' * condition.negated}{said or 'known'}"
 
     def _amount(self, step: Step, measure: Measure) -> str:
-        conditions = list(measure.conditions)
+        conditions, variant = picking(measure.conditions), self._types[measure.entity_type].traits.variant
         if measure.series:
-            kinds = [c for c in conditions if c.attribute == "statistic" and not c.negated]
-            labels = [c for c in conditions if c.attribute in ("label", "description") and c.values and not c.negated]
+            kinds = [c for c in conditions if c.attribute == variant and not c.negated]
+            labels = [c for c in conditions if c.attribute == "label" and c.values and not c.negated]
             name = listed((self.glossed(value) for c in labels for value in c.values), "or", LISTED) or "series"
-            name = " ".join([*(c.values[0] if len(c.values) == 1 else "daily" for c in kinds), name])
+            name = " ".join([*(c.values[0] if len(c.values) == 1 else c.values[0].split()[0] for c in kinds), name])
             name += " gaps" if measure.gaps else " values" * (step.aggregate == "count")
             conditions = [c for c in conditions if c not in kinds + labels]
         elif measure.attribute in (None, "label"):
             name = "different " * bool(measure.attribute) + self.nouns(measure.entity_type)
         else:
             name = _spaced(measure.attribute or "") + " values" * (step.aggregate == "count")
+            name += "".join(f" {_OPERATORS[o.op]} {_spaced(f'{o.of} {o.attribute}'.strip())}" for o in measure.operands)
+        name += f" that {'is from' if measure.attribute else 'are'} {self._tests(step)}" if step.aggregate == "share" else ""
         parts = [AGGREGATES.get(step.aggregate or ""), name, _bounds(measure.bounds), _periods(measure.periods)]
         parts += [f"{_DEPTH_OPS[bound.op]} {number(bound.number, measure.depth_unit)}" for bound in measure.depths]
         parts.append(measure.relation and f"joined by “{_spaced(measure.relation)}”")
         for c in conditions:
             own = c.attribute == measure.attribute and c.bounds
-            unit = self._types[measure.entity_type].attributes[c.attribute].unit
+            unit = self._types[c.of or measure.entity_type].attributes[c.attribute].unit
             short = "" if c.negated else _bounds(c.bounds, unit) if own else _periods(c.periods)
             parts.append(short or f"where {self._condition(measure.entity_type, c)}")
         return " ".join(filter(None, parts))

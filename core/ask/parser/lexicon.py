@@ -1,222 +1,176 @@
-"""Every phrase that can be understood: English, units, a collection's own names and values, and synonyms."""
+"""Every phrase that is known by its spelling: English, units, a collection's names and values, and synonyms."""
 
 import itertools
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import replace
 
 from core.ask import units
+from core.ask.parser.english import Phrase, entries, is_a, is_glue, language, name_words, needed_words, root
+from core.ask.parser.senses import Meaning, Sense, Trust
 from core.ask.parser.tokens import phrase, spelt_out
-from core.ask.query import Period
-from core.ask.schema import Schema
-from core.errors import InputError
-from core.language.words import COURTESY_WORDS, REQUEST_WORDS, plural, singular
-from core.text import STOP_WORDS, split_identifiers, stem
+from core.ask.query import Operand
+from core.ask.schema import Attribute, EntityType, Schema
+from core.language.words import plural, singular
+from core.text import split_identifiers, stem
 
 MAX_PHRASE = 12
-Phrase = tuple[str, ...]
-# Where a phrase can be read in several ways, the cheapest reading that makes a whole query wins.
-SURE, LIKELY, POSSIBLE, PARTIAL, IDLE, NAMESAKE = 0, 1, 2, 3, 6, 14
-PER_TYPE, PER_CAPTION = 10, -15
-
-
-@dataclass(frozen=True, slots=True)
-class Meaning:
-    """`kind` is type, attribute, value, relation, number, period or unit, or a role from language.txt.
-
-    An attribute is only its `words` until the rest of the question shows whose it is. A value that was named by a
-    part of its text has that part in `words`.
-    """
-
-    kind: str
-    type: str = ""
-    attribute: str = ""
-    values: tuple[str, ...] = ()
-    words: tuple[str, ...] = ()
-    number: float = 0
-    unit: str = ""
-    period: Period | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Sense:
-    """One way to read a phrase. `canonical` is what a synonym stands for."""
-
-    meanings: tuple[Meaning, ...]
-    cost: int = SURE
-    canonical: str = ""
-
-
-def parse_synonyms(text: str, source: str) -> list[tuple[str, list[str]]]:
-    entries = []
-    for number, line in enumerate(map(str.strip, text.splitlines()), 1):
-        if line and not line.startswith("#"):
-            name, _, rest = line.partition("=")
-            others = [other.strip() for other in rest.split(",") if phrase(other)]
-            if not (phrase(name) and others):
-                raise InputError(f"{source}, line {number}: write it as `name = synonym, another synonym`.")
-            entries.append((name.strip(), others))
-    return entries
-
-
-@cache
-def language() -> dict[Phrase, list[str]]:
-    roles = defaultdict(list)
-    for role, phrases in parse_synonyms(units.vocabulary("language.txt"), "language.txt"):
-        for text in phrases:
-            roles[phrase(text)].append(role)
-    for word in COURTESY_WORDS | REQUEST_WORDS:
-        roles.setdefault((word,), ["filler"])
-    return dict(roles)
-
-
-def attribute_words(name: str) -> Phrase:
-    """“Per rig” is one word, so that "oil rigs" doesn't name oil production per rig."""
-    return tuple(
-        word.replace("_", " ") for word in " ".join(map(singular, phrase(name))).replace("per ", "per_").split()
-    )
-
-
-def is_plain(word: str) -> bool:
-    return word in STOP_WORDS or language().get((word,), ["adjective"]) != ["adjective"]
-
-
-def _is_axis(key: Phrase) -> bool:
-    """“Depth” is a place along a log, though its index curve may be described so."""
-    return "axis" in language().get(key, ())
+_ROWS = ("row", "record", "entry", "observation")
+_PEOPLE = ("person", "individual", "anyone", "anybody", "someone")
+_TAKINGS = ("revenue", "sale", "turnover", "spend", "spent", "spending", "value")
 
 
 class Lexicon:
     def __init__(self, schema: Schema, own_synonyms: list[tuple[str, list[str]]]) -> None:
         self.schema = schema
-        self.senses: dict[Phrase, list[Sense]] = defaultdict(list)
-        self.stems: dict[str, list[Sense]] = defaultdict(list)
         self.in_names: dict[str, set[tuple[str, str]]] = defaultdict(set)
-        self.attributes = [
-            (type.name, name, frozenset(attribute_words(name)))
-            for type in schema.types.values()
-            for name in type.attributes
-            if name != "label"
-        ]
+        """The text columns that hold each word within a longer value."""
+        self._exact: dict[Phrase, list[Sense]] = defaultdict(list)
+        self._by_root: dict[Phrase, list[tuple[Phrase, Meaning]]] = defaultdict(list)
         self._nouns: dict[str, str] = {}
         self._add_english()
-        self._add_structure()
-        self._add_values()
-        self._add_synonyms(parse_synonyms(units.vocabulary("synonyms.txt"), "synonyms.txt"), own=False)
-        self._add_synonyms(own_synonyms, own=True)
-        for key, senses in self.senses.items():  # "Log" is a curve, and not half of "log date".
-            if any(sense.meanings[0].kind == "type" for sense in senses):
-                self.stems.pop(stem(" ".join(key)), None)
-                senses[:] = [s for s in senses if s.canonical or s.meanings[0].kind != "attribute" or s.cost < POSSIBLE]
-        self.starts = {key[:length] for key in self.senses for length in range(1, len(key) + 1)}
-        self._words = {word for key in self.senses for word in key if word.isalpha()} | set(self.in_names)
-        nouns = (key[-1] for key, senses in self.senses.items() if senses[0].meanings[-1].kind in ("type", "attribute"))
-        self.words = sorted(self._words | {plural(noun) for noun in nouns if noun.isalpha()})
-        named = (sense.meanings[0] for senses in self.senses.values() for sense in senses)
-        self.names = sorted({value for meaning in named for value in meaning.values})
+        for type in schema.types.values():
+            self._add_names(type)
+            self._add_row_words(type)
+            self._add_values(type)
+        self._add_synonyms(entries("synonyms.txt"), "sure")
+        self._add_synonyms(entries("near_synonyms.txt"), "guess")
+        self._add_synonyms(own_synonyms, "sure", own=True)
+        senses = [(key, sense) for key, some in self._exact.items() for sense in some]
+        self.values = {value: s for _, s in senses if s.kind == "value" for value in s.meanings[-1].values}
+        words = {word for key, s in senses if s.kind != "value" or s.canonical for word in key}
+        named = {word for some in self._by_root.values() for key, _ in some for word in key}
+        nouns = named | {key[-1] for key, sense in senses if sense.kind == "type"}
+        self.words = sorted(word for word in words | named | set(map(plural, nouns)) if word.isalpha())
+        """What a typo may be corrected to. Values are not among them: a near name is only offered."""
+        self._known = {*self.words, *self.in_names, *(word for key in self._exact for word in key)}
 
     def knows(self, word: str) -> bool:
-        return word in self._words
+        return word in self._known or singular(word) in self._known or (root(word),) in self._by_root
 
     def noun(self, name: str) -> str:
         """What people call a type or a series: its first synonym."""
         return self._nouns.get(name) or (name.replace("_", " ") if name in self.schema.types else name)
 
-    def _add(self, key: Phrase, meaning: Meaning, cost: int) -> None:
-        if key and len(key) <= MAX_PHRASE and (sense := Sense((meaning,), cost)) not in self.senses[key]:
-            self.senses[key].append(sense)
+    def senses(self, typed: Phrase) -> list[Sense]:
+        bare = tuple(map(singular, typed))
+        found = list(self._exact.get(typed, ()))
+        found += [s for s in self._exact.get(bare, ()) if bare != typed and s.meanings[-1].type]
+        for name, meaning in self._by_root.get(tuple(map(root, typed)), ()):
+            if name == bare:
+                found.append(Sense((meaning,)))
+            elif typed not in language() or {*language()[typed]} <= {"link", "recorded"}:
+                inflected = typed[-1].endswith(("ed", "ing")) and stem(typed[-1]) == stem(name[-1])
+                found.append(Sense((meaning,), 0.5, "sure" if inflected else "guess"))
+        return _whole_names_first(list(dict.fromkeys(found)))
+
+    def columns(self, type: EntityType) -> Iterator[tuple[str, Meaning]]:
+        """Each column's name and meaning. The one that rows are called by stands for the label."""
+        for name in type.attributes:
+            if name != "label":
+                yield name, Meaning("column", type.name, "label" if type.label_from == (name,) else name)
+
+    def _add(self, key: Phrase, meaning: Meaning, cost: float = 0, trust: Trust = "sure") -> None:
+        if 0 < len(key) <= MAX_PHRASE and (sense := Sense((meaning,), cost, trust)) not in self._exact[key]:
+            self._exact[key].append(sense)
+
+    def _add_name(self, words: Phrase, meaning: Meaning) -> None:
+        if (words, meaning) not in (known := self._by_root[tuple(map(root, words))]):
+            known.append((words, meaning))
 
     def _add_english(self) -> None:
         for key, roles in language().items():
             for role in roles:
-                self._add(
-                    key, Meaning(role), IDLE if role == "filler" else LIKELY * (role != "gaps" and len(roles) > 1)
-                )
+                verb = role in ("link", "recorded")
+                cost = 4 if verb else 2 * (role in ("glue", "above", "false") and role != roles[0])
+                self._add(key, Meaning(role), cost, "guess" if verb else "sure")
         for spelling, readings in units.spellings().items():
             if len(spelling) > 1 and phrase(spelling) not in language() and not spelling[0].isdigit():
-                self._add(phrase(spelling), Meaning("unit", unit=readings[0].symbol), SURE)
+                self._add(phrase(spelling), Meaning("unit", unit=readings[0].symbol), 1)
 
-    def _add_structure(self) -> None:
-        for type in self.schema.types.values():
-            self._add(phrase(type.name), Meaning("type", type.name), SURE)
-            for relation in {relation for some in type.joins.values() for relation in some}:
-                words, meaning = phrase(relation), Meaning("relation", attribute=relation)
-                if words[:1] != ("has",) and singular("".join(words)) not in ("list", "measure"):
-                    self._add(words, meaning, SURE)
-                    self._add_stem(next((w for w in words if w not in STOP_WORDS), ""), meaning)
-        for _, name, _ in self.attributes:
-            words = attribute_words(name)
-            if name != "name":
-                self._add(tuple(map(singular, phrase(name))), Meaning("attribute", words=words), LIKELY)
-            if (key := (name, "of")) in language() and name in (
-                "amount",
-                "quantity",
-            ):  # The column, before the English.
-                self.senses[key] = [
-                    Sense((Meaning("attribute", words=words),)),
-                    Sense((Meaning(language()[key][0]),), IDLE),
-                ]
-            for word in words:
-                if not is_plain(word) and not word.isdigit():
-                    self._add(phrase(word), Meaning("attribute", words=(word,)), POSSIBLE)
-                    self._add_stem(word, Meaning("attribute", words=(word,)))
+    def _add_names(self, type: EntityType) -> None:
+        own = name_words(type.name)
+        for words in (own, tuple(map(singular, phrase(type.name))), ("".join(own),)):
+            self._add_name(words, Meaning("type", type.name))
+        if len(own) > 1 and type.is_table and own[-1] not in self.schema.types:
+            self._add(own[-1:], Meaning("type", type.name), 1)
+        for name, meaning in self.columns(type):
+            words, needed = name_words(name), needed_words(name)
+            target = name_words(type.attributes[name].refers_to)
+            if words == target:  # "Department" is the table that the column refers to.
+                continue
+            for spelt in (tuple(map(singular, phrase(name))), ("".join(phrase(name)),)):
+                self._add_name(spelt, replace(meaning, words=words))
+            for start, end in itertools.combinations(range(len(words) + 1), 2):
+                part = words[start:end]
+                telling = needed & {*part} and not (is_glue(part[-1]) or is_glue(part[0]))
+                if part == words or (telling and part not in (target, own) and words[-1:] != ("id",) * bool(target)):
+                    self._add_name(part, replace(meaning, words=part))
+        for join in (hop.join for hop in self.schema.hops[type.name] if hop.forward):
+            words = tuple(word for word in name_words(join.relation) if word != "id" and not is_glue(word))
+            # A key that is named after its table, and the edges that readers make, say no more than the types do.
+            if words and words != name_words(join.target.name) and not type.domain:
+                self._add_name(words, Meaning("relation", type.name, join.relation))
 
-    def _add_stem(self, word: str, meaning: Meaning) -> None:
-        if word and (sense := Sense((meaning,), POSSIBLE)) not in self.stems[stem(word)]:
-            self.stems[stem(word)].append(sense)
+    def _add_row_words(self, type: EntityType) -> None:
+        """Any table has rows. One about people has people, and one with a price and a quantity has takings."""
+        rows = Meaning("type", type.name)
+        for word in _ROWS if not type.axes else ():
+            self._add((word,), rows, 1)
+        if any(is_a("personal", name) for name in (type.name, *(n for n in type.attributes if "_id" not in n))):
+            for word in _PEOPLE:
+                self._add((word,), rows, 1, "guess")
+            for word in ("everyone", "everybody"):
+                self._exact[word,].append(Sense((Meaning("all"), rows), 1, "guess"))
+        quantity = next((name for name in type.attributes if name_words(name)[:1] == ("quantity",)), "")
+        if not quantity or type.attributes[quantity].kind != "number":
+            return
+        owners = [type, *(hop.end for hop in self.schema.hops[type.name] if hop.join.by_key and hop.forward)]
+        prices = [(t, n) for t in owners for n, a in t.attributes.items() if "price" in name_words(n)[-1:]]
+        for owner, price in prices[:1]:
+            times = Operand(op="times", attribute=price, of="" if owner is type else owner.name)
+            for word in _TAKINGS:
+                self._add((word,), Meaning("column", type.name, quantity, operands=(times,)), 3, "guess")
 
-    def _add_values(self) -> None:
-        spelt: dict[tuple[Phrase, str, str], dict[str, None]] = defaultdict(dict)
-        for key, type, name, value in self._spellings():
-            spelt[key, type, name][value] = None
-        labelled = set()
-        # Niobrara is one of seven regions before it is one of hundreds of counties.
-        for key, type, name in sorted(spelt, key=lambda entry: len(self.schema.types[entry[1]].ids)):
-            repeats = key in labelled if name == "label" else (key, type, "label") in spelt
-            cost = NAMESAKE if repeats else LIKELY if name == "label" else POSSIBLE
-            self._add(key, Meaning("value", type, name, tuple(spelt[key, type, name])), cost)
-            labelled |= {key} if name == "label" else set()
-
-    def _spellings(self) -> Iterator[tuple[Phrase, str, str, str]]:
-        for type in self.schema.types.values():
-            for name, attribute in type.attributes.items():
-                for value in attribute.values.values() if attribute.kind == "text" else ():
-                    key = phrase(value)
-                    # "Permian 2020-03" is a name and a month, not one name.
-                    if len(key) > 2 and key[0].isalpha() and len(key[-2]) == 4 and "".join(key[-2:]).isdigit():
-                        continue
-                    if type.axes and name == "description" and _is_axis(key):
-                        continue
-                    yield key, type.name, name, value
-                    yield phrase(split_identifiers(value)), type.name, name, value
-                    if value.isdigit() and len(value) > 6:
-                        yield (value.lstrip("0"),), type.name, name, value
-                    if len(key) > 1 and not (type.axes and name != "description"):
-                        for word in (*key, *spelt_out(key).split()):
-                            if word.isalpha():
-                                self.in_names[word].add((type.name, name))
-        for entity in self.schema.entities.values():
+    def _add_values(self, type: EntityType) -> None:
+        spelt: dict[tuple[Phrase, str], dict[str, None]] = defaultdict(dict)
+        for name, attribute in type.attributes.items():
+            for value in attribute.values.values() if _has_sayable_values(type, attribute) else ():
+                for key in _spellings(value, type):
+                    spelt[key, name][value] = None
+                if 1 < len(key := phrase(value)) <= MAX_PHRASE and not (type.axes or attribute.is_code and attribute.name != "label"):
+                    for word in filter(str.isalpha, (*key, *spelt_out(key).split())):
+                        self.in_names[word].add((type.name, name))
+        for entity in type.members:
             for alias in entity.aliases:
-                yield phrase(alias), entity.type, "label", self.schema.name(entity.id)
-            if entity.axis and isinstance(described := entity.attributes.get("description"), str):
-                key = phrase(described.partition(",")[0])
-                if not _is_axis(key):
-                    yield key, entity.type, "label", entity.label
+                spelt[phrase(alias), "label"][self.schema.name(entity.id)] = None
+            for described in entity.texts(type.traits.description):
+                if (key := phrase(described.partition(",")[0])) not in language():
+                    spelt[key, "label"][entity.label] = None
+        for (key, name), values in spelt.items():
+            if name == "label" or ((key, "label") not in spelt and name != type.traits.description):
+                # Niobrara is one of seven regions before it is one of hundreds of counties.
+                cost = 0.5 * (name != "label") + 1.5 * (bool(type.domain) and type.owned and not type.axes)
+                self._add(key, Meaning("value", type.name, name, tuple(values)), cost)
 
-    def _add_synonyms(self, entries: list[tuple[str, list[str]]], *, own: bool) -> None:
-        """A user's phrase replaces what Planscope's own list says it means, and comes before its English."""
-        found = [(name, others, self._read(name)) for name, others in entries]
+    def _add_synonyms(self, lines: list[tuple[str, list[str]]], trust: Trust, *, own: bool = False) -> None:
+        """A user's phrase replaces what Planscope's lists say it means, and comes before its English."""
+        found = [(name, others, self._read(name)) for name, others in lines]
         for key in (phrase(other) for _, others, senses in found if own and senses for other in others):
-            kept = (sense for sense in self.senses[key] if not sense.canonical)
-            self.senses[key] = [replace(s, cost=max(s.cost, PARTIAL * (key in language()))) for s in kept]
+            self._exact[key] = [replace(s, cost=s.cost + 3) for s in self._exact[key] if not s.canonical]
         for name, others, senses in found:
-            if senses:
+            if senses and trust == "sure" and any(m.type and self.schema.types[m.type].domain for m in senses[0]):
                 self._nouns.setdefault(name, others[0])
             for key in map(phrase, others):
-                cost = POSSIBLE if key in language() and not own else SURE
-                self.senses[key] += [Sense(meanings, cost, name) for meanings in senses]
-        self.senses = defaultdict(list, {key: senses for key, senses in self.senses.items() if senses})
+                cost = 0 if own else 1 if trust == "guess" or key in language() else 0.25
+                self._exact[key] += [Sense(meanings, cost, trust, name) for meanings in senses]
+
+    def _can_be_renamed(self, meaning: Meaning) -> bool:
+        """What is said of a price or a quantity is not said of a text that has the word in its name."""
+        if meaning.kind != "column" or meaning.words == name_words(meaning.attribute):
+            return True
+        attribute = self.schema.types[meaning.type].attributes[meaning.attribute]
+        return attribute.kind != "text" and not attribute.is_code
 
     def _read(self, name: str) -> list[tuple[Meaning, ...]]:
         """What the left side of a synonym stands for here: nothing, if the collection lacks a part of it."""
@@ -224,15 +178,65 @@ class Lexicon:
         words, parts = phrase(text), []
         while words:
             for length in range(len(words), 0, -1):
-                known = self.senses.get(words[:length]) or self.senses.get(tuple(map(singular, words[:length]))) or []
-                senses = [
-                    s for s in known if not s.canonical and s.meanings[0].kind not in ("unit", "unit_of", "filler")
-                ]
-                senses = [s for s in senses if s.meanings[0].attribute == attribute or not attribute]
-                if senses:
-                    parts.append([s.meanings[0] for s in senses if s.cost == min(s.cost for s in senses)])
+                senses = [s for s in self.senses(words[:length]) if not s.canonical and s.trust == "sure"]
+                meanings = [s.meanings[0] for s in senses if s.kind not in ("unit", "glue")]
+                meanings = [m for m in meanings if attribute in ("", m.attribute) and self._can_be_renamed(m)]
+                last = length == len(words)
+                for kinds in (("type",), ("value", "column")) if last else ():
+                    if named := [meaning for meaning in meanings if meaning.kind in kinds]:
+                        meanings = named
+                        break
+                else:  # Alone, English stands only for a superlative: "highest = deepest".
+                    roles = [m for m in meanings if not m.type and (not last or m.kind in _ALONE)]
+                    meanings = roles or ([] if last else meanings)
+                if meanings:
+                    parts.append(meanings)
                     words = words[length:]
                     break
             else:
                 return []
         return list(itertools.product(*parts))
+
+
+def _whole_names_first(senses: list[Sense]) -> list[Sense]:
+    """“Sites” is a table before it is half of `site_type`, and Acme a customer before it is an order's addressee."""
+
+    def is_loose(sense: Sense) -> bool:
+        meaning = sense.meanings[0]
+        part = meaning.kind == "column" and meaning.attribute != "label" and needed_words(meaning.attribute) - {*meaning.words}
+        named = meaning.kind == "column" and not sense.canonical and not sense.cost and meaning.words != name_words(meaning.attribute)
+        return not sense.canonical and meaning.kind in ("column", "relation") and bool(part or sense.trust == "guess" or (named and tabled))
+
+    tabled = any(sense.kind == "type" and sense.cost < 0.5 and len(sense.meanings) == 1 for sense in senses)
+    whole = {s.kind for s in senses if not is_loose(s) and s.trust == "sure" and s.meanings[-1].type}
+    labels = {s.meanings[0].type for s in senses if s.kind == "value" and s.meanings[0].attribute == "label"}
+    kept = []
+    for sense in senses:
+        meaning = sense.meanings[0]
+        copied = meaning.kind == "value" and meaning.attribute != "label" and labels - {meaning.type} and len(meaning.values[0]) > 3
+        if not (tabled and is_loose(sense)):
+            kept.append(replace(sense, cost=sense.cost + 2.5) if copied or (whole and is_loose(sense)) else sense)
+    return kept
+
+
+_ALONE = ("max", "min", "more", "fewer", "id", "axis")
+
+
+def _has_sayable_values(type: EntityType, attribute: Attribute) -> bool:
+    if attribute.name == "label":
+        return not type.numbered
+    return attribute.kind == "text" and not attribute.is_flag and type.label_from != (attribute.name,)
+
+
+def _spellings(value: str, type: EntityType) -> Iterator[Phrase]:
+    key = phrase(value)
+    if value.isdigit() and (len(value) < 5 or (type.is_table and value[0] != "0")):
+        return  # It is read as a number, and looked up once the question says of what: "order 17".
+    if len(key) > 2 and key[0].isalpha() and len(key[-2]) == 4 and "".join(key[-2:]).isdigit() and type.domain:
+        return  # "Permian 2020-03" is a name and a month, not one name.
+    yield key
+    yield phrase(split_identifiers(value))
+    if value.isdigit() and len(value) > 6:
+        yield (value.lstrip("0"),)
+    elif value.isalpha():
+        yield tuple(map(singular, key))

@@ -3,10 +3,13 @@
 import re
 
 from core.ask import units
-from core.ask.parser.lexicon import Meaning
+from core.ask.parser.senses import Meaning
+from core.ask.query import Period
 from core.text import fold
 
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_ORDINALS = ["first", "second", "third", "fourth", "fifth"]
+_ORDINAL = re.compile(rf"(?:(\d{{1,3}})(?:st|nd|rd|th)|{'|'.join(_ORDINALS)})\b")
 _SIZES = {"hundred": 1e2, "k": 1e3, "thousand": 1e3, "million": 1e6, "mil": 1e6, "mn": 1e6, "billion": 1e9, "bn": 1e9}
 _NUMBER = re.compile(
     r"(?:(?P<sign>[$€£]) ?)?(?P<digits>(?:[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d{0,14}|0|(?=\.\d))(?:\.\d+)?(?:e\d\d?)?(?!\d)"
@@ -17,7 +20,7 @@ _UNIT = re.compile(rf" ?({'|'.join(map(re.escape, sorted(units.spellings(), key=
 
 
 def quantity_at(text: str, start: int) -> tuple[Meaning, int] | None:
-    """The number that starts here, with its unit. Its `words` say "year" if it could be one."""
+    """The number that starts here, with its unit. If it could be a year, it has that period too."""
     if not (found := _NUMBER.match(text, start)) or not (digits := found["digits"]):
         return None
     if digits[-1].isdigit():
@@ -31,5 +34,11 @@ def quantity_at(text: str, start: int) -> tuple[Meaning, int] | None:
     goes_on = after and text[end] == " " and (text[after.end() :].strip(" ?.") or number >= 100)
     if after and not (after[1] in ("in", "min") and goes_on):
         end, unit = after.end(), after[1]
-    year = re.fullmatch(r"1[5-9]\d\d|20[0-4]\d", text[start:end])
-    return Meaning("number", number=number, unit=fold(unit), words=("year",) if year else ()), end
+    years = [Period(first=year, last=year) for year in re.findall(r"^(?:1[5-9]\d\d|20[0-4]\d)$", text[start:end])]
+    return Meaning("number", number=number, unit=fold(unit), periods=tuple(years)), end
+
+
+def ordinal_at(text: str, start: int) -> tuple[Meaning, int] | None:
+    if not (found := _ORDINAL.match(text, start)):
+        return None
+    return Meaning("ordinal", number=int(found[1] or _ORDINALS.index(found[0]) + 1)), found.end()

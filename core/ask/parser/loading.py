@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from core.ask.parser.lexicon import Lexicon, parse_synonyms
+from core.ask.parser.english import parse_synonyms
+from core.ask.parser.lexicon import Lexicon
 from core.ask.schema import Schema
 from core.errors import InputError
 

@@ -1,49 +1,23 @@
-"""A question cut into phrases, each with every sense that it could have. The longest phrase at each place wins."""
+"""Stage 1: a question is cut into phrases, each with every sense that its spelling allows. The longest phrase wins."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from core.ask.parser import literals
-from core.ask.parser.lexicon import (
-    LIKELY,
-    MAX_PHRASE,
-    PARTIAL,
-    SURE,
-    Lexicon,
-    Meaning,
-    Phrase,
-    Sense,
-    is_plain,
-    language,
-)
+from core.ask.parser.english import Phrase, is_glue, language, needed_words, verbs
+from core.ask.parser.lexicon import MAX_PHRASE, Lexicon
+from core.ask.parser.senses import Meaning, Mention, Sense, Trust
 from core.ask.parser.tokens import Token, phrase, spelt_out, tokenise
 from core.ask.query import Period
 from core.language import dates
 from core.language.typos import corrected
 from core.language.words import singular
-from core.text import STOP_WORDS, stem
+from core.text import stem
 
 _Match = tuple[int, list[Sense]]
 """The token after a phrase, and its senses."""
-_POSSESSIVE = re.compile(r"['’]s\b")
-
-
-@dataclass(frozen=True)
-class Mention:
-    """With no senses it was not understood, and `fault` may say why. `corrected` is its spelling, if it had a typo."""
-
-    text: str
-    senses: tuple[Sense, ...] = ()
-    plural: bool = False
-    comma: bool = False
-    corrected: str = ""
-    fault: str = ""
-
-    @property
-    def names_data(self) -> bool:
-        cheapest = min(self.senses, key=lambda sense: sense.cost, default=None)
-        meanings = cheapest.meanings if cheapest else ()
-        return any(meaning.kind in ("type", "attribute", "value", "relation") for meaning in meanings)
+_POSSESSIVE = re.compile(r"(?:['’]s|(?<=s)['’])\s")
+_OPPOSITE = re.compile(r"(?:un|in|non)(\w{4,})")
 
 
 def find_mentions(question: str, lexicon: Lexicon) -> tuple[Mention, ...]:
@@ -52,7 +26,7 @@ def find_mentions(question: str, lexicon: Lexicon) -> tuple[Mention, ...]:
 
 class _Scanner:
     def __init__(self, question: str, lexicon: Lexicon) -> None:
-        self._lexicon, self._question = lexicon, question
+        self._lexicon, self._schema, self._question = lexicon, lexicon.schema, question
         self._lower = "".join(c.lower() if len(c.lower()) == 1 else c for c in question)
         self._typed = tokenise(question)
         self._tokens = [token._replace(word=self._corrected(token)) for token in self._typed]
@@ -62,208 +36,224 @@ class _Scanner:
         at = 0
         while at < len(self._tokens):
             fault = ""
-            matches = [self._known(at), self._part_of_name(at), self._quantity(at), self._prefixed(at)]
+            matches = [self._known(at), self._unlisted(at), self._part_of_name(at), *self._numbers(at)]
             try:
                 matches.append(self._date(at))
             except dates.Unclear as unclear:
-                fault = str(unclear) if not matches[0][1] or matches[0][0] == at + 1 else ""
+                fault = str(unclear) if matches[0][0] <= at + 1 else ""
             end = max(end for end, _ in matches)
             senses = [] if fault else [sense for stop, some in matches if stop == end for sense in some]
-            senses = [sense for sense in senses if not self._is_one_of_several(sense, senses)]
+            senses = self._whole_or_part(senses)
             if not senses or self._has_suffix(end, senses):
                 end, senses = self._chunk_end(end if senses else at), []
-            mentions.append(self._mention(at, end, senses, fault))
+            gap = self._question[self._tokens[at - 1].end - 1 : self._tokens[at].start] if at else " "
+            if _POSSESSIVE.search(gap):
+                mentions.append(Mention("s", (Sense((Meaning("glue"),)),)))
+            mentions.append(self._mention(at, end, senses, fault, pause=bool(re.search(r"[,:;?(/]", gap[1:]))))
             at = end
         return mentions
 
-    def _mention(self, at: int, end: int, senses: list[Sense], fault: str) -> Mention:
-        tokens, before = self._tokens[at:end], self._question[self._tokens[at - 1].end if at else 0 :]
-        gap = before[: len(before) - len(self._question) + tokens[0].start]
-        typo = any(token.word != typed.word for token, typed in zip(tokens, self._typed[at:end], strict=True))
-        return Mention(
-            self._question[tokens[0].start : tokens[-1].end],
-            tuple(dict.fromkeys(senses)),
-            plural=(one := singular(tokens[-1].word)) != tokens[-1].word and self._lexicon.knows(one),
-            comma=bool(re.search(r"[,:;?(/]", gap)),
-            corrected=" ".join(token.word for token in tokens) if typo and senses else "",
-            fault=fault,
-        )
+    def _mention(self, at: int, end: int, senses: list[Sense], fault: str, *, pause: bool) -> Mention:
+        words = self._words(at, end)
+        typo = bool(senses) and words != tuple(token.word for token in self._typed[at:end])
+        senses = [replace(s, trust="guess") if typo and s.trust == "sure" else s for s in senses]
+        if any(self._names_in_full(sense) for sense in senses):  # A column called "year" comes before the English.
+            senses = [s if s.meanings[-1].type or s.kind == "glue" else replace(s, cost=s.cost + 3) for s in senses]
+        text = self._question[self._tokens[at].start : self._tokens[end - 1].end]
+        plural = singular(words[-1]) != words[-1]
+        return Mention(text, tuple(dict.fromkeys(senses)), plural, pause, " ".join(words) * typo, fault)
 
-    def _is_one_of_several(self, sense: Sense, senses: list[Sense]) -> bool:
+    def _whole_or_part(self, senses: list[Sense]) -> list[Sense]:
         """One well is named just "Johan Sverdrup", but the "Johan Sverdrup wells" are all whose name holds that."""
-        whole = sense.meanings[0]
-        if whole.attribute != "name" or whole.words or not any(s.meanings[0].words for s in senses):
-            return False
-        plurals = (singular(token.word) for token in self._tokens if singular(token.word) != token.word)
-        nouns = (s.meanings[-1] for word in plurals for s in self._lexicon.senses.get((word,), ()))
-        return Meaning("type", whole.type) in nouns
+        parts = [s for s in senses if s.kind == "value" and s.meanings[0].words]
+        wholes = [s for s in senses if s.kind == "value" and s not in parts]
+        nouns = {s.meanings[-1].type for word in self._words(0, len(self._tokens)) if singular(word) != word for s in self._lexicon.senses((word,)) if s.kind == "type"}
+        several = [s for s in parts if (m := s.meanings[0]).type in nouns and m.attribute in self._schema.types[m.type].traits.names and len(m.values) > 1]
+        dropped = [s for s in wholes if any(s.meanings[0].attribute == p.meanings[0].attribute for p in several)] or (parts if wholes else [])
+        return [sense for sense in senses if sense not in dropped]
+
+    def _names_in_full(self, sense: Sense) -> bool:
+        meaning = sense.meanings[0]
+        return meaning.kind == "column" and not sense.cost and "_".join(meaning.words) == meaning.attribute
+
+    def _words(self, at: int, end: int) -> Phrase:
+        return tuple(token.word for token in self._tokens[at:end])
+
+    def _ends(self, at: int) -> list[int]:
+        """Where a phrase from here may end, the longest first."""
+        return [end for end in range(min(at + MAX_PHRASE, len(self._tokens)), at, -1) if self._ends_chunk(end)]
 
     def _chunk_end(self, at: int) -> int:
-        end = at + 1
-        while not self._ends_chunk(end):
-            end += 1
-        return end
+        return next(end for end in range(at + 1, len(self._tokens) + 1) if self._ends_chunk(end))
 
     def _ends_chunk(self, end: int) -> bool:
-        return end >= len(self._tokens) or not self._tokens[end].glued
+        """Words can be read apart at a hyphen, but the parts of an id can't."""
+        if end >= len(self._tokens) or not self._tokens[end].glued:
+            return True
+        before, after = self._tokens[end - 1 : end + 1]
+        return self._question[before.end : after.start] == "-" and after.word.isalpha() and len(after.word) > 2
 
     def _has_suffix(self, end: int, senses: list[Sense]) -> bool:
         """15/9-13 A is another well than 15/9-13, though "a" could pass for a word of the sentence."""
-        if end == len(self._tokens) or not self._tokens[end - 1].glued or senses[0].meanings[0].kind != "value":
+        if end == len(self._tokens) or not self._tokens[end - 1].glued or senses[0].kind != "value":
             return False
-        token = self._tokens[end]
+        token, following = self._tokens[end], (self._words(end + 1, end + 2) or ("the",))[0]
         if len(token.word) > 1 or not token.word.isalpha() or token.start - self._tokens[end - 1].end != 1:
             return False
-        following = self._tokens[end + 1].word if end + 1 < len(self._tokens) else "the"
-        return token.word != "a" or self._question[token.start] == "A" or is_plain(following) or following[-1] == "s"
+        return token.word != "a" or self._question[token.start] == "A" or is_glue(following) or following[-1] == "s"
 
     def _known(self, at: int) -> _Match:
-        best: _Match = (at, [])
-        typed: Phrase = ()
-        for end in range(at + 1, min(at + MAX_PHRASE, len(self._tokens)) + 1):
-            typed += (self._tokens[end - 1].word,)
-            bare = tuple(map(singular, typed))
-            if typed not in self._lexicon.starts and bare not in self._lexicon.starts:
-                break
-            if self._ends_chunk(end) and (senses := self._senses(typed, bare, self._tokens[at])):
-                if _POSSESSIVE.search(self._question, self._tokens[at].start, self._tokens[end - 1].start):
-                    senses = [s for s in senses if s.meanings[0].kind != "type"]  # A "well's log" is two nouns.
-                best = (end, senses) if senses else best
+        for end in self._ends(at):
+            senses = self._lexicon.senses(self._words(at, end))
+            if _POSSESSIVE.search(self._question, self._tokens[at].start, self._tokens[end - 1].start):
+                senses = [sense for sense in senses if sense.kind == "value"]  # A "well's log" is two nouns.
+            if end > at + 1 and self._words(end - 1, end) == ("of",) and self._is_a_name(at, end - 1):
+                continue  # The column "amount", before the English "amount of".
+            if senses := self._of_one_word(at, senses) if end == at + 1 else senses:
+                return end, self._with_series(senses)
+        return at, []
+
+    def _is_a_name(self, at: int, end: int) -> bool:
+        return any(self._names_in_full(sense) for sense in self._lexicon.senses(self._words(at, end)))
+
+    def _of_one_word(self, at: int, senses: list[Sense]) -> list[Sense]:
         word = self._tokens[at].word
-        if self._ends_chunk(at + 1) and best[0] <= at + 1 and word not in STOP_WORDS:
-            # "Hired" names the hire date, and "reported" the relation reports_to.
-            kinds = {sense.meanings[0].kind for sense in best[1]}
-            if kinds <= {"has", "filler", "points"} and (more := self._lexicon.stems.get(stem(word))):
-                best = at + 1, best[1] + [s for s in more if not kinds or s.meanings[0].kind == "relation"]
-        return best
+        if is_glue(word) or (len(word) < 3 and (word,) in language()):
+            # The state IN and the deck A are meant only in capitals, or after their column's name.
+            named = {s.meanings[0].attribute for s in self._lexicon.senses(self._words(max(at - 1, 0), at))}
+            shouted = at and self._as_typed(at).isupper() and not self._question.isupper() and word != "i"
+            values = [s for s in senses if s.kind == "value"]
+            meant = [s for s in values if shouted or (len(word) == 1 and s.meanings[0].attribute in named)]
+            others = [s for s in senses if s not in values]
+            others = [replace(s, cost=s.cost + 3) if s.meanings[-1].type else s for s in others]
+            return meant + [replace(s, cost=s.cost + 5 * bool(meant)) for s in others]
+        if (word,) not in language() and (role := verbs().get(stem(word))) and not word.endswith(("er", "ers", "ion")):
+            return [*senses, Sense((Meaning(role),), 4, "guess")]
+        if not senses and (opposite := _OPPOSITE.fullmatch(word)):
+            found = (s for s in self._lexicon.senses((opposite[1],)) if s.kind in ("value", "column"))
+            return [Sense((Meaning("non"), *s.meanings), s.cost, "guess") for s in found]
+        return senses
 
-    def _prefixed(self, at: int) -> _Match:
-        """“Q16” and "HUC05050004" are a value with the start of its attribute's name joined on."""
-        word = self._tokens[at].word
-        if not word.isalpha() or self._ends_chunk(at + 1) or not self._tokens[at + 1].word.isdigit():
-            return at, []
-        end, senses = self._known(at + 1)
-        senses = [s for s in senses if s.meanings[0].attribute.startswith(word) and s.meanings[0].attribute != "label"]
-        return (end if senses else at), senses
-
-    def _senses(self, typed: Phrase, bare: Phrase, first: Token) -> list[Sense]:
-        senses = list(self._lexicon.senses.get(typed, ()))
-        if bare != typed:
-            others = self._lexicon.senses.get(bare, ())
-            senses += [s for s in others if not senses or s.meanings[-1].kind in ("type", "attribute", "relation")]
-        # The states IN and OR are meant only where they stand out in capitals.
-        shouted = self._question[first.start : first.end].isupper() and not self._question.isupper() and first.start
-        if len(typed) == 1 and (typed[0] in STOP_WORDS or (len(typed[0]) < 3 and typed in language())):
-            values = [s for s in senses if s.meanings[0].kind == "value"]
-            senses = values if shouted and values and len(typed[0]) > 1 else [s for s in senses if s not in values]
-        return self._joined(senses)
-
-    def _joined(self, senses: list[Sense]) -> list[Sense]:
-        """“Resistivity” names several curves at once: one sense, for any of them."""
-        joined: dict[object, Sense] = {}
+    def _with_series(self, senses: list[Sense]) -> list[Sense]:
+        """A curve's name stands for the curve or for its numbers. "Resistivity" names several: any of them."""
+        plain, several = [], dict[tuple[object, ...], Sense]()
         for sense in senses:
-            last = sense.meanings[-1]
-            series = last.kind == "value" and last.attribute == "label" and self._lexicon.schema.types[last.type].axes
-            key = (sense.meanings[:-1], last.type) if series else sense.meanings
-            if old := joined.get(key):
-                values = tuple(dict.fromkeys(old.meanings[-1].values + last.values))
-                meanings = (*sense.meanings[:-1], replace(last, values=values))
-                sense = Sense(meanings, min(old.cost, sense.cost), old.canonical or sense.canonical)
-            joined[key] = sense
-        return list(joined.values())
+            *before, last = sense.meanings
+            if last.kind == "value" and last.attribute == "label" and self._schema.types[last.type].axes:
+                old = several.get(key := (*before, last.type), sense)
+                last = replace(last, values=tuple(dict.fromkeys(old.meanings[-1].values + last.values)))
+                several[key] = replace(old, meanings=(*before, last))
+            else:
+                plain.append(sense)
+        named = list(several.values())
+        return plain + named + [replace(s, meanings=(*s.meanings[:-1], replace(s.meanings[-1], kind="series"))) for s in named]
+
+    def _unlisted(self, at: int) -> _Match:
+        """A value of a column that has too many for the lexicon."""
+        ends = {self._as_typed(at, end): end for end in self._ends(at)[-6:] if self._words(at, end) not in language()}
+        found = self._schema.lookup([text for text in ends if not text.isdigit()])
+        end = max((ends[text] for _, _, text, _ in found), default=at)
+        return end, [
+            Sense((Meaning("value", type, name, (spelt,)),), 0.5 * (name != "label"))
+            for type, name, text, spelt in found
+            if ends[text] == end and self._schema.types[type].label_from != (name,)
+        ]
 
     def _part_of_name(self, at: int) -> _Match:
         """Words in a row from a longer text, as "French Broad" is from a station's name."""
-        best: _Match = (at, [])
-        word = self._tokens[at].word
-        initial = len(word) == 1 and spelt_out((word,)) != word  # As in "N F Holston River".
-        if is_plain(word) and not initial:
-            return best
-        for type, name in sorted(self._lexicon.in_names.get(word, ())):
-            attribute = self._lexicon.schema.types[type].attributes[name]
-            for end in range(at + 1, min(at + MAX_PHRASE, len(self._tokens)) + 1):
-                words = tuple(token.word for token in self._tokens[at:end])
-                if not (values := attribute.holding(words)):
+        found: list[tuple[int, Sense]] = []
+        for type, name in sorted(self._lexicon.in_names.get(self._tokens[at].word, ())):
+            attribute = self._schema.types[type].attributes[name]
+            for end in reversed(self._ends(at)):
+                if not (values := attribute.holding(words := self._words(at, end))):
                     break
-                if (
-                    end >= best[0]
-                    and self._ends_chunk(end)
-                    and _can_name(words)
-                    and (len(words) > 2 or not is_plain(word))
-                ):
-                    sense = Sense((_named(type, name, values, words),), PARTIAL)
-                    best = end, [*best[1], sense] if end == best[0] else [sense]
-        if best[0] == at + 1 and any(s.meanings[0].kind != "value" for s in self._known(at)[1]):
-            return best[0], [replace(sense, cost=2 * PARTIAL) for sense in best[1]]
-        # Of two attributes of one type that hold the words, such as a name and a part of it, the fuller list wins.
-        ranked = sorted(best[1], key=lambda sense: self._reach(sense.meanings[0]))
-        return best[0], list({sense.meanings[0].type: sense for sense in ranked}.values())
+                if _can_name(words) and (len(words) == 1 or self._is_more_than_its_words(at, end)):
+                    meaning = _named(type, name, values, words)
+                    trust = self._trust_in_part(at, end, meaning)
+                    cost = 3 + (name not in ("label", *self._schema.types[type].traits.names[:1]))
+                    found.append((end, Sense((meaning,), cost, trust)))
+        usable = [(end, sense) for end, sense in found if sense.trust != "offer" or end == at + 1]
+        last = max((end for end, _ in usable), default=at)
+        return last, [sense for end, sense in usable if end == last]
 
-    def _reach(self, meaning: Meaning) -> tuple[int, bool]:
-        schema, wanted = self._lexicon.schema, set(meaning.values)
-        holders = (
-            not wanted.isdisjoint(schema.entities[id].texts(meaning.attribute)) for id in schema.types[meaning.type].ids
-        )
-        return sum(holders), meaning.attribute in ("name", "label")
+    def _is_more_than_its_words(self, at: int, end: int) -> bool:
+        kinds = [{sense.kind for sense in self._lexicon.senses((word,))} for word in self._words(at, end)]
+        return not all(own & {"type", "column", "glue"} for own in kinds)
+
+    def _trust_in_part(self, at: int, end: int, meaning: Meaning) -> Trust:
+        """An ordinary word is no text filter. A proper name, or a word that the question quotes, is one."""
+        type, start = self._schema.types[meaning.type], self._tokens[at].start
+        if re.search(r"(?:[\"“‘]|\s'|\b(?:contain|mention)\w* (?:the word )?)$", self._lower[:start]):
+            return "sure"
+        if end == at + 1 and self._known(at)[1]:
+            return "offer"
+        if meaning.attribute in type.traits.names:
+            return "sure" if end > at + 1 or len(meaning.values) == 1 else "guess"
+        capital = at > 0 and self._as_typed(at)[0].isupper()
+        naming = meaning.attribute == "label" or not needed_words(meaning.attribute) & {"address", "note", "comment"}
+        proper = len(meaning.values) == 1 and meaning.values[0].istitle() and meaning.attribute == "label"
+        short = all(len(value.split()) <= 6 for value in meaning.values)
+        return "guess" if naming and short and (proper or (capital and len(meaning.values) == 1)) else "offer"
+
+    def _as_typed(self, at: int, end: int = 0) -> str:
+        return self._question[self._tokens[at].start : self._tokens[max(end - 1, at)].end]
 
     def _date(self, at: int) -> _Match:
-        if found := dates.period_at(self._spelt(at), 0):
-            return self._after(at, found[1]), [Sense((Meaning("period", period=Period(**found[0]._asdict())),), LIKELY)]
+        token = self._tokens[at]
+        rest = token.word + self._lower[token.end :] if token.word in dates.MONTHS else self._lower[token.start :]
+        if found := dates.period_at(rest, 0):
+            period = Meaning("period", periods=(Period(**found[0]._asdict()),))
+            return self._token_at(at, len(self._lower) - len(rest) + found[1]), [Sense((period,))]
+        if token.word in dates.MONTHS:  # Of any year.
+            return at + 1, [Sense((Meaning("month", number=dates.MONTHS.index(token.word) + 1),), 2)]
         return at, []
 
-    def _spelt(self, at: int) -> str:
-        """The rest of the question, with a misspelt month put right. Its length may differ from the typed text's."""
-        token = self._tokens[at]
-        if token.word in dates.MONTHS:
-            return token.word + self._lower[token.end :]
-        return self._lower[token.start :]
+    def _token_at(self, at: int, place: int) -> int:
+        return next((n for n in range(at + 1, len(self._tokens)) if self._tokens[n].start >= place), len(self._tokens))
 
-    def _after(self, at: int, length: int) -> int:
-        """The first token past the first `length` characters of `_spelt(at)`."""
-        stop = len(self._lower) - len(self._spelt(at)) + length
-        return next((n for n in range(at + 1, len(self._tokens)) if self._tokens[n].start >= stop), len(self._tokens))
-
-    def _quantity(self, at: int) -> _Match:
+    def _numbers(self, at: int) -> list[_Match]:
         start = self._tokens[at].start
+        if ordinal := literals.ordinal_at(self._lower, start):
+            return [(self._token_at(at, ordinal[1]), [Sense(ordinal[:1], 1)])]
         start -= bool(re.search(r"(?<![\w.])\.$", self._lower[:start]))
         if not (found := literals.quantity_at(self._lower, start)):
-            return at, []
+            return []
         first, stop = found
         if re.search(r"(?<![\w%])[-−]$", self._lower[:start]):
-            first = replace(first, number=-first.number, words=())
+            first = replace(first, number=-first.number, periods=())
         meanings: tuple[Meaning, ...] = (first,)
         joint = re.match(r" ?[-–] ?(?=\d)", self._lower[stop:])
         if joint and (other := literals.quantity_at(self._lower, stop + joint.end())):
-            if first.words and other[0].number <= 12 and not other[0].unit:  # 2021-12 is a month.
-                return at, []
-            meanings, stop = (Meaning("between"), first, Meaning("to"), other[0]), other[1]
+            if first.periods and other[0].number <= 12 and not other[0].unit:  # 2021-12 is a month.
+                return []
+            meanings, stop = (Meaning("between"), first, other[0]), other[1]
         elif self._lower[stop : stop + 1] == "+":
             meanings = (first, Meaning("or_more"))
-        end = next((n for n in range(at + 1, len(self._tokens)) if self._tokens[n].start >= stop), len(self._tokens))
+        end = self._token_at(at, stop)
         whole = self._ends_chunk(end) and not re.match(r",\d", self._lower[stop:])
-        return (end, [Sense(meanings, SURE if self._lower[start] != "o" else PARTIAL)]) if whole else (at, [])
+        return [(end, [Sense(meanings)])] if whole else []
 
     def _corrected(self, token: Token) -> str:
-        """The one known word that is a slip of the finger away. Short words, codes and real words stay as typed."""
-        word, lexicon = token.word, self._lexicon
-        if token.glued or word in dates.MONTHS or word == "sept":
+        """The one known word that is a slip of the finger away. Short words, codes and known words stay as typed."""
+        word = token.word
+        if token.glued or word in (*dates.MONTHS, "sept") or self._lexicon.knows(word) or stem(word) in verbs():
             return word
-        if lexicon.knows(word) or lexicon.knows(singular(word)) or stem(word) in lexicon.stems:
+        if literals.quantity_at(word, 0) or literals.ordinal_at(word, 0) or self._schema.lookup([word]):
             return word
-        return corrected(word, [*lexicon.words, *dates.MONTHS])
+        return corrected(word, [*self._lexicon.words, *dates.MONTHS])
 
 
 def _named(type: str, attribute: str, values: list[str], words: Phrase) -> Meaning:
     """“Little Creek near Chelyan” is the name that starts so, not "Right Fork Little Creek near Chelyan" too."""
     spelt = spelt_out(words)
-    if len(values) > 1 and {"at", "near"} & set(spelt.split()):
-        starting = [value for value in values if f"{spelt_out(phrase(value))} ".startswith(f"{spelt} ")]
-        if len(starting) == 1:
-            return Meaning("value", type, attribute, tuple(starting))
+    starting = [value for value in values if f"{spelt_out(phrase(value))} ".startswith(f"{spelt} ")]
+    if len(starting) == 1 and {"at", "near"} & set(spelt.split()):
+        return Meaning("value", type, attribute, tuple(starting))
     return Meaning("value", type, attribute, tuple(values), words)
 
 
 def _can_name(words: Phrase) -> bool:
-    """A name may end in a plain word, as Kanawha Falls does, but not in one that only leads on."""
-    leads_on = words[-1] in STOP_WORDS or spelt_out(words[-1:]) in ("near", "above", "below")
-    return not leads_on and words not in language() and len("".join(words)) > 2
+    """A name neither starts nor ends in a word that only leads on."""
+    ends = spelt_out(words[:1]), spelt_out(words[-1:])
+    leads_on = any(is_glue(word) or word in ("near", "above", "below", "or") for word in ends)
+    return not leads_on and len("".join(words)) > 2

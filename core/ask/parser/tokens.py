@@ -7,7 +7,7 @@ from typing import NamedTuple
 from core.ask.units import vocabulary
 from core.text import fold
 
-_TOKEN = re.compile(r"(?i:(?<=\w)['’](?:s|ve|re|d|ll|m)\b)|(\d+|[^\W\d_]+(?:['’][tT]\b)?|[<>]=?|!=|[≥≤=#&%$€£])")
+_TOKEN = re.compile(r"(?i:(?<=\w)['’](?:s|ve|re|d|ll|m)\b)|(\d+|[^\W\d_]+(?:['’][tT]\b)?|[<>]=?|!=|[≥≤=#&%$€£*×])")
 
 
 class Token(NamedTuple):
