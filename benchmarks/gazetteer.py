@@ -52,7 +52,12 @@ def entries(source: GeonamesCache) -> Iterator[tuple[str, str, str, float]]:
         code, people = town["countrycode"], town["population"]
         if code in regions or people >= SMALL_TOWN_ABROAD:
             around = regions.get(code, {}).get(town["admin1code"]) or countries[code]["name"].strip()
-            yield town["name"], around, "cities" if people >= CITY else "towns" if people >= TOWN else "villages", people
+            yield (
+                town["name"],
+                around,
+                "cities" if people >= CITY else "towns" if people >= TOWN else "villages",
+                people,
+            )
 
 
 def main() -> None:

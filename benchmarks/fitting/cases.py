@@ -103,7 +103,9 @@ class Cases:
         profiles = searcher.records(sorted(set(only)), Profile.from_document) or profiles
         found = compare(request, profiles, searcher, examples, nearest, self._adapter, self._cosines)
         right, allowed = (np.array([p.id in question.get(key, ()) for p in profiles]) for key in ("workflows", "also"))
-        return Case(self._suite.name, state, question, Comparison.of(found), searcher, self._adapter, right, allowed & ~right)
+        return Case(
+            self._suite.name, state, question, Comparison.of(found), searcher, self._adapter, right, allowed & ~right
+        )
 
     def examples(self, labels: Sequence[Question]) -> Examples:
         documents = [Example(own["query"], tuple(own["workflows"])).document() for own in labels]
@@ -126,6 +128,9 @@ class Cases:
         records = [own.payload for own in self._searcher.index.scan()]
         if all(len(record) == len(required) for record in records):
             return None
-        bare, name = [Workflow(**{k: own[k] for k in required}).document() for own in records], f"{self._suite.name}-bare"
+        bare, name = (
+            [Workflow(**{k: own[k] for k in required}).document() for own in records],
+            f"{self._suite.name}-bare",
+        )
         apply_update(space.store, space.embedder, name, "workflows", lambda _: Update(bare))
         return space.context("workflows", name).searcher

@@ -27,7 +27,9 @@ class LocalReasoner:
 
     def _embed(self, texts: Sequence[str]) -> Vectors:
         searcher = self._context.searcher
-        return searcher.remember("words", tuple(texts), lambda: searcher.embedder.embed(texts, "query"), records_only=True)[0]
+        return searcher.remember(
+            "words", tuple(texts), lambda: searcher.embedder.embed(texts, "query"), records_only=True
+        )[0]
 
     def _value_of(self, query: Query) -> object:
         selector = Selector(self._context.searcher.index, self._lexicon.schema)

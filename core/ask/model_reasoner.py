@@ -8,10 +8,10 @@ from typing import Any
 from core.ask.answer.records import record_text
 from core.ask.model_reply import Reply
 from core.ask.parser import validation
-from core.ask.parser.terms import quoted
 from core.ask.parser.lexicon import Lexicon
-from core.ask.parser.senses import Mention
 from core.ask.parser.parse import Reading, not_found
+from core.ask.parser.senses import Mention
+from core.ask.parser.terms import quoted
 from core.ask.reasoner import Reasoner
 from core.context import Context
 from core.llm.base import Unavailable

@@ -16,8 +16,8 @@ from core.ask.local_reasoner import LocalReasoner
 from core.ask.model_reasoner import ModelReasoner
 from core.ask.parser.lexicon import Lexicon
 from core.ask.parser.mentions import find_mentions
-from core.ask.parser.senses import Mention
 from core.ask.parser.parse import Reading
+from core.ask.parser.senses import Mention
 from core.ask.parser.validation import shared_names
 from core.ask.picks import remembered
 from core.ask.query import Query

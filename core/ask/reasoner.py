@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
-from core.ask.parser.senses import Mention
 from core.ask.parser.parse import Reading
+from core.ask.parser.senses import Mention
 
 
 class Reasoner(Protocol):

@@ -14,7 +14,14 @@ if TYPE_CHECKING:
 
 MIN_LETTERS, MAX_LETTERS = 5, 20  # A shorter word is more often an abbreviation than a typo.
 MAX_TYPOS = 8  # Each costs a look-up of some hundred spellings.
-_BRITISH = ((r"([iy])s(e|ing|ation)", r"\1z\2"), ("our", "or"), ("tre", "ter"), ("ence", "ense"), ("ogue", "og"), ("ll", "l"))
+_BRITISH = (
+    (r"([iy])s(e|ing|ation)", r"\1z\2"),
+    ("our", "or"),
+    ("tre", "ter"),
+    ("ence", "ense"),
+    ("ogue", "og"),
+    ("ll", "l"),
+)
 _WORD = re.compile(r"(?<![\w'-])[^\W\d_]+(?![\w-]|'\w)")
 # Articles, pronouns and joints of the large European languages. Several are English words too, though rare in requests.
 _FOREIGN_FUNCTION_WORDS = frozenset(
@@ -67,4 +74,6 @@ def is_foreign(text: str, unknown: Sequence[str]) -> bool:
 
 def _is_english(word: str) -> bool:
     """The dictionary is American."""
-    return word in dictionary() or any(re.sub(british, american, word) in dictionary() for british, american in _BRITISH)
+    return word in dictionary() or any(
+        re.sub(british, american, word) in dictionary() for british, american in _BRITISH
+    )

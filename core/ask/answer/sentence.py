@@ -27,7 +27,11 @@ def _compared(query: Query, outcome: Outcome, sides: tuple[float, float]) -> str
     """A sign is easy to misread, so the sentence says which side is larger."""
     one, other = (number(side, None if query.compare != "difference" else outcome.unit) for side in sides)
     how = "equals" if sides[0] == sides[1] else "is larger than" if sides[0] > sides[1] else "is smaller than"
-    value = number(outcome.value, outcome.unit) if isinstance(outcome.value, int | float) else sentence_case(str(outcome.value))
+    value = (
+        number(outcome.value, outcome.unit)
+        if isinstance(outcome.value, int | float)
+        else sentence_case(str(outcome.value))
+    )
     return f"{value}: the first, {one}, {how} the second, {other}."
 
 

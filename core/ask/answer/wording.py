@@ -30,7 +30,15 @@ def number(value: float, unit: str | None = None) -> str:
         digits = f"{value:.4g}"
     else:
         digits = f"{value:,.{max(1, 6 - len(str(int(abs(value)))))}f}".rstrip("0").rstrip(".")
-    return digits if not unit else f"{unit}{digits}" if unit in "$€£" else f"{digits}%" if unit == "%" else f"{digits} {unit}"
+    return (
+        digits
+        if not unit
+        else f"{unit}{digits}"
+        if unit in "$€£"
+        else f"{digits}%"
+        if unit == "%"
+        else f"{digits} {unit}"
+    )
 
 
 def sentence_case(text: str) -> str:
@@ -145,7 +153,9 @@ class Wording:
         return f"{' '.join(filter(None, words))}, for {subjects}"
 
     def _things(self, type: str, conditions: Sequence[Condition]) -> str:
-        named = next((c for c in conditions if c.attribute == "label" and c.values and not (c.negated or c.of or c.either)), None)
+        named = next(
+            (c for c in conditions if c.attribute == "label" and c.values and not (c.negated or c.of or c.either)), None
+        )
         head = self.nouns(type)
         if named:
             head = f"{self.nouns(type, len(named.values))} {listed(map(self.glossed, named.values), 'or', 8)}"
@@ -195,7 +205,11 @@ class Wording:
         else:
             name = _spaced(measure.attribute or "") + " values" * (step.aggregate == "count")
             name += "".join(f" {_OPERATORS[o.op]} {_spaced(f'{o.of} {o.attribute}'.strip())}" for o in measure.operands)
-        name += f" that {'is from' if measure.attribute else 'are'} {self._tests(step)}" if step.aggregate == "share" else ""
+        name += (
+            f" that {'is from' if measure.attribute else 'are'} {self._tests(step)}"
+            if step.aggregate == "share"
+            else ""
+        )
         parts = [AGGREGATES.get(step.aggregate or ""), name, _bounds(measure.bounds), _periods(measure.periods)]
         parts += [f"{_DEPTH_OPS[bound.op]} {number(bound.number, measure.depth_unit)}" for bound in measure.depths]
         parts.append(measure.relation and f"joined by “{_spaced(measure.relation)}”")

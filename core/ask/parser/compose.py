@@ -53,7 +53,9 @@ def _comparison(terms: Terms, attempt: Attempt) -> Query | None:
         one, other = ([Term("rank", role=role), *kept] for role in ("max", "min"))
     else:
         pivot = than or (cue if cue.kind in ("minus", "divided") else None)
-        one, other = _sides(kept, terms.index(pivot) - sum(t not in kept for t in terms[: terms.index(pivot)]) if pivot else None, cue)
+        one, other = _sides(
+            kept, terms.index(pivot) - sum(t not in kept for t in terms[: terms.index(pivot)]) if pivot else None, cue
+        )
     if cue.kind == "change" or (cue.role == "fewer" and not closed):
         one, other = other, one
     steps = [_number(side, attempt) for side in (one, other)]
@@ -67,18 +69,28 @@ def _sides(terms: Terms, pivot: int | None, cue: Term) -> tuple[list[Term], list
     """Each side has its own of whatever both name, and shares the rest: "sales in 2020 minus in 2019"."""
     if pivot is None and (pair := next((term for term in terms if len(term.items) == 2), None)):
         kinds = {"kind": "filter", "role": "value"} if pair.kind == "filter" else {}
-        one, other = ([item.but(lead=pair.lead, **kinds) if term is pair else term for term in terms] for item in pair.items)
+        one, other = (
+            [item.but(lead=pair.lead, **kinds) if term is pair else term for term in terms] for item in pair.items
+        )
         return one, other
     if pivot is None:
-        pivot = next((at for at, term in enumerate(terms) if at and term.led_by("and", "to") or term.kind == "versus"), 0)
-    left, right = terms[:pivot], [term.but(lead=tuple(w for w in term.lead if w != "and")) for term in terms[pivot:] if term.kind != "versus"]
+        pivot = next(
+            (at for at, term in enumerate(terms) if (at and term.led_by("and", "to")) or term.kind == "versus"), 0
+        )
+    left, right = (
+        terms[:pivot],
+        [term.but(lead=tuple(w for w in term.lead if w != "and")) for term in terms[pivot:] if term.kind != "versus"],
+    )
     contrasts = {_slot(term) for term in left} & {_slot(term) for term in right}
     if not contrasts:
         raise misfit(cue)
     whole = all(first(side, *AGGREGATES, "count") and first(side, "type", "column") for side in (left, right))
     if whole and not any(slot[0] == "filter" for slot in contrasts) and first(terms, "filter"):
         raise misfit(cue)  # "A in York minus B" may or may not want B in York too.
-    return [*left, *(t for t in right if _slot(t) not in contrasts)], [*(t for t in left if _slot(t) not in contrasts), *right]
+    return [*left, *(t for t in right if _slot(t) not in contrasts)], [
+        *(t for t in left if _slot(t) not in contrasts),
+        *right,
+    ]
 
 
 def _slot(term: Term) -> tuple[str, ...]:
@@ -90,7 +102,9 @@ def _slot(term: Term) -> tuple[str, ...]:
 
 
 def _number(side: Terms, attempt: Attempt) -> Step:
-    terms = [term.but(lead=()) if not at else term for at, term in enumerate(side) if term.kind not in ("which", "much")]
+    terms = [
+        term.but(lead=()) if not at else term for at, term in enumerate(side) if term.kind not in ("which", "much")
+    ]
     terms = [term.but(lead=()) if not at else term for at, term in enumerate(terms)]
     if not (any(map(attempt.is_amount, terms)) or first(terms, "count", "share", "rate")):
         terms.insert(0, Term("count"))
@@ -141,24 +155,54 @@ def _before_its_noun(terms: Terms, at: int, attempt: Attempt) -> tuple[int, int,
     if noun is None:
         owner = rank.led_by("of", "for") and any(term.kind == "column" for term in terms[:at])
         amount = first(terms[at + 1 : at + 2], "column")
-        adjective = amount and amount.text == rank.text and any(attempt.is_amount(t) and t.column != amount.column and not (t.follows == "which" and not t.lead) for t in terms[:at])
+        adjective = (
+            amount
+            and amount.text == rank.text
+            and any(
+                attempt.is_amount(t) and t.column != amount.column and not (t.follows == "which" and not t.lead)
+                for t in terms[:at]
+            )
+        )
         return (at, len(terms), None) if amount and (owner or adjective) else None
     later = terms[terms.index(noun) + 1 :]
-    end = next((term for term in later if term.kind in VERBS or term.role == "verb" or term.led_by("s") or term.is_participle and term.kind == "column" and rank.role not in ("first", "last")), None)
+    end = next(
+        (
+            term
+            for term in later
+            if term.kind in VERBS
+            or term.role == "verb"
+            or term.led_by("s")
+            or (term.is_participle and term.kind == "column" and rank.role not in ("first", "last"))
+        ),
+        None,
+    )
     if rank.role in ("first", "last") and not (end and end.led_by("s")):
         end = None
-    if end is None and later and later[-1].kind == "column" and not later[-1].lead and later[-1].follows == "type" and rank.role not in ("first", "last"):
+    if (
+        end is None
+        and later
+        and later[-1].kind == "column"
+        and not later[-1].lead
+        and later[-1].follows == "type"
+        and rank.role not in ("first", "last")
+    ):
         end = later[-1]  # "How much does the cheapest book cost"
     return at, terms.index(end) if end else len(terms), noun
 
 
 def _after_its_noun(terms: Terms, at: int, attempt: Attempt) -> tuple[int, int, Term | None] | None:
     """“The employee who took the most orders”: a noun, then a clause with the superlative in it."""
-    nouns = [t for t in terms[:at] if (t.kind == "type" and t.role != "verb") or attempt.holds(t, "text") or t.kind == "grain"]
+    nouns = [
+        t
+        for t in terms[:at]
+        if (t.kind == "type" and t.role != "verb") or attempt.holds(t, "text") or t.kind == "grain"
+    ]
     if not nouns:
         return None
     start = terms.index(noun := nouns[-1])
-    if not any(term.led_by(*RELATIVE, "with", "having") or term.kind in ("who", "which") for term in terms[start + 1 : at + 1]):
+    if not any(
+        term.led_by(*RELATIVE, "with", "having") or term.kind in ("who", "which") for term in terms[start + 1 : at + 1]
+    ):
         return None
     if noun.kind == "grain" and start and any(term.kind in THINGS for term in terms[:start]):
         raise misfit(noun)

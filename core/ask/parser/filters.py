@@ -1,6 +1,5 @@
 """The rest of a question's terms as conditions and links. A term that can be neither makes the reading fail."""
 
-from collections import defaultdict
 from collections.abc import Collection
 from os.path import commonprefix
 
@@ -77,7 +76,11 @@ def time_column(anchors: Terms, attempt: Attempt) -> Term:
         return Term("column", own.text, *own.column)
     types = list(dict.fromkeys(term.type for term in anchors if term.type))
     between = [type for end in types[1:] for path in schema.paths(types[0], end)[:1] for type in path]
-    owners = [type for type in schema.types if types and schema.distance(types[0], type) and not schema.has_many(types[0], type)]
+    owners = [
+        type
+        for type in schema.types
+        if types and schema.distance(types[0], type) and not schema.has_many(types[0], type)
+    ]
     options = {}
     for name in dict.fromkeys([*types, *between, *owners]):
         type = schema.types[name]
@@ -85,7 +88,9 @@ def time_column(anchors: Terms, attempt: Attempt) -> Term:
         far = 0.5 * (name != types[0]) + (0 if name in (*types, *between) else schema.distance(types[0], name) or 0)
         for time in times:
             main = needed_words(time) <= {*name_words(name), "date", "year", "time", "timestamp", "created", "start"}
-            options[f"{name}.{time}"] = far + (0 if main else 2 + ("birth" in name_words(time)) - 0.5 * (len(times) == 1))
+            options[f"{name}.{time}"] = far + (
+                0 if main else 2 + ("birth" in name_words(time)) - 0.5 * (len(times) == 1)
+            )
     if not options:
         raise Unreadable("The data has no dates for that.", status="not_found")
     return Term("column", "", *attempt.decide(f"date of {types[0]}", options).split(".", 1))
@@ -103,7 +108,11 @@ def _number_column(test: Term, anchors: Terms, attempt: Attempt) -> Term:
                 money = not attribute.unit and is_a("money", name) and any(convert(1, test.unit, s) for s in "$€£")
                 fits = money or convert(1, test.unit, attribute.unit or name.rpartition("_")[2]) is not None
             else:
-                fits = test.kind == "limit" and name == "age" and test.follows in ("type", "value", "filter", "column", "count")
+                fits = (
+                    test.kind == "limit"
+                    and name == "age"
+                    and test.follows in ("type", "value", "filter", "column", "count")
+                )
             if fits:
                 options[f"{type.name}.{name}"] = 0 if said else 1.5
     if not options:
@@ -126,7 +135,12 @@ def conditions_on(base: str, terms: Terms, attempt: Attempt, tested: Collection[
         for part in term.items if attribute.many and term.joint == "and" and not term.negated else [term]:
             own = part.condition if not part.items or part.role == "between" else _any_of(part)
             conditions.append(own.model_copy(update=marks | {"negated": bool(term.negated)}))
-    exact = [(c.of, c.attribute) for c in conditions if (c.values or c.periods and all(p.first and p.last for p in c.periods)) and not (c.negated or c.either or c.tested)]
+    exact = [
+        (c.of, c.attribute)
+        for c in conditions
+        if (c.values or (c.periods and all(p.first and p.last for p in c.periods)))
+        and not (c.negated or c.either or c.tested)
+    ]
     for term in of_kind(terms, "filter"):
         if exact.count((term.type * (term.type != base), term.attribute)) > 1 and not attempt.attribute(term).many:
             raise misfit(term)  # No row has two values in one column.
@@ -140,7 +154,13 @@ def _any_of(term: Term) -> Condition:
 
 
 def place(
-    base: str, terms: Terms, attempt: Attempt, tested: Collection[Term] = (), *, by_value: bool = False, both: bool = False
+    base: str,
+    terms: Terms,
+    attempt: Attempt,
+    tested: Collection[Term] = (),
+    *,
+    by_value: bool = False,
+    both: bool = False,
 ) -> tuple[list[Condition], list[Link]]:
     """Conditions on the base type, and links to others. Tests that lie along one route hold for the same rows."""
     schema, own = attempt.schema, list[Term]()
@@ -206,7 +226,9 @@ def _link(
         return None
     name = relation.attribute if relation else _one_way(base, end, opener, attempt)
     incoming = bool(relation and end == base and _points_here(relation, opener, terms))
-    return Link(entity_type=end, conditions=tuple(conditions), relation=name, incoming=incoming, lacks=lacks, tested=is_tested)
+    return Link(
+        entity_type=end, conditions=tuple(conditions), relation=name, incoming=incoming, lacks=lacks, tested=is_tested
+    )
 
 
 def _one_way(base: str, end: str, term: Term, attempt: Attempt) -> str | None:
@@ -223,8 +245,14 @@ def points_the_way(lead: Collection[str], name: str) -> bool:
 def _points_here(relation: Term, named: Term, terms: Terms) -> bool:
     """Between rows of one type: whether the named row is the one that mentors, reports to or has the manager."""
     before = terms.index(named) < terms.index(relation) if named in terms else False
-    if not name_words(relation.attribute)[0].endswith(("er", "or", "boss", "parent")) or relation.attribute.endswith("s"):
+    if not name_words(relation.attribute)[0].endswith(("er", "or", "boss", "parent")) or relation.attribute.endswith(
+        "s"
+    ):
         return before or named.led_by("by")
     if relation.text.lower().rstrip("s").endswith(("er", "or", "boss", "parent")):
-        return named.led_by("of", "for") or (before and relation.led_by("s")) or not (before or named.led_by(*BE) or relation.led_by(*HAVE))
+        return (
+            named.led_by("of", "for")
+            or (before and relation.led_by("s"))
+            or not (before or named.led_by(*BE) or relation.led_by(*HAVE))
+        )
     return not (before or named.led_by("by"))

@@ -65,7 +65,16 @@ def _settled(term: Term, before: Terms, after: Terms, attempt: Attempt) -> Term 
     if term.kind == "relation" and (grouped or term.follows in ("which", "rank")) and not first(after[:1], "value"):
         join = next(join for join in attempt.schema.joins if (join.source.name, join.relation) == term.column)
         return Term("type", term.text, join.target.name, relation=term, lead=term.lead) if join.by_key else term
-    if term.kind == "type" and (term.is_participle or (not term.plural and any(t.led_by(*DO) for t in before[-2:]) and not term.lead and term.follows in ("value", "type") and term.type != before[-1].type)):
+    if term.kind == "type" and (
+        term.is_participle
+        or (
+            not term.plural
+            and any(t.led_by(*DO) for t in before[-2:])
+            and not term.lead
+            and term.follows in ("value", "type")
+            and term.type != before[-1].type
+        )
+    ):
         return term.but(role="verb")
     values = [other for other in (*before, *after) if other.kind in ("value", "filter") and other.type == term.type]
     if term.kind == "caption":
@@ -94,7 +103,11 @@ def _check_verbs(terms: Terms) -> None:
         state = verb.led_by(*BE) and (following is None or following.kind in ("together", "unit"))
         before_noun = following and following.kind == "type" and not following.lead and verb.is_participle
         timed = following and following.periods and not following.type and verb.led_by(*BE) and len(data) == 2
-        if len(data) + bool(first(terms, "count")) < 2 or state or (before_noun and verb.follows not in ("type", "value", "filter", "who")):
+        if (
+            len(data) + bool(first(terms, "count")) < 2
+            or state
+            or (before_noun and verb.follows not in ("type", "value", "filter", "who"))
+        ):
             if not (verb.follows == "column" and not verb.lead):
                 raise misfit(verb)
         elif timed and verb.text.lower() in ("paid", "sent", "received", "processed", "used"):
@@ -133,7 +146,9 @@ def is_closed(terms: Terms) -> bool:
     """Whether yes or no would answer it."""
     opens = terms[0].lead[:1] in [(verb,) for verb in (*BE, *DO, "has", "have")]
     embedded = any(term.led_by("if", "whether") for term in terms[:2]) and not first(terms, "much", "sum")
-    return (opens or embedded) and not first(terms, "which", "who", "count", "much") or (opens and terms[0].kind == "count")
+    return ((opens or embedded) and not first(terms, "which", "who", "count", "much")) or (
+        opens and terms[0].kind == "count"
+    )
 
 
 def _asks(terms: Terms) -> str:
@@ -167,7 +182,10 @@ def _ranked_by(rank: Term, terms: Terms, things: Terms, attempt: Attempt) -> Ter
     if rank.role in ("commonest", "rarest"):
         return None
     by = next((term for term in later if term.led_by("by", "based on", "in terms of")), None)
-    if by and (rank.role in ("top", "bottom", "sorted") or first(later[: later.index(by)], "type") and not any(map(attempt.is_amount, later[: later.index(by)]))):
+    if by and (
+        rank.role in ("top", "bottom", "sorted")
+        or (first(later[: later.index(by)], "type") and not any(map(attempt.is_amount, later[: later.index(by)])))
+    ):
         later = later[later.index(by) :]
     near = [term for term in later if term in things and not term.led_by("per", "each")]
     if first(later, "share", "rate") and not any(map(attempt.is_amount, near)):
@@ -187,7 +205,11 @@ def _ranked_by(rank: Term, terms: Terms, things: Terms, attempt: Attempt) -> Ter
 def _key(things: Terms, terms: Terms) -> Term | None:
     def groups(term: Term) -> bool:
         agent = term.follows in (*VERBS, "type", "column") and term.kind == "type" and term.led_by("the", "a", "an")
-        passive = term.plural and term.kind == "type" and (term.follows in VERBS or terms[terms.index(term) - 1].is_participle)
+        passive = (
+            term.plural
+            and term.kind == "type"
+            and (term.follows in VERBS or terms[terms.index(term) - 1].is_participle)
+        )
         return term.led_by("per", "each") or (term.led_by("by") and not (agent or passive))
 
     keys = [term for term in things if groups(term)]
@@ -211,12 +233,20 @@ def _tested_total(terms: Terms, things: Terms, asks: str, attempt: Attempt) -> T
                 return term
         if term.kind != "filter" or not term.bounds or term.minus or term.negated:
             continue
-        if term.follows in AGGREGATES or first(terms[at + 1 : at + 2], "together") or first(terms[at + 1 :][-1:], "mean"):
+        if (
+            term.follows in AGGREGATES
+            or first(terms[at + 1 : at + 2], "together")
+            or first(terms[at + 1 :][-1:], "mean")
+        ):
             if asks == "closed" or (heads and terms.index(heads[0]) < at - (term.follows in AGGREGATES)):
                 return term
         elif heads and _could_be_total(term, heads, attempt) and not first(terms, *AGGREGATES):
             options = {"in total": 0, "in any one row": 1.5}
-            return term if attempt.decide(f"{term.attribute} of a {heads[0].text.lower()}", options) == "in total" else None
+            return (
+                term
+                if attempt.decide(f"{term.attribute} of a {heads[0].text.lower()}", options) == "in total"
+                else None
+            )
     return None
 
 
@@ -238,7 +268,9 @@ def adds_up(term: Term, attempt: Attempt) -> bool:
         return any(word in type.traits.totals for text in texts for word in text.replace(",", " ").split())
     if not type.is_table:
         return False
-    return any(o.op == "times" for o in term.operands) or (is_a("additive", term.attribute) and not is_a("intensive", term.attribute))
+    return any(o.op == "times" for o in term.operands) or (
+        is_a("additive", term.attribute) and not is_a("intensive", term.attribute)
+    )
 
 
 def _amount(tested: Term | None, things: Terms, terms: Terms, asks: str, attempt: Attempt) -> Term | None:
@@ -277,7 +309,14 @@ def _head(things: Terms, terms: Terms, amount: Term | None, attempt: Attempt) ->
         return next((term for term in nouns if attempt.holds(term, "date", "number")), None)
     for noun, owned in zip(nouns, nouns[1:], strict=False):
         asked = noun.follows == "which" and not noun.lead
-        if asked or noun.kind != "type" or not (owned.lead == ("s",) or (not owned.lead and not noun.plural and owned.kind == "column" and owned.follows == "type")):
+        if (
+            asked
+            or noun.kind != "type"
+            or not (
+                owned.lead == ("s",)
+                or (not owned.lead and not noun.plural and owned.kind == "column" and owned.follows == "type")
+            )
+        ):
             break
         return owned
     marked = [term for term in nouns if term.follows in ("which", "count") and not term.led_by(*RELATIVE)]

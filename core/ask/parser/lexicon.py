@@ -138,7 +138,9 @@ class Lexicon:
             for value in attribute.values.values() if _has_sayable_values(type, attribute) else ():
                 for key in _spellings(value, type):
                     spelt[key, name][value] = None
-                if 1 < len(key := phrase(value)) <= MAX_PHRASE and not (type.axes or attribute.is_code and attribute.name != "label"):
+                if 1 < len(key := phrase(value)) <= MAX_PHRASE and not (
+                    type.axes or (attribute.is_code and attribute.name != "label")
+                ):
                     for word in filter(str.isalpha, (*key, *spelt_out(key).split())):
                         self.in_names[word].add((type.name, name))
         for entity in type.members:
@@ -203,9 +205,22 @@ def _whole_names_first(senses: list[Sense]) -> list[Sense]:
 
     def is_loose(sense: Sense) -> bool:
         meaning = sense.meanings[0]
-        part = meaning.kind == "column" and meaning.attribute != "label" and needed_words(meaning.attribute) - {*meaning.words}
-        named = meaning.kind == "column" and not sense.canonical and not sense.cost and meaning.words != name_words(meaning.attribute)
-        return not sense.canonical and meaning.kind in ("column", "relation") and bool(part or sense.trust == "guess" or (named and tabled))
+        part = (
+            meaning.kind == "column"
+            and meaning.attribute != "label"
+            and needed_words(meaning.attribute) - {*meaning.words}
+        )
+        named = (
+            meaning.kind == "column"
+            and not sense.canonical
+            and not sense.cost
+            and meaning.words != name_words(meaning.attribute)
+        )
+        return (
+            not sense.canonical
+            and meaning.kind in ("column", "relation")
+            and bool(part or sense.trust == "guess" or (named and tabled))
+        )
 
     tabled = any(sense.kind == "type" and sense.cost < 0.5 and len(sense.meanings) == 1 for sense in senses)
     whole = {s.kind for s in senses if not is_loose(s) and s.trust == "sure" and s.meanings[-1].type}
@@ -213,7 +228,12 @@ def _whole_names_first(senses: list[Sense]) -> list[Sense]:
     kept = []
     for sense in senses:
         meaning = sense.meanings[0]
-        copied = meaning.kind == "value" and meaning.attribute != "label" and labels - {meaning.type} and len(meaning.values[0]) > 3
+        copied = (
+            meaning.kind == "value"
+            and meaning.attribute != "label"
+            and labels - {meaning.type}
+            and len(meaning.values[0]) > 3
+        )
         if not (tabled and is_loose(sense)):
             kept.append(replace(sense, cost=sense.cost + 2.5) if copied or (whole and is_loose(sense)) else sense)
     return kept

@@ -31,7 +31,9 @@ def link(mentions: Sequence[Mention], lexicon: Lexicon, embed: Embed | None, pic
     for mention in mentions:
         senses = mention.senses
         if mention in unknown and len(unknown) <= MAX_UNKNOWN:
-            senses += tuple(replace(sense, cost=1, trust="offer") for sense in near_values(mention.text, lexicon).values())
+            senses += tuple(
+                replace(sense, cost=1, trust="offer") for sense in near_values(mention.text, lexicon).values()
+            )
             if not any(map(str.isdigit, mention.text)):
                 senses += (*(_by_meaning(mention, lexicon, embed) if embed else ()), LEFT_OUT)
         linked.append(replace(mention, senses=_with_pick(senses, picks.get(mention.key))))
@@ -79,7 +81,9 @@ def _by_meaning(mention: Mention, lexicon: Lexicon, embed: Embed) -> Iterator[Se
 
 def _names_the_rows(word: Vectors, type: EntityType, embed: Embed) -> bool:
     """A file's name often doesn't say what a row is. The word does if no common noun fits the columns better."""
-    about = embed([f"{type.name}: {', '.join(name for name in type.attributes if name != 'label')}".replace("_", " ")])[0]
+    about = embed([f"{type.name}: {', '.join(name for name in type.attributes if name != 'label')}".replace("_", " ")])[
+        0
+    ]
     things = embed(dict(entries("concepts.txt"))["things"])
     return bool(word @ about >= max(np.sort(things @ about)[-1] - 0.02, 0.2))
 

@@ -67,9 +67,23 @@ class _Scanner:
         """One well is named just "Johan Sverdrup", but the "Johan Sverdrup wells" are all whose name holds that."""
         parts = [s for s in senses if s.kind == "value" and s.meanings[0].words]
         wholes = [s for s in senses if s.kind == "value" and s not in parts]
-        nouns = {s.meanings[-1].type for word in self._words(0, len(self._tokens)) if singular(word) != word for s in self._lexicon.senses((word,)) if s.kind == "type"}
-        several = [s for s in parts if (m := s.meanings[0]).type in nouns and m.attribute in self._schema.types[m.type].traits.names and len(m.values) > 1]
-        dropped = [s for s in wholes if any(s.meanings[0].attribute == p.meanings[0].attribute for p in several)] or (parts if wholes else [])
+        nouns = {
+            s.meanings[-1].type
+            for word in self._words(0, len(self._tokens))
+            if singular(word) != word
+            for s in self._lexicon.senses((word,))
+            if s.kind == "type"
+        }
+        several = [
+            s
+            for s in parts
+            if (m := s.meanings[0]).type in nouns
+            and m.attribute in self._schema.types[m.type].traits.names
+            and len(m.values) > 1
+        ]
+        dropped = [s for s in wholes if any(s.meanings[0].attribute == p.meanings[0].attribute for p in several)] or (
+            parts if wholes else []
+        )
         return [sense for sense in senses if sense not in dropped]
 
     def _names_in_full(self, sense: Sense) -> bool:
@@ -146,7 +160,11 @@ class _Scanner:
             else:
                 plain.append(sense)
         named = list(several.values())
-        return plain + named + [replace(s, meanings=(*s.meanings[:-1], replace(s.meanings[-1], kind="series"))) for s in named]
+        return (
+            plain
+            + named
+            + [replace(s, meanings=(*s.meanings[:-1], replace(s.meanings[-1], kind="series"))) for s in named]
+        )
 
     def _unlisted(self, at: int) -> _Match:
         """A value of a column that has too many for the lexicon."""

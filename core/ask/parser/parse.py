@@ -75,7 +75,9 @@ def _best_of(found: Sequence[Candidate], mentions: tuple[Mention, ...], value_of
     rivals = list(by_value.values())[1:MAX_CHOICES]
     options = _options([best, *rivals])
     if rivals and rivals[0].cost < best.cost + TIE:
-        words = tuple(dict.fromkeys(d.text for option in options for d in option.decisions if d.text and d.trust == "sure"))
+        words = tuple(
+            dict.fromkeys(d.text for option in options for d in option.decisions if d.text and d.trust == "sure")
+        )
         problem = f"{quoted(words) or 'That'} can be read in more than one way here."
         return Reading(mentions, "ambiguous", problem=problem, unread=words, options=options)
     guesses = tuple(dict.fromkeys(decision.in_words for decision in options[0].decisions)) if options else ()
@@ -97,7 +99,7 @@ def _refusal(mentions: tuple[Mention, ...], faults: Sequence[Unreadable], lexico
     ids = [m for m in unknown if re.search(r"\d", m.text) and not m.fault]
     words = tuple(m.text for m in unknown)
     offered = any(sense.meanings[-1].type and sense.cost < 3.5 for m in unknown for sense in m.senses)
-    if not ids and len(unknown) > len(named) + offered or not (named or unknown):
+    if (not ids and len(unknown) > len(named) + offered) or not (named or unknown):
         return Reading(mentions, "out_of_scope", unread=words)
     if faulty := next((m for m in unknown if m.fault), None):
         return Reading(mentions, "ambiguous", problem=f"{quoted([faulty.text])} {faulty.fault}.", unread=words)

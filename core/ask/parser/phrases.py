@@ -161,13 +161,15 @@ def _days_between(attempt: Attempt, days: Term, _: Term, start: Term, end: Term)
 
 
 @LITERALS.rule(f"top|bottom? number? ordinal? {RANKS} number?")
-def _rank(_: Attempt, top: Term | None, n: Term | None, nth: Term | None, word: Term, behind: Term | None) -> Term | None:
+def _rank(
+    _: Attempt, top: Term | None, n: Term | None, nth: Term | None, word: Term, behind: Term | None
+) -> Term | None:
     count = n or behind
     if behind and (n or behind.lead or word.kind not in ("top", "bottom", "first", "last", "max", "min")):
         return None
     if count and (count.periods or count.unit or count.number < 1 or count.number % 1):
         return None
-    if (n and (word.lead or n.follows in ("type", "column") and not n.lead)) or (nth and word.lead):
+    if (n and (word.lead or (n.follows in ("type", "column") and not n.lead))) or (nth and word.lead):
         return None
     return Term("rank", role=word.kind, number=count.number if count else 0, skip=int(nth.number) - 1 if nth else 0)
 
@@ -221,7 +223,9 @@ def _comparative(attempt: Attempt, rank: Term, column: Term, _: Term, number: Te
 
 
 @CONDITIONS.rule("column above|below|after|before|rank|exactly|until|since than? mean|median|column column?")
-def _against_column(attempt: Attempt, column: Term, word: Term, than: Term | None, other: Term, again: Term | None) -> Term | None:
+def _against_column(
+    attempt: Attempt, column: Term, word: Term, than: Term | None, other: Term, again: Term | None
+) -> Term | None:
     op = _OPS.get(word.role or word.kind)
     if not op or (again and again.column != column.column) or not attempt.holds(column, "number", "date"):
         return None
@@ -363,7 +367,19 @@ def _open_period(op: str, period: Period) -> Period:
 
 def _with_negation(terms: Terms) -> list[Term]:
     """It is the next thing that can be denied or, at the end ("that B lacks"), the one before."""
-    deniable = ("value", "filter", "type", "column", "limit", "number", "period", "month", "relation", "series", "having")
+    deniable = (
+        "value",
+        "filter",
+        "type",
+        "column",
+        "limit",
+        "number",
+        "period",
+        "month",
+        "relation",
+        "series",
+        "having",
+    )
     done, waiting = list[Term](), None
     for term in terms:
         if term.kind in ("not", "non"):

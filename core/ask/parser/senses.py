@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from core.ask.query import Operand, Period
 from core.ask.parser.tokens import phrase
+from core.ask.query import Operand, Period
 from core.language.words import singular
 
 Trust = Literal["sure", "guess", "offer"]

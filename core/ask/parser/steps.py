@@ -6,7 +6,20 @@ from core.ask.parser.english import is_a, name_words
 from core.ask.parser.filters import bind, conditions_on, place, time_column
 from core.ask.parser.frame import Frame, adds_up
 from core.ask.parser.series import series_measure
-from core.ask.parser.terms import BE, DO, RELATIVE, VERBS, Attempt, Term, Terms, Unreadable, first, holds_years, misfit, of_kind
+from core.ask.parser.terms import (
+    BE,
+    DO,
+    RELATIVE,
+    VERBS,
+    Attempt,
+    Term,
+    Terms,
+    Unreadable,
+    first,
+    holds_years,
+    misfit,
+    of_kind,
+)
 from core.ask.query import Bound, Measure, Operand, Step
 
 _LOW = ("min", "least", "bottom", "fewer", "first", "rarest")
@@ -38,14 +51,27 @@ def _listing(frame: Frame, attempt: Attempt) -> Step:
     shared = attribute != "label" or bool(type.axes)
     conditions, links = place(type.name, rest, attempt, tested, by_value=shared and not tested, both=frame.has("both"))
     closed = {"closed": "exists", "all": "all"}.get(frame.asks)
-    if closed and (head.kind == "column" and not head.led_by("there") and attribute not in (c.attribute for c in conditions)):
+    if closed and (
+        head.kind == "column" and not head.led_by("there") and attribute not in (c.attribute for c in conditions)
+    ):
         raise misfit(head)
     if frame.has("both") and len(links) < 2 and not any(term.items for term in rest) and len(conditions) < 2:
         raise misfit(*of_kind(frame.terms, "both"))
     several = head.plural or (frame.has("list", "all") and head.kind == "type")
     output: Any = closed or ("count" if counts else "list" if several else "one")
-    distinct = counts and (attribute != "label" or (bool(type.axes) and (frame.has("distinct") or len(links) > 1)) or (not type.rows_stay_apart and not type.axes and (frame.has("distinct") or head.kind == "column")))
-    return Step(entity_type=type.name, conditions=tuple(conditions), links=tuple(links), attribute=attribute, distinct=distinct, output=output)
+    distinct = counts and (
+        attribute != "label"
+        or (bool(type.axes) and (frame.has("distinct") or len(links) > 1))
+        or (not type.rows_stay_apart and not type.axes and (frame.has("distinct") or head.kind == "column"))
+    )
+    return Step(
+        entity_type=type.name,
+        conditions=tuple(conditions),
+        links=tuple(links),
+        attribute=attribute,
+        distinct=distinct,
+        output=output,
+    )
 
 
 def _check_number(head: Term, attempt: Attempt) -> None:
@@ -109,11 +135,23 @@ def _asked_for(word: str, rows: Term, frame: Frame, attempt: Attempt) -> Term:
     for other in schema.types.values():
         if (distance := schema.distance(type.name, other.name)) is None or (word == "where" and distance > 1):
             continue
-        people = word == "who" and any(is_a(kind, name) for name in (other.name, *other.attributes) if "_id" not in name)
-        if (other.name, "label") not in given and other.label_from and (people or is_a(kind, other.name) or not distance):
+        people = word == "who" and any(
+            is_a(kind, name) for name in (other.name, *other.attributes) if "_id" not in name
+        )
+        if (
+            (other.name, "label") not in given
+            and other.label_from
+            and (people or is_a(kind, other.name) or not distance)
+        ):
             options[other.name] = distance + 1.5 * (word == "where" or not people)
         for name, attribute in other.attributes.items() if not distance else ():
-            if is_a(kind, name) and attribute.kind == "text" and not attribute.is_code and (other.name, name) not in given and not is_a("trait", name):
+            if (
+                is_a(kind, name)
+                and attribute.kind == "text"
+                and not attribute.is_code
+                and (other.name, name) not in given
+                and not is_a("trait", name)
+            ):
                 options[f"{other.name}.{name}"] = 1
     if not options:
         raise Unreadable(f"I can't tell what “{word}” stands for here. Ask “which …”.", [word], "ambiguous")
@@ -141,17 +179,37 @@ def _by_rows_of_each(head: Term, rest: Terms, counts: bool, attempt: Attempt) ->
     if denied and any(noun.kind == "type" and noun.type == head.type for noun in rest[: rest.index(denied)]):
         return None
     inside = [other.but(negated="") if other is term else other for other in rest]
-    measure = Measure(entity_type=head.type, conditions=tuple(conditions_on(head.type, inside, attempt)), attribute=both and both.attribute)
+    measure = Measure(
+        entity_type=head.type,
+        conditions=tuple(conditions_on(head.type, inside, attempt)),
+        attribute=both and both.attribute,
+    )
     if denied and any(other in tests for other in rest[: rest.index(denied)]):
         raise misfit(denied)
     having = (Bound(op="=", number=len(both.items) if both else 0),)
-    return Step(entity_type=head.type, attribute=head.attribute, measure=measure, aggregate="count", group_by="entity", having=having, output="count" if counts else "list")
+    return Step(
+        entity_type=head.type,
+        attribute=head.attribute,
+        measure=measure,
+        aggregate="count",
+        group_by="entity",
+        having=having,
+        output="count" if counts else "list",
+    )
 
 
 def predicate(frame: Frame, rest: Terms, attempt: Attempt) -> list[Term]:
     """What "all" or "what percent" tests. The other terms pick the rows that are tested."""
     cue = first(frame.terms, "share", "rate", "all") or frame.terms[0]
-    tests = [term for term in rest if term.kind == "filter" or term.negated or term.led_by("have", "has", "had") or term.follows in VERBS or term.role == "verb"]
+    tests = [
+        term
+        for term in rest
+        if term.kind == "filter"
+        or term.negated
+        or term.led_by("have", "has", "had")
+        or term.follows in VERBS
+        or term.role == "verb"
+    ]
     if cue.kind == "rate" and cue.follows in ("column", "value", "filter"):
         said = frame.terms[frame.terms.index(cue) - 1]
         return _some([term for term in tests if term.text == said.text], cue)
@@ -159,7 +217,11 @@ def predicate(frame: Frame, rest: Terms, attempt: Attempt) -> list[Term]:
     tests = [term for term in tests if any(term.text == t.text for t in later) and not term.led_by("among", "amongst")]
     for at, term in enumerate(later[1:], 1):
         verb = term.led_by(*BE, *DO, "have", "has", "had") or term.kind in VERBS or term.role in ("verb", "present")
-        if verb and not term.led_by(*RELATIVE) and (own := [t for t in tests if any(t.text == o.text for o in later[at:])]):
+        if (
+            verb
+            and not term.led_by(*RELATIVE)
+            and (own := [t for t in tests if any(t.text == o.text for o in later[at:])])
+        ):
             return [t for t in own if t.role != "time" or own[0].kind == "type"] or own
     if len(tests) < 2 or cue.kind != "share" or tests[-1].role == "flag" or tests[-1].led_by(*RELATIVE):
         return _some(tests[-1:], cue)
@@ -214,17 +276,36 @@ def _group_and_amount(frame: Frame, attempt: Attempt) -> tuple[Term | None, Term
         head = _compared(frame, attempt)
     if frame.asks == "spread" and not frame.key and head and head.kind == "column":
         head, group = None, head
-    elif picks and head and not (frame.key and rank and amount and not rank.number and head.type == amount.type and head.lead):
+    elif (
+        picks
+        and head
+        and not (frame.key and rank and amount and not rank.number and head.type == amount.type and head.lead)
+    ):
         if frame.key and not (frame.key.kind == "type" and frame.aggregates[:1] == ("mean",)):
             raise misfit(head, frame.key)
-        whole = rank and head.kind == "type" and head.led_by("of", "in", "among", "for", "across", "on", "from", "at", "by") and frame.terms.index(head) > frame.terms.index(first(frame.terms, "rank") or head) and amount and not head.number
-        head, group = (head, None) if whole or frame.asks == "closed" and not rank and head.follows in ("count", "column") else (None, head)
+        whole = (
+            rank
+            and head.kind == "type"
+            and head.led_by("of", "in", "among", "for", "across", "on", "from", "at", "by")
+            and frame.terms.index(head) > frame.terms.index(first(frame.terms, "rank") or head)
+            and amount
+            and not head.number
+        )
+        head, group = (
+            (head, None)
+            if whole or (frame.asks == "closed" and not rank and head.follows in ("count", "column"))
+            else (None, head)
+        )
     else:
         group = frame.key
     if amount is None and rank and rank.role in ("first", "last"):
         amount = time_column([*filter(None, [group]), *rest], attempt)
     if amount is None:
-        if rank and rank.role not in ("commonest", "rarest", "most", "least", "more", "fewer") and not frame.has("count", "share", "rate"):
+        if (
+            rank
+            and rank.role not in ("commonest", "rarest", "most", "least", "more", "fewer")
+            and not frame.has("count", "share", "rate")
+        ):
             raise Unreadable(f"Say by what: “{rank.text}” needs a column of numbers.", [rank.text])
         amount, head = head or _counted(group, rest, attempt), None
     if not amount.type:
@@ -238,7 +319,13 @@ def _group_and_amount(frame: Frame, attempt: Attempt) -> tuple[Term | None, Term
         rest.insert(0, head)
     if amount.kind == "column" and amount.operands[:1] and amount.operands[0].op == "times":
         amount, rest = _less_discount(amount, rest, attempt)
-    if group and group.kind == "type" and frame.key is group and group.type == amount.type and "mean" in frame.aggregates:
+    if (
+        group
+        and group.kind == "type"
+        and frame.key is group
+        and group.type == amount.type
+        and "mean" in frame.aggregates
+    ):
         group = None  # "Average price per product" is the average price.
     return group, amount, rest
 
@@ -246,11 +333,22 @@ def _group_and_amount(frame: Frame, attempt: Attempt) -> tuple[Term | None, Term
 def _compared(frame: Frame, attempt: Attempt) -> Term | None:
     """What is ranked where no noun says: the things in "A or B", or "who"."""
     assert frame.rank
-    listed = next((term for term in frame.rest if term.items and term.joint != "either" and term.role != "between"), None)
-    asks_which = frame.rank.role in ("more", "fewer") or any(t.kind == "which" and not (frame.terms[frame.terms.index(t) + 1 :] or [t])[0].led_by(*BE) for t in frame.terms) or frame.asks in ("who", "closed")
+    listed = next(
+        (term for term in frame.rest if term.items and term.joint != "either" and term.role != "between"), None
+    )
+    asks_which = (
+        frame.rank.role in ("more", "fewer")
+        or any(
+            t.kind == "which" and not (frame.terms[frame.terms.index(t) + 1 :] or [t])[0].led_by(*BE)
+            for t in frame.terms
+        )
+        or frame.asks in ("who", "closed")
+    )
     if listed and asks_which:
         if not listed.type:
-            return Term("grain", {4: "year", 7: "month"}.get(len(listed.periods[0].first or "") if listed.periods else 0, "day"))
+            return Term(
+                "grain", {4: "year", 7: "month"}.get(len(listed.periods[0].first or "") if listed.periods else 0, "day")
+            )
         return Term("type", "", listed.type) if attempt.is_name(listed) else Term("column", "", *listed.column)
     named = [*filter(None, [frame.amount]), *frame.rest]
     if frame.asks in ("who", "where"):
@@ -259,7 +357,17 @@ def _compared(frame: Frame, attempt: Attempt) -> Term | None:
         return _asked_for(frame.asks, _rows(named, attempt), frame, attempt)
     if frame.rival or frame.has("name", "id") or (frame.rank.number and frame.amount and not frame.amount.plural):
         return _rows([frame.rival] if frame.rival else named, attempt)
-    return _rows(named, attempt) if asks_which or (frame.amount and frame.amount.text == frame.rank.text and frame.asks != "much" and sum(t.column == frame.amount.column for t in frame.terms) == 1) else None
+    return (
+        _rows(named, attempt)
+        if asks_which
+        or (
+            frame.amount
+            and frame.amount.text == frame.rank.text
+            and frame.asks != "much"
+            and sum(t.column == frame.amount.column for t in frame.terms) == 1
+        )
+        else None
+    )
 
 
 def _counted(group: Term | None, rest: Terms, attempt: Attempt) -> Term:
@@ -267,7 +375,9 @@ def _counted(group: Term | None, rest: Terms, attempt: Attempt) -> Term:
     rows = _rows([*filter(None, [group]), *rest], attempt)
     if not (group and group.kind == "type" and group.type == rows.type):
         return rows
-    children = [hop.end.name for hop in attempt.schema.hops[group.type] if not hop.to_one and hop.end.name != group.type]
+    children = [
+        hop.end.name for hop in attempt.schema.hops[group.type] if not hop.to_one and hop.end.name != group.type
+    ]
     if not children:
         if attempt.schema.types[group.type].rows_stay_apart:
             raise misfit(group)
@@ -307,11 +417,15 @@ def _grouping(group: Term | None, amount: Term, rest: Terms, attempt: Attempt) -
         raise misfit(group)
     if group.kind not in ("grain", "axis"):
         dated = attempt.holds(group, "date")
-        return ("month" if attempt.attribute(group).grain == "month" and "month" in group.attribute else "day") if dated else "entity", group
+        return (
+            "month" if attempt.attribute(group).grain == "month" and "month" in group.attribute else "day"
+        ) if dated else "entity", group
     grain = "position" if group.kind == "axis" else _GRAINS[group.text[0].lower()]
     if amount.kind == "series":
         return grain, None
-    column = time_column([*rest, amount] if any(t.role == "present" for t in rest) else [amount.but(kind="type"), *rest], attempt)
+    column = time_column(
+        [*rest, amount] if any(t.role == "present" for t in rest) else [amount.but(kind="type"), *rest], attempt
+    )
     if attempt.holds(column, "date"):
         return "day" if grain == "position" else grain, column
     if grain not in ("year", "position"):
@@ -335,17 +449,36 @@ def _split(
     schema, of = attempt.schema, measure.entity_type
     for term in (*rest, *filter(None, [group])):
         _check_reach(amount, term, rest, attempt)
-    relation = (group and group.relation) or next((t for t in of_kind(rest, "relation") if group and group.kind == "type" and schema.routes(of, base, t.attribute) and not (of == base and amount.kind != "type")), None)
+    relation = (group and group.relation) or next(
+        (
+            t
+            for t in of_kind(rest, "relation")
+            if group
+            and group.kind == "type"
+            and schema.routes(of, base, t.attribute)
+            and not (of == base and amount.kind != "type")
+        ),
+        None,
+    )
     if base == of and not relation:
         return measure, list(rest)
     rest = [term for term in rest if term is not relation]
-    near = [t for t in rest if t.kind != "relation" and (schema.distance(of, t.type) or 0) <= (schema.distance(base, t.type) or 0)]
-    if any(term.kind == "type" and term.type != of and term.role != "verb" and schema.has_many(of, term.type) for term in near):
+    near = [
+        t
+        for t in rest
+        if t.kind != "relation" and (schema.distance(of, t.type) or 0) <= (schema.distance(base, t.type) or 0)
+    ]
+    if any(
+        term.kind == "type" and term.type != of and term.role != "verb" and schema.has_many(of, term.type)
+        for term in near
+    ):
         raise misfit(*of_kind(near, "type"))
     if any(term.negated not in ("", "non") and term.type != of and schema.has_many(of, term.type) for term in near):
         raise misfit(*near)
     ways = schema.ambiguous_joins(of, base) if base != of and not relation else []
-    name = relation.attribute if relation else attempt.decide(f"{base} of {of}", dict.fromkeys(ways, 0)) if ways else None
+    name = (
+        relation.attribute if relation else attempt.decide(f"{base} of {of}", dict.fromkeys(ways, 0)) if ways else None
+    )
     conditions = (*measure.conditions, *conditions_on(of, near, attempt, tested))
     return measure.model_copy(update={"conditions": conditions, "relation": name}), [t for t in rest if t not in near]
 
@@ -377,12 +510,21 @@ def _aggregates(
         if said not in ([], ["sum"]):
             raise misfit(*of_kind(frame.terms, *said))
         return "share", None
-    counted = not (attempt.is_amount(amount) or amount.operands or attempt.holds(amount, "flag") or (rank and attempt.holds(amount, "date")))
-    counted |= frame.asks == "count" and amount.kind == "column" and (frame.has("distinct") or holds_years(attempt.attribute(amount)))
+    counted = not (
+        attempt.is_amount(amount)
+        or amount.operands
+        or attempt.holds(amount, "flag")
+        or (rank and attempt.holds(amount, "date"))
+    )
+    counted |= (
+        frame.asks == "count"
+        and amount.kind == "column"
+        and (frame.has("distinct") or holds_years(attempt.attribute(amount)))
+    )
     counted |= amount.kind == "series" and frame.asks == "count" and not rank and not said
     if counted:
         outer = next((name for name in said if name != "sum"), None) or (extreme if frame.key and by and rank else None)
-        if outer and not frame.key or outer == "stdev":
+        if (outer and not frame.key) or outer == "stdev":
             raise misfit(*of_kind(frame.terms, *said, "rank"))
         if rank and not by:
             raise misfit(rank)
@@ -394,8 +536,23 @@ def _aggregates(
         return said[1], said[0]
     if said[1:]:
         raise misfit(*of_kind(frame.terms, *said))
-    if said == ["mean"] and frame.key and by and _is_occasion(frame.key, attempt) and (adds_up(amount, attempt) or frame.key.role != "adverb"):
-        if adds_up(amount, attempt) and frame.key.kind != "grain" or frame.key.role == "adverb" or frame.key.led_by("per") and adds_up(amount, attempt) and attempt.decide("average per period", {"one average of the totals": 0, "an average for each": 0}) != "an average for each":
+    if (
+        said == ["mean"]
+        and frame.key
+        and by
+        and _is_occasion(frame.key, attempt)
+        and (adds_up(amount, attempt) or frame.key.role != "adverb")
+    ):
+        if (
+            (adds_up(amount, attempt) and frame.key.kind != "grain")
+            or frame.key.role == "adverb"
+            or (
+                frame.key.led_by("per")
+                and adds_up(amount, attempt)
+                and attempt.decide("average per period", {"one average of the totals": 0, "an average for each": 0})
+                != "an average for each"
+            )
+        ):
             return "sum", "mean"
     if said and rank and not by:
         raise misfit(rank)
@@ -415,17 +572,27 @@ def _is_occasion(key: Term, attempt: Attempt) -> bool:
     if key.kind == "grain":
         return True
     type = attempt.schema.types[key.type]
-    return key.led_by("per") and (not type.label_from if key.kind == "type" else key.attribute.endswith("_id") and "id" not in key.text.lower())
+    return key.led_by("per") and (
+        not type.label_from if key.kind == "type" else key.attribute.endswith("_id") and "id" not in key.text.lower()
+    )
 
 
-def _unsaid(frame: Frame, amount: Term, group: Term | None, by: str | None, extreme: str, attempt: Attempt) -> str | None:
+def _unsaid(
+    frame: Frame, amount: Term, group: Term | None, by: str | None, extreme: str, attempt: Attempt
+) -> str | None:
     """The aggregate where the question names none."""
     schema, type, rank = attempt.schema, attempt.schema.types[amount.type], frame.rank
     if by == "position" or (group and group.kind == "type" and group.type == type.name and type.rows_stay_apart):
         return None
     if attempt.holds(amount, "date") and not amount.operands:
         return extreme
-    totals = adds_up(amount, attempt) or (type.is_table and (frame.asks == "count" or bool(rank and rank.role in ("most", "least") and not is_a("intensive", amount.attribute))))
+    totals = adds_up(amount, attempt) or (
+        type.is_table
+        and (
+            frame.asks == "count"
+            or bool(rank and rank.role in ("most", "least") and not is_a("intensive", amount.attribute))
+        )
+    )
     if not by:
         named = any(t.kind == "filter" and t.type == type.name and attempt.is_name(t) for t in frame.rest)
         return extreme or ("sum" if totals and (adds_up(amount, attempt) or not named) else None)
@@ -443,22 +610,33 @@ def _unsaid(frame: Frame, amount: Term, group: Term | None, by: str | None, extr
 
 def _check_level(amount: Term, by: str | None, rest: Terms, attempt: Attempt) -> None:
     type = attempt.schema.types[amount.type]
-    one_time = by in ("month", "day") or any(len(t.periods) == 1 and len(t.periods[0].first or "") > 4 and t.periods[0].first == t.periods[0].last for t in rest)
+    one_time = by in ("month", "day") or any(
+        len(t.periods) == 1 and len(t.periods[0].first or "") > 4 and t.periods[0].first == t.periods[0].last
+        for t in rest
+    )
     if not type.is_table and type.is_level(amount.attribute) and not one_time:
         name = amount.attribute.replace("_", " ")
-        raise Unreadable(f"The values of {name} don't add up over time. Ask for one month, or for the average.", [amount.text], "ambiguous")
+        raise Unreadable(
+            f"The values of {name} don't add up over time. Ask for one month, or for the average.",
+            [amount.text],
+            "ambiguous",
+        )
 
 
 def _outcome(frame: Frame, group: Term | None, by: str | None, amount: Term, combine: str | None) -> dict[str, Any]:
     """The order, the limit and the kind of answer."""
     rank, head = frame.rank, frame.head
-    if frame.asks == "all" or (frame.asks == "closed" and rank and rank.role not in ("more", "fewer") and not frame.having):
+    if frame.asks == "all" or (
+        frame.asks == "closed" and rank and rank.role not in ("more", "fewer") and not frame.having
+    ):
         raise misfit(rank or amount)
     if rank and rank.role in ("first", "last") and amount.kind == "series":
         output = "one" if frame.asks == "when" or head else "value"
         return {"order": "earliest" if rank.role == "first" else "latest", "limit": 1, "output": output}
     if not by or combine:
-        if (rank and (rank.skip or rank.number or frame.rival or rank.role in ("more", "fewer", "top", "sorted"))) or (frame.asks == "closed" and not frame.having):
+        if (rank and (rank.skip or rank.number or frame.rival or rank.role in ("more", "fewer", "top", "sorted"))) or (
+            frame.asks == "closed" and not frame.having
+        ):
             raise misfit(rank or amount)
         if frame.having and frame.asks != "closed":
             raise misfit(amount)
@@ -467,7 +645,15 @@ def _outcome(frame: Frame, group: Term | None, by: str | None, amount: Term, com
     if not rank or (frame.key and not head):
         if rank and (rank.number or rank.skip or frame.aggregates):
             raise misfit(rank)
-        return {"output": "table" if frame.key or frame.asks == "spread" else "exists" if frame.asks == "closed" else "count" if counts else "list"}
+        return {
+            "output": "table"
+            if frame.key or frame.asks == "spread"
+            else "exists"
+            if frame.asks == "closed"
+            else "count"
+            if counts
+            else "list"
+        }
     order = {"order": "lowest" if rank.role in _LOW else "highest"}
     if frame.rival:
         if len(frame.rival.values) != 1 or not group or frame.rival.column != (group.type, group.attribute or "label"):

@@ -82,10 +82,16 @@ def _check_measure(step: Step, measure: Measure, schema: Schema) -> None:
         _check_periods(measure.periods)
     else:
         _need(not (measure.periods or measure.depths or measure.bounds or measure.gaps), "rows without a series")
-        _need((attribute and (attribute.kind != "text" or attribute.is_flag)) or step.aggregate in ("count", "share"), "an aggregate of text")
+        _need(
+            (attribute and (attribute.kind != "text" or attribute.is_flag)) or step.aggregate in ("count", "share"),
+            "an aggregate of text",
+        )
     if step.group_by not in (None, "entity"):
         along = "time" in type.axes or step.group_by == "position"
-        _need(along if measure.series else len(type.dates) == 1 or step.attribute in schema.types[step.entity_type].dates, "groups by a date that it lacks")
+        _need(
+            along if measure.series else len(type.dates) == 1 or step.attribute in schema.types[step.entity_type].dates,
+            "groups by a date that it lacks",
+        )
     _need(step.output != "all" and (not step.beyond or step.order in ("highest", "lowest")), "a wrong output")
     if step.group_by is None:
         _need(

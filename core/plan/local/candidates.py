@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from core.calibration import Cosines
 from core.plan.local.arrays import Array, best_match, floats, membership
 from core.plan.local.literals import plain
 from core.plan.local.models import Adapter
@@ -14,7 +15,6 @@ from core.plan.local.phrases import Phrase
 from core.plan.local.profile import Profile
 from core.plan.local.request import Request
 from core.plan.local.scope import Scope, same_place
-from core.calibration import Cosines
 from core.retrieval.embedders import unit
 from core.retrieval.examples import Examples
 from core.retrieval.fusion import best_ids
@@ -103,7 +103,9 @@ def compare(
     size = searcher.index.collection.count + 10  # The ten keep rarity meaningful in a tiny catalogue.
     rarity = floats(idf(np.maximum(frequency, 1), size) / idf(1, size))
     embedded = searcher.embed_words([*words, *vocabulary, *(p.name for p in profiles), *VAGUE])
-    asked_words, known_words, titles, vague = np.split(embedded, np.cumsum([len(words), len(vocabulary), len(profiles)]))
+    asked_words, known_words, titles, vague = np.split(
+        embedded, np.cumsum([len(words), len(vocabulary), len(profiles)])
+    )
     alike = _alike(words, vocabulary, asked_words @ known_words.T, cosines.unrelated_words)
     title = membership(vocabulary, [p.title for p in profiles])
     description = membership(vocabulary, [p.description for p in profiles])
@@ -112,7 +114,9 @@ def compare(
     adapted, descriptions, titles = adapter.requests(vectors), adapter.workflows(workflows), adapter.workflows(titles)
     if tied := [same_place(p.scope, whole) for p in profiles if whole.places]:
         placeless = _projected_out(vectors, searcher.embed_words(sorted(place.name for place in whole.places)))
-        cosine, title_cosine = (np.where(tied, adapter.requests(placeless) @ own.T, adapted @ own.T) for own in (descriptions, titles))
+        cosine, title_cosine = (
+            np.where(tied, adapter.requests(placeless) @ own.T, adapted @ own.T) for own in (descriptions, titles)
+        )
     else:
         cosine, title_cosine = adapted @ descriptions.T, adapted @ titles.T
     return Candidates(

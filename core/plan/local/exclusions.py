@@ -25,7 +25,9 @@ def ruled_out(request: Request, profiles: Sequence[Profile]) -> dict[str, str]:
             shared = named & title
             enough = len(shared) >= min(2, len(named)) if done else len(shared) * 2 >= len(named)
             if enough and shared - asked and "without" not in words(profile.name):
-                reasons[profile.id] = f"The request says “{passage}”." if done else f"The request rules out “{passage}”."
+                reasons[profile.id] = (
+                    f"The request says “{passage}”." if done else f"The request rules out “{passage}”."
+                )
     return reasons
 
 

@@ -113,4 +113,9 @@ def _mood(found: Candidates) -> Features:
     state = floats([phrase.asks_state for phrase in moods])[:, None]
     verbs = [phrase.text.partition(" ")[0].lower() for phrase in moods]
     order = floats([is_verb(verb) and stem(verb) not in READER_STEMS for verb in verbs])[:, None]
-    return {"state_read": state * reads, "state_changed": state * changes, "order_read": order * reads, "order_unmet": order * (1 - found.explained[found.first_word])}
+    return {
+        "state_read": state * reads,
+        "state_changed": state * changes,
+        "order_read": order * reads,
+        "order_unmet": order * (1 - found.explained[found.first_word]),
+    }

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from core.plan.local.literals import kinds
-from core.plan.local.candidates import Candidates
 from core.plan.local.arrays import Features, floats, membership, row_max
+from core.plan.local.candidates import Candidates
+from core.plan.local.literals import kinds
 from core.text import terms
 
 

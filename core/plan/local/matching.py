@@ -65,5 +65,7 @@ def _equivalent(comparison: Comparison) -> NDArray[np.bool_]:
         first, second = found.profiles[a], found.profiles[b]
         reworded = found.between[a, b] >= found.cosines.equivalent
         same_job = first.summary == second.summary or (reworded and first.job == second.job)
-        same[a, b] = same[b, a] = same_job and first.ties == second.ties and (found.neighbours.labels[:, [a, b]].sum(axis=0) > 0).sum() < 2
+        same[a, b] = same[b, a] = (
+            same_job and first.ties == second.ties and (found.neighbours.labels[:, [a, b]].sum(axis=0) > 0).sum() < 2
+        )
     return same

@@ -73,10 +73,16 @@ class Needs:
 
     def _need(self, at: int, depends_on: tuple[int, ...]) -> Need:
         found, part = self._found, self._parts[at]
-        phrase, own = found.phrases[part.phrase], None if part.workflow == NO_WORKFLOW else found.profiles[part.workflow]
+        phrase, own = (
+            found.phrases[part.phrase],
+            None if part.workflow == NO_WORKFLOW else found.profiles[part.workflow],
+        )
         precedent = next((p for p in self._taught if self._selector.overlap[part.phrase, p.phrase] > 0.5), None)
         scores, same = self._scores(part, precedent), np.flatnonzero(self._match.leader == part.workflow).tolist()
-        explained = {*np.argsort(-scores)[:EXPLAINED_WORKFLOWS].tolist(), *np.argsort(-found.plain_cosine[part.phrase])[:5].tolist()}
+        explained = {
+            *np.argsort(-scores)[:EXPLAINED_WORKFLOWS].tolist(),
+            *np.argsort(-found.plain_cosine[part.phrase])[:5].tolist(),
+        }
         again = own is not None and any(other.workflow == part.workflow for other in self._parts[:at])
         text = own.name if own and not again and self._shares_its_phrase(part) else self._text(part)
         return Need(
@@ -85,7 +91,8 @@ class Needs:
             rationale=part.implied or _rationale(own is not None, again, phrase.kind == "item"),
             workflow_id=own and own.id,
             scores=dict(zip(self._ids, scores.tolist(), strict=True)),
-            reasons={self._ids[column]: self._reason(part, column, precedent) for column in explained} | dict(self._out),
+            reasons={self._ids[column]: self._reason(part, column, precedent) for column in explained}
+            | dict(self._out),
             scope=found.scopes[part.phrase],
             task_type=own and own.task_type,
             equivalents=tuple(self._ids[column] for column in same if column != part.workflow and scores[column]),

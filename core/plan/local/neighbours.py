@@ -72,10 +72,14 @@ class Neighbours:
             "nearest_refusal": np.maximum(closest_refusal - 0.3, 0),
             "examples": np.log1p(np.minimum(counts, MAX_EXAMPLE_WEIGHT)),
         }
-        return cls(items, near, labels, cosine, {k: np.broadcast_to(floats(v), plain.shape) for k, v in features.items()})
+        return cls(
+            items, near, labels, cosine, {k: np.broadcast_to(floats(v), plain.shape) for k, v in features.items()}
+        )
 
 
-def _prototypes(ids: Sequence[str], descriptions: Vectors, examples: Examples, adapter: Adapter) -> tuple[Vectors, Array]:
+def _prototypes(
+    ids: Sequence[str], descriptions: Vectors, examples: Examples, adapter: Adapter
+) -> tuple[Vectors, Array]:
     """For each workflow, the mean direction of its description and its examples; and how many examples it has."""
     sums, counts = np.zeros_like(descriptions), np.zeros(len(ids), np.float32)
     for column, id in enumerate(ids if examples.items else ()):

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from core.plan.local.phrases import Phrase
+from core.plan.local.arrays import floats
+from core.plan.local.candidates import Candidates
 from core.plan.local.english import CUES, VERB_STEMS
 from core.plan.local.literals import kinds
-from core.plan.local.selection import Pick
-from core.plan.local.profile import Profile
-from core.plan.local.candidates import Candidates
-from core.plan.local.arrays import floats
 from core.plan.local.models import Linear, logistic, weigh
+from core.plan.local.phrases import Phrase
+from core.plan.local.profile import Profile
+from core.plan.local.selection import Pick
 from core.plan.precedence import Precedence
 from core.text import stem, words
 

@@ -43,7 +43,9 @@ def follow(selector: Selector, picks: Sequence[Pick], precedent: Precedent) -> l
     replaced = {pick.workflow: pick for pick in _within(selector, picks, precedent.phrase)}
     result = [pick for pick in picks if pick.workflow not in replaced]
     best = selector.match.share[precedent.phrase]
-    for column in sorted((columns[id] for id in precedent.example.records), key=lambda at: (at not in replaced, -best[at])):
+    for column in sorted(
+        (columns[id] for id in precedent.example.records), key=lambda at: (at not in replaced, -best[at])
+    ):
         if all(pick.workflow != column for pick in result):
             own = replaced.get(column) or Pick(column, precedent.phrase or selector.phrase_for(column, result), 0)
             crowded = column not in replaced and any(own.phrase == pick.phrase for pick in result)
@@ -66,7 +68,9 @@ def _paraphrased(selector: Selector, picks: Sequence[Pick], phrase: int) -> Prec
     others = [set(other.records) != set(example.records) for other in near.items]
     if cosine - near.cosine[phrase][others].max(initial=0) < limits.as_near or example.reading is not None:
         return None
-    rivals = [p.workflow for p in _within(selector, picks, phrase) if found.profiles[p.workflow].id not in example.records]
+    rivals = [
+        p.workflow for p in _within(selector, picks, phrase) if found.profiles[p.workflow].id not in example.records
+    ]
     if not {p.id for p in found.profiles}.issuperset(example.records) or _says_more(found, phrase, row, rivals):
         return None
     return Precedent(example, phrase, float(np.interp(cosine, (limits.paraphrase, limits.equivalent), PARAPHRASE)))

@@ -66,11 +66,15 @@ class Profile:
         workflow = Workflow.from_document(document)
         assert document.vector is not None
         name, text = split_identifiers(workflow.title), workflow.description[:MAX_DESCRIPTION_CHARS]
-        scope = Scope.of(f"{workflow.title if ' ' in workflow.title else name}, in {with_state_name(workflow.state or '')}")
+        scope = Scope.of(
+            f"{workflow.title if ' ' in workflow.title else name}, in {with_state_name(workflow.state or '')}"
+        )
 
         def _words(own: str) -> tuple[str, ...]:
             """A place is matched as a place, and not as a word."""
-            return tuple(word for word in dict.fromkeys(content_words(own)) if word not in scope.place_words)[:MAX_FIELD_WORDS]
+            return tuple(word for word in dict.fromkeys(content_words(own)) if word not in scope.place_words)[
+                :MAX_FIELD_WORDS
+            ]
 
         title, description = _words(name), _words(text)
         inputs, outputs = _words(" ".join(workflow.inputs)), _words(" ".join(workflow.outputs))
@@ -100,7 +104,9 @@ class Profile:
             title_products={key: product for key, product in products.items() if key in scope.words},
             mentions=frozenset(document.terms),
             task_type=workflow.task_type,
-            family=keyword(workflow.task_type or workflow.parent_id or (workflow.workflow_id if workflow.child_ids else "")),
+            family=keyword(
+                workflow.task_type or workflow.parent_id or (workflow.workflow_id if workflow.child_ids else "")
+            ),
             is_call=hint is not None,
             only_reads=only_reads,
             changes=not only_reads and any(map(is_verb, verbs[:1])),

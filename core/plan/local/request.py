@@ -60,7 +60,9 @@ def read_request(typed: str, known: spelling.Known) -> Request:
         text = rest
     found = phrases(text)
     if len(found) > MAX_PHRASES:
-        notices.append(f"The request is long: only {MAX_PHRASES} of its clauses were read one by one. Try it in pieces.")
+        notices.append(
+            f"The request is long: only {MAX_PHRASES} of its clauses were read one by one. Try it in pieces."
+        )
     return Request(typed, found, excluded, done, foreign, notices)
 
 

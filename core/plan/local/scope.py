@@ -39,7 +39,9 @@ class Scope:
         words, places = _WORD.findall(fold(text)), places_in(text)
         nouns = [word for word in words if word not in _ARTICLES]
         around = list(zip(["", *nouns], nouns, [*nouns[1:], ""], strict=False))
-        sources = frozenset(word for before, word, after in around if before == "from" or (after == "to" and not before))
+        sources = frozenset(
+            word for before, word, after in around if before == "from" or (after == "to" and not before)
+        )
         targets = frozenset(word for before, word, _ in around if before in ("to", "into", "onto"))
         years = frozenset(_YEAR.findall(text))
         return cls(places, years, qualified_names(text), sources, targets, _actions(words), frozenset(words))

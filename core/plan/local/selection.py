@@ -177,7 +177,9 @@ class Selector:
             "item": floats([[p.kind == "item"] for p in found.phrases]),
             "wide": floats([[p.kind in ("whole", "sentence")] for p in found.phrases]) * (self._asking.sum() > 1),
             "order": floats([[is_verb(p.text.partition(" ")[0].lower())] for p in found.phrases]),
-            "led_in": floats([[bool(CUES["sequence"].search(p.lead) or CUES["addition"].search(p.lead))] for p in found.phrases]),
+            "led_in": floats(
+                [[bool(CUES["sequence"].search(p.lead) or CUES["addition"].search(p.lead))] for p in found.phrases]
+            ),
             "introduces": floats((self._sentence == 0) & self._first_comes_later())[:, None],
             "opening": floats((self._clause == 0) & (self._asking.sum() > 2))[:, None],
         }

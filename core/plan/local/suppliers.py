@@ -60,7 +60,9 @@ class Suppliers:
                 for supplier, chance in zip(gap.suppliers, logistic(weigh(weights, gap.signs)).tolist(), strict=True)
                 if supplier.id not in barred
             ]
-            if (best := max(offers, key=lambda offer: offer.probability, default=None)) is None or best.probability < LIKELY:
+            if (
+                best := max(offers, key=lambda offer: offer.probability, default=None)
+            ) is None or best.probability < LIKELY:
                 break
             added.append(best)
             plan[best.workflow.id] = best.workflow, best.probability

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.plan.local.phrases import MAX_PHRASES, phrases
 from core.plan.local.literals import kinds, plain
+from core.plan.local.phrases import MAX_PHRASES, phrases
 from core.plan.local.roles import roles
 from core.plan.local.scope import Scope, place_or_year_clash
 

@@ -13,13 +13,28 @@ BOATYARD = [
     ("gates", "Check the lock gates", "Reports whether the lock gates are open or closed.", {}),
     ("buy", "Buy a mooring in Seattle", "Finds and purchases a mooring in Seattle.", {}),
     ("to_xero", "Copy invoices from Stripe to Xero", "Sends each new Stripe invoice to Xero.", {}),
-    ("sms", "Remind owners by text message", "Reminds boat owners of fees that are due, by SMS.", {"outputs": ["reminder"]}),
-    ("mail", "Remind owners by letter", "Reminds boat owners of fees that are due, by post.", {"outputs": ["reminder"]}),
+    (
+        "sms",
+        "Remind owners by text message",
+        "Reminds boat owners of fees that are due, by SMS.",
+        {"outputs": ["reminder"]},
+    ),
+    (
+        "mail",
+        "Remind owners by letter",
+        "Reminds boat owners of fees that are due, by post.",
+        {"outputs": ["reminder"]},
+    ),
     ("permit", "Get a fishing licence for Oregon", "Applies for an Oregon fishing licence.", {"state": "OR"}),
 ]
 API = [
     ("find", "Search customers", "Finds customers by name.", {"inputs": ["query"], "outputs": ["customer_id", "name"]}),
-    ("orders", "List a customer's orders", "Returns the orders of one customer.", {"inputs": ["customer_id"], "outputs": ["order_id"]}),
+    (
+        "orders",
+        "List a customer's orders",
+        "Returns the orders of one customer.",
+        {"inputs": ["customer_id"], "outputs": ["order_id"]},
+    ),
     ("new", "Create a customer", "Adds a customer.", {"inputs": ["name"], "outputs": ["customer_id"]}),
     ("stock", "Get stock levels", "Returns how many of each product are in the warehouse.", {}),
     ("hours", "Get opening hours", "Returns when the shop is open.", {}),
