@@ -46,7 +46,7 @@ def with_pandas(path: Path) -> dict[str, Any]:
     import pandas as pd
 
     orders = pd.read_csv(path)
-    work = {
+    work: dict[str, Callable[[], Any]] = {
         "region": lambda: orders.groupby("region").amount.sum(),
         "customer": lambda: orders.groupby("customer").amount.sum().nlargest(5),
     }

@@ -32,7 +32,8 @@ class Pairs:
         documents = list(searcher.index.scan())
         wanted = membership([own.id for own in documents], [own["workflows"] for own in asked]).T
         requests = np.stack(searcher.embed([own["query"] for own in asked]))
-        return cls(requests, floats([own.vector for own in documents]), wanted / wanted.sum(axis=1, keepdims=True))
+        vectors = floats([own.vector for own in documents if own.vector is not None])
+        return cls(requests, vectors, wanted / wanted.sum(axis=1, keepdims=True))
 
 
 def fit_adapter(catalogues: Sequence[Pairs], decay: float = DECAY) -> Adapter:

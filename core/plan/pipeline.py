@@ -88,7 +88,7 @@ def plan_with(task: str, evidence: Evidence, options: PlanOptions) -> Plan:
         chosen = built[run.plan_type]
         span.decision, span.reason = run.plan_type, run.decisions[-1].detail
         span.outputs = {"workflows": [node.workflow_id for node in chosen.nodes], **chosen.pricing.model_dump()}
-        full = run.cheapest_full and alternative(run.cheapest_full.plan_type, run.cheapest_full, evidence)
+        full = alternative(whole.plan_type, whole, evidence) if (whole := run.cheapest_full) else None
         nearest_change = margin(run, evidence, options)
     for notice in (*run.notices, *_notices(run, chosen, options)):
         context.notice(notice)

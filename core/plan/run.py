@@ -61,7 +61,7 @@ class Run:
 
     def outcome(self) -> Hashable:
         """Two runs with the same outcome have the same workflows do the same parts."""
-        parts = {"direct": self.direct_parts, "composite": lambda: self.parts, "none": tuple}[self.plan_type]()
+        parts = self.direct_parts() if self.plan_type == "direct" else self.parts if self.plan_type != "none" else ()
         return self.plan_type, *((part.subtask.id, part.workflow_id) for part in parts if part.matched)
 
     def judged(self) -> list[Candidate]:

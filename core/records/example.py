@@ -54,7 +54,7 @@ class Example:
     def in_words(self) -> str:
         """What it teaches."""
         order = "; ".join(f"{earlier} → {later}" for earlier, later in self.edges or ())
-        reading = self.reading and json.dumps(self.reading, ensure_ascii=False)
+        reading = json.dumps(self.reading, ensure_ascii=False) if self.reading else ""
         return " · ".join(filter(None, [", ".join(self.records), order, reading])) or "Nothing does this"
 
     def says_the_same(self, other: "Example") -> bool:

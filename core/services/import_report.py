@@ -75,7 +75,8 @@ class ImportReport(Frozen):
     def assumed(self) -> str:
         """The unit of the costs, and the encoding of the text."""
         costs = self.cost_unit and f"Costs are in {self.cost_unit}."
-        return " ".join(filter(None, [costs, self.encodings and f"Text was read as {listed(self.encodings)}."]))
+        encoding = f"Text was read as {listed(self.encodings)}." if self.encodings else ""
+        return " ".join(filter(None, [costs, encoding]))
 
     @property
     def guessed_graph(self) -> bool:

@@ -127,9 +127,8 @@ class Importing:
         def prepare(index: Index | None) -> Update:
             update, own = prepared(draft, index, policy)
             facts.update(own)
-            before[:] = [
-                (index and index.collection.version, Entry.before(Update() if draft.kind == "graph" else update, index))
-            ]
+            version = index.collection.version if index else None
+            before[:] = [(version, Entry.before(Update() if draft.kind == "graph" else update, index))]
             return update
 
         done = apply_update(self._workspace.store, self._workspace.embedder, name, draft.kind, prepare, progress)

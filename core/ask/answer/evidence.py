@@ -156,7 +156,7 @@ class Evidence:
             return None
         if type.count > MANY_ROWS or self._query.measure.operands or self._rows is None or self._deciding is None:
             return None
-        members = {value_title: np.arange(type.count)}
+        members: dict[str, Positions] = {value_title: np.arange(type.count)}
         if hop := next((hop for hop in self._schema.hops[type.name] if hop.to_one), None):
             owners = np.flatnonzero(hop.follow(self._rows.mask))[:LINES]
             members = dict(zip(hop.end.names(owners), map(hop.back.from_row, owners), strict=True))

@@ -19,7 +19,8 @@ AGGREGATES = {
 _OPS = {">": "above", ">=": "at least", "<": "below", "<=": "at most", "=": "exactly"}
 _OPERATORS = {"plus": "plus", "minus": "minus", "times": "times", "over": "divided by", "discount": "less the"}
 _COMPARED = {
-    "difference": "{}, minus {}", "ratio": "{}, divided by {}", "percent_change": "the percentage by which {} exceeds {}",
+    "difference": "{}, minus {}", "ratio": "{}, divided by {}",
+    "percent_change": "the percentage by which {} exceeds {}",
     ">": "whether {} is above {}", "<": "whether {} is below {}",
 }  # fmt: skip
 _DEPTH_OPS = {">": "deeper than", ">=": "from", "<": "shallower than", "<=": "down to", "=": "at"}

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.ask.executor.selection import is_one_row
 from core.ask.executor.statement import Alias
@@ -66,8 +67,8 @@ class Key:
         if self.is_row or attribute.many or self.length:
             return self.is_row
         if attribute.kind == "number":
-            keys = np.unique(as_numpy(attribute.numbers), return_inverse=True)[1]
-            keys = np.where(np.isnan(as_numpy(attribute.numbers)), -1, keys)
+            own = as_numpy(attribute.numbers)
+            keys: NDArray[np.integer] = np.where(np.isnan(own), -1, np.unique(own, return_inverse=True)[1])
         else:
             keys = columns.codes(attribute.texts)
         some = np.zeros(self.type.count + 1, numbers.dtype)

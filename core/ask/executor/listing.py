@@ -51,7 +51,7 @@ def of_subjects(selector: Selector, scope: Scope, outcome: Outcome) -> AnswerVal
 
 def with_tests(step: Step) -> Step:
     """For `all` with nothing marked as tested: its links are, or else its conditions on anything but the label."""
-    if step.output != "all" or any(part.tested for part in (*step.conditions, *step.links)):
+    if step.output != "all" or any(c.tested for c in step.conditions) or any(link.tested for link in step.links):
         return step
     conditions = [c.model_copy(update={"tested": not step.links and c.attribute != "label"}) for c in step.conditions]
     links = [link.model_copy(update={"tested": True}) for link in step.links]

@@ -56,4 +56,4 @@ def _stand_ins(found: Candidates, clashes: Clashes, title_missing: Array) -> Cla
     nearest_twin = best_match(cosine * elsewhere, floats(found.between >= limits.twin))
     as_near = nearest_twin >= np.maximum(cosine - limits.as_near, limits.unrelated_texts)
     cells = np.argwhere(as_near * (1 - placed) * (title_missing[0] > UNNAMED)).tolist()
-    return dict.fromkeys(cells, "It is like the workflows for other places, and is not for this one.")
+    return {(row, at): "It is like the workflows for other places, and is not for this one." for row, at in cells}

@@ -15,7 +15,7 @@ STAND_IN = 0.9  # What is left of a probability for another workflow that gives 
 
 
 def ruled_out(request: Request, profiles: Sequence[Profile]) -> dict[str, str]:
-    """The reason, by workflow id. A title must have half the passage's words, and one that the request doesn't ask for."""
+    """The reason, by workflow id. A title needs half the passage's words, and one that is not asked for."""
     asked = {stem(word) for phrase in request.phrases[1:] if phrase.asks for word in phrase.words}
     reasons = {}
     for passage in request.done + request.excluded:

@@ -46,7 +46,7 @@ class Network:
 
 @dataclass(frozen=True)
 class Models:
-    """`match` ranks workflows for a phrase and `select` says whether one belongs in the plan. The others are logistic."""
+    """`match` ranks workflows for a phrase and `select` says which belong in the plan. The others are logistic."""
 
     cosines: Cosines
     adapter: Adapter

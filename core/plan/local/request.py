@@ -22,7 +22,8 @@ _EXCLUSION = re.compile(
     re.I | re.M,
 )
 _DONE = re.compile(
-    rf"{_CLAUSE_START}(?P<what>(?=(?:(?! and | but )[^.,;!?\n])*?\b(?:already|(?:is|are) (?:all )?(?:done|sorted|taken care of)))"
+    rf"{_CLAUSE_START}(?P<what>(?=(?:(?! and | but )[^.,;!?\n])*?"
+    r"\b(?:already|(?:is|are) (?:all )?(?:done|sorted|taken care of)))"
     rf"{_TO_CLAUSE_END})",
     re.I | re.M,
 )

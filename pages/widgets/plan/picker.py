@@ -20,7 +20,7 @@ def workflow_picker(plan: Plan, label: str, key: str, in_address: bool = False) 
     titles |= {workflow.workflow_id: workflow.title for workflow in listed}
 
     def keep() -> None:
-        address.write(key, [id] if (id := st.session_state[key]) else [])
+        address.write(key, [picked] if (picked := st.session_state[key]) else [])
 
     if in_address:  # By id, since the title in an option's label may change.
         st.session_state[key] = chosen = next(iter(address.read(key, collection)), None)
