@@ -39,6 +39,8 @@ def ask(
     with context.stage("expand", question=question) as span:
         mentions = find_mentions(question, lexicon)
         span.outputs = {"expanded": (expanded := expand(question, mentions))}
+    for mention in (mention for mention in mentions if mention.corrected):
+        context.notice(f"I read “{mention.text}” as “{mention.corrected}”.")
     reading = _read(question, mentions, reasoner, context, lexicon, options)
     outcome = _compute(reading, context, selector)
     walk = _traverse(reading, outcome, context, selector, options)

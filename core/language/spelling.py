@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from spellchecker import SpellChecker
 
 MIN_LETTERS, MAX_LETTERS = 5, 20  # A shorter word is more often an abbreviation than a typo.
+RARE = 1e-6  # Of all the words in a text.
 MAX_TYPOS = 8  # Each costs a look-up of some hundred spellings.
 _BRITISH = (
     (r"([iy])s(e|ing|ation)", r"\1z\2"),
@@ -39,6 +40,11 @@ def dictionary() -> "SpellChecker":
     from spellchecker import SpellChecker
 
     return SpellChecker(distance=1)
+
+
+def is_rare(word: str) -> bool:
+    """True of "perf" and "dist", which are more often short for a word than words themselves."""
+    return dictionary().word_usage_frequency(word) < RARE
 
 
 def unknown_words(text: str, known: Known) -> list[str]:

@@ -19,7 +19,7 @@ from core.plan.reasoner import Reasoner
 from core.plan.run import Run
 from core.plan.scoring import HOPELESS, TOLERANCE, composite_score, reaches, score_of
 from core.plan.types import Alternative, Plan, PlanOptions, PlanType, Suggestion
-from core.plan.verdict import verdict
+from core.plan.verdict import NOT_ENGLISH, verdict
 from core.records.workflow import cost_unit_of
 from core.store.filters import Filter
 
@@ -95,10 +95,11 @@ def plan_with(task: str, evidence: Evidence, options: PlanOptions) -> Plan:
     beaten = run.plan_type == "direct" and composite_score(run.parts) > run.direct_score + TOLERANCE
     lost_by_epsilon = beaten and not run.limit and not reaches(run.direct_score, options.tau)
     suggestions = () if chosen.nodes or run.dropped else _suggestions(run)
+    unread = not (chosen.nodes or full) and NOT_ENGLISH in context.notices
     return Plan(
         **dict(chosen),
         query=task,
-        answer=verdict(run, chosen, full, options),
+        answer=f"No plan. {NOT_ENGLISH}" if unread else verdict(run, chosen, full, options),
         margin=nearest_change,
         confidence=_confidence(run, chosen, suggestions),
         options=options,

@@ -5,6 +5,7 @@ from core.plan.run import Run
 from core.plan.scoring import HOPELESS, composite_score, reaches, score_of, shown
 from core.plan.types import Alternative, PlanOptions
 
+NOT_ENGLISH = "The request doesn't seem to be in English, the only language that the local reasoner reads."
 _NUMBERS = ("No", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine", "Ten", "Eleven", "Twelve")
 
 

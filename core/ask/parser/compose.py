@@ -125,9 +125,9 @@ def _nested(terms: Terms, attempt: Attempt) -> tuple[list[Term], list[Term]] | N
     start, end, noun = span
     inner, outer = list(terms[start:end]), [*terms[:start], *terms[end:]]
     asked = [term for term in outer if term.kind in THINGS and term.role != "verb"]
-    if not asked and not (first(outer, "when", "where") and rank.role not in ("first", "last")):
-        if not (first(outer, "when") and noun):
-            return None
+    circumstance = first(outer, "when", "where") and rank.role not in ("first", "last")
+    if not (asked or circumstance or (first(outer, "when") and noun)):
+        return None
     if noun and all(term.kind == "type" and term.type == noun.type for term in asked) and asked:
         return None
     if all(term.kind == "column" for term in asked) and not first(outer, *AGGREGATES, "count"):

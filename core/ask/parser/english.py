@@ -53,9 +53,14 @@ def verbs() -> dict[str, str]:
     return {stem(verb): role for role in roles for verb in dict(entries("language.txt"))[role]}
 
 
+def verb_role(word: str) -> str | None:
+    """Of a linking verb in any tense. "Origin" and "employment" share a verb's stem, and are none."""
+    return verbs().get(stem(word)) if word.endswith(("s", "ed", "ing")) and not word.endswith(("ers", "ions")) else None
+
+
 def root(word: str) -> str:
     """The same for "ship", "shipped" and "shipper"."""
-    return re.sub(r"(.)\1$", r"\1", re.sub(r"(?<=...)(er|or)$", "", stem(singular(word))))
+    return re.sub(r"(.)\1$", r"\1", re.sub(r"(?<=...)(er|or|e|i)$", "", stem(singular(word))))
 
 
 @cache

@@ -1,7 +1,7 @@
 """The rest of a question's terms as conditions and links. A term that can be neither makes the reading fail."""
 
 from collections.abc import Collection
-from os.path import commonprefix
+from itertools import takewhile
 
 from core.ask.parser.english import is_a, name_words, needed_words
 from core.ask.parser.phrases import column_test, flag_test
@@ -23,9 +23,8 @@ def bind(terms: Terms, anchors: Terms, attempt: Attempt) -> list[Term]:
             term = _with_column(term, [*anchors, *terms], attempt)
         elif term.kind == "column":
             term = _as_present(term, attempt)
-        elif term.kind not in ("filter", "type", "relation") or (term.number and term.kind == "type"):
-            if term.kind != "type" or term.number != attempt.schema.types[term.type].count:
-                raise misfit(term)
+        elif term.kind not in ("filter", "type", "relation") or _miscounts(term, attempt):
+            raise misfit(term)
         if either and term.kind != "filter":
             raise misfit(*of_kind(terms, "or"))
         bound.append(term.but(joint="either") if either else term)
@@ -33,6 +32,10 @@ def bind(terms: Terms, anchors: Terms, attempt: Attempt) -> list[Term]:
     if either:
         raise misfit(*of_kind(terms, "or"))
     return bound
+
+
+def _miscounts(term: Term, attempt: Attempt) -> bool:
+    return term.kind == "type" and term.number not in (0, attempt.schema.types[term.type].count)
 
 
 def _as_present(column: Term, attempt: Attempt) -> Term:
@@ -93,7 +96,12 @@ def time_column(anchors: Terms, attempt: Attempt) -> Term:
             )
     if not options:
         raise Unreadable("The data has no dates for that.", status="not_found")
-    return Term("column", "", *attempt.decide(f"date of {types[0]}", options).split(".", 1))
+    return _column(attempt.decide(f"date of {types[0]}", options))
+
+
+def _column(dotted: str) -> Term:
+    type, _, attribute = dotted.partition(".")
+    return Term("column", "", type, attribute)
 
 
 def _number_column(test: Term, anchors: Terms, attempt: Attempt) -> Term:
@@ -117,7 +125,7 @@ def _number_column(test: Term, anchors: Terms, attempt: Attempt) -> Term:
                 options[f"{type.name}.{name}"] = 0 if said else 1.5
     if not options:
         raise misfit(test)
-    return Term("column", "", *attempt.decide(f"column in {test.unit or 'years'}", options).split(".", 1))
+    return _column(attempt.decide(f"column in {test.unit or 'years'}", options))
 
 
 def conditions_on(base: str, terms: Terms, attempt: Attempt, tested: Collection[Term] = ()) -> list[Condition]:
@@ -213,7 +221,8 @@ def _link(
     base: str, scope: Terms, relations: Terms, terms: Terms, tested: Collection[Term], attempt: Attempt, by_value: bool
 ) -> Link | None:
     schema, opener = attempt.schema, scope[0]
-    end = commonprefix([schema.paths(base, term.type)[0] for term in scope])[-1] if opener.type != base else base
+    paths = [schema.paths(base, term.type)[0] for term in scope] if opener.type != base else [[base]]
+    *_, (end, *_) = takewhile(lambda types: len(set(types)) == 1, zip(*paths, strict=False))
     relation = next((r for r in relations if schema.routes(base, end, r.attribute)), None)
     many = schema.has_many(base, end) or by_value
     lacks = bool(opener.negated) and (opener.kind == "type" or (many and opener.negated != "non"))

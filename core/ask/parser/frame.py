@@ -1,8 +1,9 @@
 """Stage 5: each phrase gets its part in the question: what is asked for, measured, grouped by, ranked or filtered."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
-from core.ask.parser.english import is_a
+from core.ask.parser.english import is_a, name_words
 from core.ask.parser.phrases import flag_test
 from core.ask.parser.terms import BE, DO, HAVE, RELATIVE, VERBS, Attempt, Term, Terms, first, misfit, of_kind
 from core.ask.query import Bound
@@ -46,10 +47,18 @@ def settle(terms: Terms, attempt: Attempt) -> list[Term]:
         if own and own.kind == "filter" and (twin := _twin(own, settled, attempt)):
             items = (*(twin.items or [twin]), *(own.items or [own]))
             settled[settled.index(twin)] = twin.but(values=twin.values + own.values, items=items, joint="or")
+        elif own and _is_event(own, attempt):
+            settled.append(Term("type", own.text, own.type, lead=carried + own.lead, follows=own.follows, plural=True))
+            settled.append(own.but(kind="filter", role="present", words=(), lead=(), follows="type"))
         elif own:
             settled.append(own.but(lead=carried + own.lead))
         carried = () if own else term.lead
     return settled
+
+
+def _is_event(term: Term, attempt: Attempt) -> bool:
+    """“Hires” are the rows that have a hire date, and not those dates."""
+    return attempt.holds(term, "date") and term.plural and term.words == name_words(term.attribute)[:-1] != ()
 
 
 def _settled(term: Term, before: Terms, after: Terms, attempt: Attempt) -> Term | None:
@@ -61,7 +70,14 @@ def _settled(term: Term, before: Terms, after: Terms, attempt: Attempt) -> Term 
     if attempt.holds(term, "flag") and not (grouped or term.follows in ("mean", "distinct")):
         return flag_test(attempt, term, yes=True)
     if term.kind == "grain" and term.text.lower().endswith(("ly", "annual")):
-        return term.but(lead=("per",), role="adverb")
+        if term.follows != "count" or term.lead or not first(after[:1], "type", "points"):
+            return term.but(lead=("per",), role="adverb")
+        type = attempt.schema.types.get(after[0].type)  # "How many monthly rows" counts rows, if they are monthly.
+        if not (type and any(term.text.lower().startswith(type.attributes[name].grain[:2]) for name in type.dates)):
+            raise misfit(term)
+        return None
+    if term.kind == "column" and term.lead == ("of",) and before and before[-1].bounds:
+        return None if before[-1].column == term.column else term  # "Produced over 900 barrels of oil"
     if term.kind == "relation" and (grouped or term.follows in ("which", "rank")) and not first(after[:1], "value"):
         join = next(join for join in attempt.schema.joins if (join.source.name, join.relation) == term.column)
         return Term("type", term.text, join.target.name, relation=term, lead=term.lead) if join.by_key else term
@@ -100,15 +116,15 @@ def _check_verbs(terms: Terms) -> None:
         following = terms[at + 1] if at + 1 < len(terms) else None
         if verb.kind != "link":
             continue
+        if verb.lead[-1:] in (("by",), ("per",), ("in",), ("the",), ("a",)) and not verb.is_participle:
+            raise misfit(verb)  # It is a noun here, as in "in fall 2004".
         state = verb.led_by(*BE) and (following is None or following.kind in ("together", "unit"))
         before_noun = following and following.kind == "type" and not following.lead and verb.is_participle
         timed = following and following.periods and not following.type and verb.led_by(*BE) and len(data) == 2
-        if (
-            len(data) + bool(first(terms, "count")) < 2
-            or state
-            or (before_noun and verb.follows not in ("type", "value", "filter", "who"))
-        ):
-            if not (verb.follows == "column" and not verb.lead):
+        alone = len(data) + bool(first(terms, "count")) < 2
+        adjective = before_noun and verb.follows not in ("type", "value", "filter", "who")
+        if alone or state or adjective:
+            if verb.follows != "column" or verb.lead:
                 raise misfit(verb)
         elif timed and verb.text.lower() in ("paid", "sent", "received", "processed", "used"):
             raise misfit(verb)
@@ -157,6 +173,8 @@ def _asks(terms: Terms) -> str:
     for word in of_kind(terms, "when", "who", "where"):  # Further in, they only start a clause.
         if any(term.type for term in terms[: terms.index(word)]) and not word.led_by(","):
             raise misfit(word)
+    if first(terms, "share") and (count := first(terms[:1], "count")) and count.text.lower() == "how many":
+        raise misfit(*of_kind(terms, "share"))
     cue = next((kind for kind in _CUES if first(terms, kind)), "")
     return "share" if cue == "rate" else cue
 
@@ -210,7 +228,9 @@ def _key(things: Terms, terms: Terms) -> Term | None:
             and term.kind == "type"
             and (term.follows in VERBS or terms[terms.index(term) - 1].is_participle)
         )
-        return term.led_by("per", "each") or (term.led_by("by") and not (agent or passive))
+        after = terms[terms.index(term) + 1 :][:1]  # "By authors from Canada" says whose, and makes no groups.
+        picked = term.kind == "type" and term.plural and any(t.kind == "filter" and t.type == term.type for t in after)
+        return term.led_by("per", "each") or (term.led_by("by") and not (agent or passive or picked))
 
     keys = [term for term in things if groups(term)]
     if first(terms, "series"):  # "Daily" then names a kind of series.
@@ -228,9 +248,9 @@ def _tested_total(terms: Terms, things: Terms, asks: str, attempt: Attempt) -> T
         return counted[0]
     for at, term in enumerate(terms):
         heads = [thing for thing in things if thing in terms[:at] and not attempt.is_amount(thing)]
-        if term.kind == "limit" and term.bounds and not term.unit and first(terms[:at], "count", *AGGREGATES):
-            if asks == "closed" or (len(heads) > 1 and first(terms[terms.index(heads[0]) : at], "count")):
-                return term
+        bare = term.kind == "limit" and term.bounds and not term.unit and first(terms[:at], "count", *AGGREGATES)
+        if bare and (asks == "closed" or (len(heads) > 1 and first(terms[terms.index(heads[0]) : at], "count"))):
+            return term
         if term.kind != "filter" or not term.bounds or term.minus or term.negated:
             continue
         if (
@@ -302,12 +322,13 @@ def _head(things: Terms, terms: Terms, amount: Term | None, attempt: Attempt) ->
         for term in things
         if (term.role != "verb" or (terms[0].kind == "who" and term is things[0]))
         and term.role != "adverb"
+        and not (amount and term.follows in ("after", "before", "minus", "fewer"))
         and not (attempt.holds(term, "date") and term.is_participle and terms[0].kind != "when")
         and not (term.kind in ("points", "axis") and amount and term.follows != "which")
     ]
     if terms[0].kind == "when":
         return next((term for term in nouns if attempt.holds(term, "date", "number")), None)
-    for noun, owned in zip(nouns, nouns[1:], strict=False):
+    for noun, owned in pairwise(nouns):
         asked = noun.follows == "which" and not noun.lead
         if (
             asked

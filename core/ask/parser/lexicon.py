@@ -11,6 +11,7 @@ from core.ask.parser.senses import Meaning, Sense, Trust
 from core.ask.parser.tokens import phrase, spelt_out
 from core.ask.query import Operand
 from core.ask.schema import Attribute, EntityType, Schema
+from core.language import spelling
 from core.language.words import plural, singular
 from core.text import split_identifiers, stem
 
@@ -57,12 +58,21 @@ class Lexicon:
         found = list(self._exact.get(typed, ()))
         found += [s for s in self._exact.get(bare, ()) if bare != typed and s.meanings[-1].type]
         for name, meaning in self._by_root.get(tuple(map(root, typed)), ()):
+            modifier = len(name) == 1 and meaning.kind == "column" and _last_word(meaning.attribute) != name[0]
+            if modifier and bare != typed and typed[0] not in meaning.attribute:
+                continue  # "Units" are not the unit price.
             if name == bare:
                 found.append(Sense((meaning,)))
             elif typed not in language() or {*language()[typed]} <= {"link", "recorded"}:
                 inflected = typed[-1].endswith(("ed", "ing")) and stem(typed[-1]) == stem(name[-1])
                 found.append(Sense((meaning,), 0.5, "sure" if inflected else "guess"))
         return _whole_names_first(list(dict.fromkeys(found)))
+
+    def abbreviated(self, word: str) -> list[Sense]:
+        """The columns that have the start of this word in their names, as `perf_rating` has of "performance"."""
+        starts = [word[:end] for end in range(3, min(len(word) - 1, 6)) if spelling.is_rare(word[:end])]
+        found = (own for start in starts for name, own in self._by_root.get((root(start),), ()) if name == (start,))
+        return [Sense((meaning,), 1, "guess") for meaning in found if meaning.kind == "column"]
 
     def columns(self, type: EntityType) -> Iterator[tuple[str, Meaning]]:
         """Each column's name and meaning. The one that rows are called by stands for the label."""
@@ -84,9 +94,9 @@ class Lexicon:
                 verb = role in ("link", "recorded")
                 cost = 4 if verb else 2 * (role in ("glue", "above", "false") and role != roles[0])
                 self._add(key, Meaning(role), cost, "guess" if verb else "sure")
-        for spelling, readings in units.spellings().items():
-            if len(spelling) > 1 and phrase(spelling) not in language() and not spelling[0].isdigit():
-                self._add(phrase(spelling), Meaning("unit", unit=readings[0].symbol), 1)
+        for spelt, readings in units.spellings().items():
+            if len(spelt) > 1 and phrase(spelt) not in language() and not spelt[0].isdigit():
+                self._add(phrase(spelt), Meaning("unit", unit=readings[0].symbol), 1)
 
     def _add_names(self, type: EntityType) -> None:
         own = name_words(type.name)
@@ -101,6 +111,8 @@ class Lexicon:
                 continue
             for spelt in (tuple(map(singular, phrase(name))), ("".join(phrase(name)),)):
                 self._add_name(spelt, replace(meaning, words=words))
+            for short in (word for word in phrase(name) if name_words(word) != (singular(word),) and len(word) > 2):
+                self._add_name((short,), replace(meaning, words=name_words(short)))
             for start, end in itertools.combinations(range(len(words) + 1), 2):
                 part = words[start:end]
                 telling = needed & {*part} and not (is_glue(part[-1]) or is_glue(part[0]))
@@ -158,6 +170,8 @@ class Lexicon:
     def _add_synonyms(self, lines: list[tuple[str, list[str]]], trust: Trust, *, own: bool = False) -> None:
         """A user's phrase replaces what Planscope's lists say it means, and comes before its English."""
         found = [(name, others, self._read(name)) for name, others in lines]
+        if trust == "guess":  # "Spend" may mean a column of sales, but not the Sales department.
+            found = [(name, others, [m for m in some if m[-1].kind != "value"]) for name, others, some in found]
         for key in (phrase(other) for _, others, senses in found if own and senses for other in others):
             self._exact[key] = [replace(s, cost=s.cost + 3) for s in self._exact[key] if not s.canonical]
         for name, others, senses in found:
@@ -222,7 +236,7 @@ def _whole_names_first(senses: list[Sense]) -> list[Sense]:
             and bool(part or sense.trust == "guess" or (named and tabled))
         )
 
-    tabled = any(sense.kind == "type" and sense.cost < 0.5 and len(sense.meanings) == 1 for sense in senses)
+    tabled = any(sense.kind == "type" and (sense.cost < 0.5 or sense.canonical) and len(sense.meanings) == 1 for sense in senses)
     whole = {s.kind for s in senses if not is_loose(s) and s.trust == "sure" and s.meanings[-1].type}
     labels = {s.meanings[0].type for s in senses if s.kind == "value" and s.meanings[0].attribute == "label"}
     kept = []
@@ -235,11 +249,16 @@ def _whole_names_first(senses: list[Sense]) -> list[Sense]:
             and len(meaning.values[0]) > 3
         )
         if not (tabled and is_loose(sense)):
-            kept.append(replace(sense, cost=sense.cost + 2.5) if copied or (whole and is_loose(sense)) else sense)
+            kept.append(replace(sense, cost=sense.cost + (3.6 if copied else 2.5 * bool(whole and is_loose(sense)))))
     return kept
 
 
-_ALONE = ("max", "min", "more", "fewer", "id", "axis")
+_ALONE = ("max", "min", "more", "fewer", "commonest", "id", "axis")
+
+
+def _last_word(name: str) -> str:
+    """Of those that a question must say: "rig" in `rig_count`, and "price" in `unit_price`."""
+    return [word for word in name_words(name) if word in needed_words(name)][-1]
 
 
 def _has_sayable_values(type: EntityType, attribute: Attribute) -> bool:

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from core.ask.parser import literals
-from core.ask.parser.english import Phrase, is_glue, language, needed_words, verbs
+from core.ask.parser.english import Phrase, is_glue, language, needed_words, verb_role, verbs
 from core.ask.parser.lexicon import MAX_PHRASE, Lexicon
 from core.ask.parser.senses import Meaning, Mention, Sense, Trust
 from core.ask.parser.tokens import Token, phrase, spelt_out, tokenise
@@ -17,6 +17,7 @@ from core.text import stem
 _Match = tuple[int, list[Sense]]
 """The token after a phrase, and its senses."""
 _POSSESSIVE = re.compile(r"(?:['’]s|(?<=s)['’])\s")
+_COUNTS = {"single": 1, "once": 1, "twice": 2}
 _OPPOSITE = re.compile(r"(?:un|in|non)(\w{4,})")
 
 
@@ -123,12 +124,18 @@ class _Scanner:
                 senses = [sense for sense in senses if sense.kind == "value"]  # A "well's log" is two nouns.
             if end > at + 1 and self._words(end - 1, end) == ("of",) and self._is_a_name(at, end - 1):
                 continue  # The column "amount", before the English "amount of".
+            if self._words(at, end) == ("number", "of") and at and self._is_one_thing(at - 1):
+                continue  # The "order number of" something.
             if senses := self._of_one_word(at, senses) if end == at + 1 else senses:
                 return end, self._with_series(senses)
         return at, []
 
     def _is_a_name(self, at: int, end: int) -> bool:
         return any(self._names_in_full(sense) for sense in self._lexicon.senses(self._words(at, end)))
+
+    def _is_one_thing(self, at: int) -> bool:
+        word = self._tokens[at].word
+        return singular(word) == word and any(sense.kind == "type" for sense in self._lexicon.senses((word,)))
 
     def _of_one_word(self, at: int, senses: list[Sense]) -> list[Sense]:
         word = self._tokens[at].word
@@ -141,7 +148,9 @@ class _Scanner:
             others = [s for s in senses if s not in values]
             others = [replace(s, cost=s.cost + 3) if s.meanings[-1].type else s for s in others]
             return meant + [replace(s, cost=s.cost + 5 * bool(meant)) for s in others]
-        if (word,) not in language() and (role := verbs().get(stem(word))) and not word.endswith(("er", "ers", "ion")):
+        if (word,) not in language() and not any(sense.meanings[-1].type for sense in senses):
+            senses = [*senses, *self._lexicon.abbreviated(word)]
+        if (word,) not in language() and (role := verb_role(word)):
             return [*senses, Sense((Meaning(role),), 4, "guess")]
         if not senses and (opposite := _OPPOSITE.fullmatch(word)):
             found = (s for s in self._lexicon.senses((opposite[1],)) if s.kind in ("value", "column"))
@@ -231,6 +240,8 @@ class _Scanner:
 
     def _numbers(self, at: int) -> list[_Match]:
         start = self._tokens[at].start
+        if self._tokens[at].word in _COUNTS:
+            return [(at + 1, [Sense((Meaning("number", number=_COUNTS[self._tokens[at].word]),))])]
         if ordinal := literals.ordinal_at(self._lower, start):
             return [(self._token_at(at, ordinal[1]), [Sense(ordinal[:1], 1)])]
         start -= bool(re.search(r"(?<![\w.])\.$", self._lower[:start]))

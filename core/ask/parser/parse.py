@@ -48,13 +48,14 @@ class Reading:
 def read(
     spelt: tuple[Mention, ...],
     lexicon: Lexicon,
-    picks: Picks = {},
+    picks: Picks | None = None,
     embed: Embed | None = None,
     value_of: Callable[[Query], object] = lambda query: query,
 ) -> Reading:
     """`value_of` runs a query. Readings that give the same value need no choice between them."""
     if len(spelt) > MAX_MENTIONS:
         return Reading(spelt, "not_understood", problem="The question is too involved. Ask it in parts.")
+    picks = picks or {}
     mentions = link(spelt, lexicon, embed, picks)
     found, faults = candidates(mentions, lexicon.schema, picks) if mentions else ([], [])
     if usable := [one for one in found if not one.needs_a_pick]:

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from datetime import date, timedelta
 from typing import Any
 
+from core.ask.parser.senses import DATA
 from core.ask.parser.terms import BE, DO, HAVE, VERBS, Attempt, Term, Terms, Unreadable, holds_years, misfit
 from core.ask.query import Bound, Operand, Period
 from core.ask.schema.attributes import number_text
@@ -24,6 +25,7 @@ _OPS = {
     "at_least": ">=", "or_more": ">=", "since": ">=", "at_most": "<=", "or_less": "<=", "until": "<=",
 }  # fmt: skip
 _OF_TIME = ("after", "before", "since", "until")
+_DENIABLE = (*DATA, "filter", "limit", "number", "period", "month", "having")
 _ASKING = ("which", "count", "distinct", "list", "commonest", "rarest")
 
 
@@ -104,6 +106,11 @@ def _range(attempt: Attempt, between: Term | None, low: Term, high: Term) -> Ter
     return Term("limit", unit=unit, bounds=tuple(bounds), periods=tuple(periods), items=(low, high), role="between")
 
 
+@LITERALS.rule("limit inclusive")
+def _inclusive(_: Attempt, limit: Term, __: Term) -> Term | None:
+    return limit if limit.role in ("between", "at_most", "at_least", "since", "until") else None
+
+
 @LITERALS.rule("number|period or|versus number|period")
 def _alternatives(_: Attempt, one: Term, word: Term | None, other: Term) -> Term | None:
     if not (word or other.led_by("and", ",")) or bool(one.periods) != bool(other.periods):
@@ -138,7 +145,7 @@ def _compound_noun(attempt: Attempt, one: Term, other: Term) -> Term | None:
     if one.type == other.type and not other.led_by("by", "per", "each", "with"):
         return one.but(plural=one.plural or other.plural)
     joined = attempt.schema.distance(one.type, other.type) == 1
-    verb = other.is_participle or other.text.lower()[:4] != other.type[:4] or one.follows == "which"
+    verb = one.is_participle or other.is_participle or other.text.lower()[:4] != other.type[:4] or one.follows == "which"
     return other if joined and not (one.plural or other.lead or verb) else None
 
 
@@ -194,6 +201,12 @@ def _tested_column(attempt: Attempt, column: Term, denial: Term | None, test: Te
         return None
     made = column_test(attempt, column, test)
     return made and made.but(negated="non" if denial else "")
+
+
+@CONDITIONS.rule("grain limit|number|period")
+def _named_period(_: Attempt, grain: Term, when: Term) -> Term | None:
+    """“The years 2004 to 2006”."""
+    return when if when.periods and not when.lead and grain.led_by("the") and grain.follows != "which" else None
 
 
 @CONDITIONS.rule("limit|number|ordinal column|type|grain or_more|or_less?")
@@ -367,26 +380,15 @@ def _open_period(op: str, period: Period) -> Period:
 
 def _with_negation(terms: Terms) -> list[Term]:
     """It is the next thing that can be denied or, at the end ("that B lacks"), the one before."""
-    deniable = (
-        "value",
-        "filter",
-        "type",
-        "column",
-        "limit",
-        "number",
-        "period",
-        "month",
-        "relation",
-        "series",
-        "having",
-    )
     done, waiting = list[Term](), None
     for term in terms:
         if term.kind in ("not", "non"):
             if waiting:
                 raise misfit(waiting, term)
             waiting = term
-        elif waiting and term.kind in deniable and not term.negated:
+        elif waiting and (waiting.text.lower() == "out of" or (waiting.text.lower(), term.kind) == ("missing", "series")):
+            raise misfit(waiting)  # "Out of A and B" denies neither, and "missing flow values" are gaps.
+        elif waiting and term.kind in _DENIABLE and not term.negated:
             absent = waiting.kind == "not" and not waiting.led_by(*BE) and not waiting.text.lower().startswith(BE)
             word = "non" if waiting.kind == "non" else "no" if absent else "not"
             done.append(term.but(negated=word, lead=waiting.lead + term.lead + ("not",)))

@@ -83,8 +83,8 @@ def _combinations(mentions: Sequence[Mention], schema: Schema) -> list[tuple[flo
 def _added_cost(sense: Sense, earlier: Sequence[Sense], lead: Sequence[str], schema: Schema) -> float:
     """A reading is likelier the fewer tables and columns it takes in, and the nearer they are to each other."""
     cost, meaning = sense.cost + OFFER * (sense.trust == "offer"), sense.meanings[-1]
-    if not meaning.type:
-        return cost
+    if not meaning.type:  # A question that opens with "which" asks.
+        return cost + UNJOINED * (not earlier and meaning.kind == "glue" and sense.cost > 0)
     before = [other for one in earlier for other in one.meanings if other.type]
     if before and all(other.type != meaning.type for other in before):
         distances = [schema.distance(other.type, meaning.type) for other in before]
@@ -93,6 +93,8 @@ def _added_cost(sense: Sense, earlier: Sequence[Sense], lead: Sequence[str], sch
         cost += 0.5
     if meaning.kind in ("value", "column") and before and before[-1].kind == "type":  # "Customers in Brazil"
         cost += before[-1].type != meaning.type
+    if meaning.kind == "value" and before and (verb := before[-1]).kind == "column" and lead == ["to"]:
+        cost -= 2.5 * ((verb.type, verb.attribute) == (meaning.type, meaning.attribute))  # "Shipped to France"
     return cost - 2 * (meaning.kind == "value" and points_the_way(lead, meaning.attribute))
 
 

@@ -1,14 +1,16 @@
 """Stage 6: a frame becomes one step of a typed query."""
 
+from dataclasses import replace
 from typing import Any
 
-from core.ask.parser.english import is_a, name_words
+from core.ask.parser.english import is_a, language, name_words
 from core.ask.parser.filters import bind, conditions_on, place, time_column
 from core.ask.parser.frame import Frame, adds_up
 from core.ask.parser.series import series_measure
 from core.ask.parser.terms import (
     BE,
     DO,
+    HAVE,
     RELATIVE,
     VERBS,
     Attempt,
@@ -20,13 +22,19 @@ from core.ask.parser.terms import (
     misfit,
     of_kind,
 )
+from core.ask.parser.tokens import phrase
 from core.ask.query import Bound, Measure, Operand, Step
+from core.ask.units import convert
 
 _LOW = ("min", "least", "bottom", "fewer", "first", "rarest")
 _GRAINS = {"y": "year", "a": "year", "m": "month", "d": "day"}
 
 
 def step_of(frame: Frame, attempt: Attempt) -> Step:
+    if (asked := first(frame.terms, "id")) and frame.head and frame.head.kind == "type":
+        type = attempt.schema.types[frame.head.type]
+        if type.numbered or (frame.rank and type.label_from and type.key and type.is_table):
+            raise misfit(asked)  # The answer would give the row's name or place instead.
     measured = frame.amount or frame.key or frame.rank or frame.asks in ("share", "spread")
     timed = frame.head and frame.head.kind == "grain"
     return _measuring(frame, attempt) if measured or timed else _listing(frame, attempt)
@@ -38,13 +46,15 @@ def _listing(frame: Frame, attempt: Attempt) -> Step:
     counts = frame.asks == "count" or "sum" in frame.aggregates
     if not head.type or {*frame.aggregates} - {"sum"} or frame.asks == "much" or frame.has("unit"):
         raise misfit(*of_kind(frame.terms, "mean", "median", "stdev", "sum", "much", "unit", "points", "axis"))
+    if frame.terms[0].kind == "which" and head.led_by(*DO) and frame.terms[-1].kind in VERBS:
+        raise misfit(frame.terms[-1])  # In "what does the gauge measure", the gauge is not what is asked for.
     type, attribute = attempt.schema.types[head.type], _listed(head, frame, attempt)
     rest = bind(frame.rest, [head], attempt)
     _check_number(head, attempt)
     if counts and not frame.head and _may_count_units(head, frame, attempt):
         quantity = next(name for name in type.attributes if name_words(name) == ("quantity",))
         units = Term("column", "", type.name, quantity)
-        return _measuring(Frame(**vars(frame) | {"amount": units, "aggregates": ("sum",)}), attempt)
+        return _measuring(replace(frame, amount=units, aggregates=("sum",)), attempt)
     if attribute != "label" and head.kind == "column" and (grouped := _by_rows_of_each(head, rest, counts, attempt)):
         return grouped
     tested = predicate(frame, rest, attempt) if frame.asks == "all" else []
@@ -86,7 +96,8 @@ def _listed(head: Term, frame: Frame, attempt: Attempt) -> str:
         return head.attribute
     if frame.has("id") and frame.asks != "count":
         return type.key or "label"
-    return type.traits.names[0] if frame.has("name") and type.traits.names else "label"
+    given = any(term.kind == "filter" and term.follows == "name" for term in frame.rest)  # "Known as Grane"
+    return type.traits.names[0] if frame.has("name") and type.traits.names and not given else "label"
 
 
 def _implied_head(frame: Frame, attempt: Attempt) -> Term:
@@ -101,7 +112,7 @@ def _implied_head(frame: Frame, attempt: Attempt) -> Term:
     rows = _rows(named, attempt)
     if frame.asks in ("who", "where"):
         return _asked_for(frame.asks, rows, frame, attempt)
-    only_names = all(term.kind == "filter" and attempt.is_name(term) for term in named)
+    only_names = bool(named) and all(term.kind == "filter" and attempt.is_name(term) for term in named)
     if frame.asks == "count" and only_names and schema.types[rows.type].rows_stay_apart:
         children = [hop.end.name for hop in schema.hops[rows.type] if hop.join.by_key and not hop.to_one]
         if len(children) != 1:
@@ -214,6 +225,8 @@ def predicate(frame: Frame, rest: Terms, attempt: Attempt) -> list[Term]:
         said = frame.terms[frame.terms.index(cue) - 1]
         return _some([term for term in tests if term.text == said.text], cue)
     later = frame.terms[frame.terms.index(cue) + 1 :]
+    if frame.rank and not first(later, "filter"):  # "Which carrier cancels the highest share of its flights"
+        return _some([term for term in tests if term.role == "flag" and term.follows in ("type", "column")], cue)
     tests = [term for term in tests if any(term.text == t.text for t in later) and not term.led_by("among", "amongst")]
     for at, term in enumerate(later[1:], 1):
         verb = term.led_by(*BE, *DO, "have", "has", "had") or term.kind in VERBS or term.role in ("verb", "present")
@@ -250,7 +263,8 @@ def _measuring(frame: Frame, attempt: Attempt) -> Step:
     measure, own = _split(measure, base, group, amount, rest, tested, attempt)
     conditions, links = place(base, own, attempt, tested)
     aggregate, combine = _aggregates(frame, amount, group, by, rest, attempt)
-    unit = first(frame.terms, "unit")
+    if aggregate == "count" and by == "entity" and _counts_itself(measure, group, attempt):
+        raise misfit(amount)
     return Step(
         entity_type=base,
         conditions=tuple(conditions),
@@ -262,9 +276,23 @@ def _measuring(frame: Frame, attempt: Attempt) -> Step:
         group_by=by,
         having=frame.having,
         combine=combine,
-        unit=unit and unit.unit,
+        unit=_unit(frame, amount, attempt),
         **_outcome(frame, group, by, amount, combine),
     )
+
+
+def _counts_itself(measure: Measure, group: Term | None, attempt: Attempt) -> bool:
+    """Each group would be one row, and count 1."""
+    own = group and group.type == measure.entity_type and group.attribute in ("", "label") and not measure.relation
+    return bool(own) and not measure.attribute and attempt.schema.types[measure.entity_type].rows_stay_apart
+
+
+def _unit(frame: Frame, amount: Term, attempt: Attempt) -> str | None:
+    """The unit to convert to. `wait_min` declares none, but is in minutes as it stands."""
+    if not (asked := first(frame.terms, "unit")):
+        return None
+    undeclared = amount.kind == "column" and not attempt.attribute(amount).unit
+    return None if undeclared and convert(1, amount.attribute.rpartition("_")[2], asked.unit) == 1 else asked.unit
 
 
 def _group_and_amount(frame: Frame, attempt: Attempt) -> tuple[Term | None, Term, list[Term]]:
@@ -310,12 +338,17 @@ def _group_and_amount(frame: Frame, attempt: Attempt) -> tuple[Term | None, Term
         amount, head = head or _counted(group, rest, attempt), None
     if not amount.type:
         raise misfit(amount)
+    _check_rank(rank, amount, attempt)
     if head:
         _check_number(head, attempt)
         if head.kind not in ("type", "points") or (head.follows == "which" and not head.lead):
             raise misfit(head)
         if frame.asks == "count" and head.follows == "count" and head.kind == "type":
             raise misfit(amount)
+        leads = head.kind == "type" and not any(term.type for term in frame.terms[: frame.terms.index(head)])
+        if leads and amount.kind == "series" and not (rank or frame.key) and (head.plural or amount.led_by(*HAVE)):
+            if amount in frame.terms[frame.terms.index(head) :] and (amount.lead or amount.follows in VERBS):
+                raise misfit(amount)  # "Wells with GR" asks for wells.
         rest.insert(0, head)
     if amount.kind == "column" and amount.operands[:1] and amount.operands[0].op == "times":
         amount, rest = _less_discount(amount, rest, attempt)
@@ -328,6 +361,16 @@ def _group_and_amount(frame: Frame, attempt: Attempt) -> tuple[Term | None, Term
     ):
         group = None  # "Average price per product" is the average price.
     return group, amount, rest
+
+
+def _check_rank(rank: Term | None, amount: Term, attempt: Attempt) -> None:
+    """“Last” orders by time alone, and "deepest" says nothing of a series' values."""
+    if rank is None or rank.text == amount.text:
+        return
+    timely = not attempt.holds(amount, "number") or holds_years(attempt.attribute(amount))
+    plain = any(key in language() for key in (phrase(rank.text), phrase(rank.text)[-1:]))
+    if (rank.role in ("first", "last") and not timely) or (amount.kind == "series" and not plain):
+        raise misfit(rank)
 
 
 def _compared(frame: Frame, attempt: Attempt) -> Term | None:
@@ -529,31 +572,14 @@ def _aggregates(
         if rank and not by:
             raise misfit(rank)
         return "count", outer
-    if len(said) > 2 or (said[1:] and not by):
-        if said != ["sum", "mean"] or not frame.has("together"):
-            raise misfit(*of_kind(frame.terms, *said))
+    if (len(said) > 2 or (said[1:] and not by)) and (said != ["sum", "mean"] or not frame.has("together")):
+        raise misfit(*of_kind(frame.terms, *said))
     if said[1:] and frame.key:
         return said[1], said[0]
     if said[1:]:
         raise misfit(*of_kind(frame.terms, *said))
-    if (
-        said == ["mean"]
-        and frame.key
-        and by
-        and _is_occasion(frame.key, attempt)
-        and (adds_up(amount, attempt) or frame.key.role != "adverb")
-    ):
-        if (
-            (adds_up(amount, attempt) and frame.key.kind != "grain")
-            or frame.key.role == "adverb"
-            or (
-                frame.key.led_by("per")
-                and adds_up(amount, attempt)
-                and attempt.decide("average per period", {"one average of the totals": 0, "an average for each": 0})
-                != "an average for each"
-            )
-        ):
-            return "sum", "mean"
+    if said == ["mean"] and frame.key and by and _averages_totals(frame.key, amount, attempt):
+        return "sum", "mean"
     if said and rank and not by:
         raise misfit(rank)
     if rank and frame.key and not frame.head:
@@ -567,14 +593,18 @@ def _aggregates(
     return aggregate, None
 
 
-def _is_occasion(key: Term, attempt: Attempt) -> bool:
+def _averages_totals(key: Term, amount: Term, attempt: Attempt) -> bool:
     """“Average sales per order” is one number, where "per city" is a table."""
+    if not adds_up(amount, attempt):
+        return False
     if key.kind == "grain":
-        return True
-    type = attempt.schema.types[key.type]
-    return key.led_by("per") and (
-        not type.label_from if key.kind == "type" else key.attribute.endswith("_id") and "id" not in key.text.lower()
-    )
+        options = {"one average of the totals": 0, "an average for each": 0}
+        return key.role == "adverb" or (
+            key.led_by("per") and attempt.decide("average per period", options) != "an average for each"
+        )
+    if key.kind == "type":
+        return key.led_by("per") and not attempt.schema.types[key.type].label_from
+    return key.led_by("per") and key.attribute.endswith("_id") and "id" not in key.text.lower()
 
 
 def _unsaid(

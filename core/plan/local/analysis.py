@@ -18,6 +18,7 @@ from core.plan.local.precedents import Precedent, follow, precedents
 from core.plan.local.request import Request, known_words, read_request
 from core.plan.local.selection import Pick, Selector
 from core.plan.local.suppliers import Suppliers
+from core.plan.verdict import NOT_ENGLISH
 from core.retrieval.searcher import Searcher
 
 
@@ -52,6 +53,8 @@ def analyse(task: str, searcher: Searcher, models: Models, implied_steps: bool) 
     if not settled:
         picks += goal_steps(selector.match, picks, models.goal, models.member, out)
     picks = [pick for pick in picks if implied_steps or not pick.implied]
+    if request.excluded and not found.phrases[0].words and not settled:  # It only says what not to do.
+        picks, belief = [], belief * 0
 
     parts, details = _parts(selector, picks, settled)
     needs = Needs(selector, parts, details, belief, taught, out).all(_waits(selector, parts, taught, models))
@@ -108,7 +111,7 @@ def _shortlist(selector: Selector, needs: Sequence[Need]) -> tuple[str, ...]:
 def _notices(request: Request, selector: Selector, picks: Sequence[Pick]) -> Iterator[str]:
     yield from request.notices
     if request.foreign:
-        yield "The request doesn't seem to be in English, the only language that the local reasoner reads."
+        yield NOT_ENGLISH
     if request.excluded:
         yield f"Left out, as asked: {listed(f'“{passage}”' for passage in request.excluded)}."
     if request.done:

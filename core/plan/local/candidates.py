@@ -67,6 +67,11 @@ class Candidates:
     explained: Array  # Q × W: the best match among the workflow's words
     neighbours: Neighbours
 
+    def as_clause(self, phrase: Phrase) -> Phrase:
+        """A whole request of one clause, without the courtesies before its verb. Any other phrase as it is."""
+        clauses = [own for own in self.phrases if own.kind == "clause"]
+        return clauses[0] if phrase.kind == "whole" and len(clauses) == 1 else phrase
+
     def clause_of(self, phrase: Phrase) -> Phrase:
         return next((own for own in self.phrases if own.kind == "clause" and own.clause == phrase.clause), phrase)
 

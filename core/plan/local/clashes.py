@@ -4,7 +4,10 @@ import numpy as np
 
 from core.plan.local.arrays import Array, best_match, floats
 from core.plan.local.candidates import Candidates
-from core.plan.local.scope import action_clash, place_or_year_clash, product_clash
+from core.plan.local.english import OPPOSITES
+from core.plan.local.phrases import Phrase
+from core.plan.local.profile import Profile
+from core.plan.local.scope import PARTICLES, action_clash, place_or_year_clash, product_clash
 from core.text import stem
 
 UNNAMED = 0.35  # Some word of a title is at least this far from every word of the request.
@@ -31,8 +34,35 @@ def job_clashes(found: Candidates) -> Clashes:
         for row in np.flatnonzero(found.plain_cosine[:, column] > found.cosines.unrelated_texts).tolist():
             asked = found.scopes[row]
             reason = profile.title_products and product_clash(profile.scope, profile.title_products, asked, others)
-            if reason := reason or action_clash(profile.scope, profile.stems, asked):
+            reason = reason or action_clash(profile.scope, profile.stems, asked)
+            if reason := reason or _undoes(found.as_clause(found.phrases[row]), profile):
                 clashes[row, column] = reason
+    return clashes
+
+
+def _undoes(phrase: Phrase, profile: Profile) -> str | None:
+    """An order to sell, cancel or stop, beside a workflow that is labelled with the opposite and never says so."""
+    verb = phrase.text.partition(" ")[0].lower()
+    for pair in (pair for pair, undoing in OPPOSITES.get(verb, ()) if undoing):
+        doing, undoing = ({stem(w) for w, own in OPPOSITES.items() if (pair, side) in own} for side in (False, True))
+        if undoing.isdisjoint(profile.stems) and (own := [word for word in profile.labels if stem(word) in doing]):
+            return f"It is about “{own[0]}”, and the request is to {verb}."
+    return None
+
+
+def state_clashes(found: Candidates) -> Clashes:
+    """“Is it locked?” is no order to lock or unlock, and "is it on?" none to turn it on or off."""
+    clashes = {}
+    for row, phrase in enumerate(map(found.as_clause, found.phrases)):
+        if not phrase.asks_state:
+            continue
+        *before, last = phrase.text.lower().rstrip("?!. ").split()
+        states = {stem(word.removeprefix("un")) for word in (last, *(w for w in before if w.endswith("ed")))}
+        for column, profile in enumerate(found.profiles):
+            verb = profile.name.partition(" ")[0].lower()
+            switches = last in PARTICLES and any("_" in own for own in profile.scope.actions.values())
+            if profile.changes and (switches or stem(verb.removeprefix("un")) in states):
+                clashes[row, column] = "It would change something, and the request only asks how it stands."
     return clashes
 
 

@@ -59,7 +59,20 @@ def _request_words(found: Candidates) -> Features:
         "verb_explained": found.explained[found.first_word],
         "word_pairs": np.log1p(floats([[len(own & p.pairs) for p in found.profiles] for own in pairs])),
         **_swapped_words(found),
+        **_verb_and_object(found),
     }
+
+
+def _verb_and_object(found: Candidates) -> Features:
+    """An order whose verb and object are both in a title names that workflow, whatever place or purpose follows."""
+    in_title, row = best_match(floats(found.alike == 1), found.title), {word: n for n, word in enumerate(found.words)}
+    verb, both = np.zeros((2, *found.cosine.shape), np.float32)
+    for number, phrase in enumerate(found.phrases):
+        words = [row[word] for word in found.as_clause(phrase).words if word in row]
+        if words and is_verb(found.words[words[0]]):
+            verb[number] = in_title[words[0]] * found.word_weight[words[0]]
+            both[number] = in_title[words[0]] * in_title[words[1:2]].sum(axis=0)
+    return {"verb_in_title": verb, "order_in_title": both}
 
 
 def _swapped_words(found: Candidates) -> Features:
@@ -108,8 +121,7 @@ def _scope(found: Candidates) -> Features:
 def _mood(found: Candidates) -> Features:
     """A question about a state wants a workflow that looks, and an order one that acts."""
     reads, changes = floats([p.only_reads for p in found.profiles]), floats([p.changes for p in found.profiles])
-    clauses = [phrase for phrase in found.phrases if phrase.kind == "clause"]
-    moods = [clauses[0] if phrase.kind == "whole" and len(clauses) == 1 else phrase for phrase in found.phrases]
+    moods = [found.as_clause(phrase) for phrase in found.phrases]
     state = floats([phrase.asks_state for phrase in moods])[:, None]
     verbs = [phrase.text.partition(" ")[0].lower() for phrase in moods]
     order = floats([is_verb(verb) and stem(verb) not in READER_STEMS for verb in verbs])[:, None]

@@ -9,6 +9,7 @@ from core.plan.local.arrays import Array, Features, floats, lead_over_others, me
 from core.plan.local.english import CUES, content_words, is_verb
 from core.plan.local.matching import Match
 from core.plan.local.models import Linear, logistic, weigh
+from core.plan.local.scope import same_place
 from core.plan.local.selection import LIKELY, Pick
 from core.text import stem
 
@@ -32,11 +33,15 @@ def leading_family(match: Match, picks: Sequence[Pick]) -> Family | None:
     found, alone = match.found, match.comparison.features
     clauses = [phrase for phrase in found.phrases if phrase.kind in ("clause", "item") and phrase.asks]
     names = sorted({profile.family for profile in found.profiles if profile.family})
-    if not names or len(clauses) > 2:
+    if not names or len(clauses) > 2 or len({pick.phrase for pick in picks if pick.phrase}) > 1:
         return None
     share = match.share[0] * (1 - match.comparison.clashing[0])
     families = membership(names, [[profile.family] for profile in found.profiles])
-    inside = families[best := int((families @ share).argmax())] * (1 - match.comparison.clashing[0])
+    opening = clauses[0].text.partition(" ")[0].lower() if clauses else ""
+    stems = [{stem(word) for word in content_words(name)} for name in names]
+    ordered = floats([stem(opening) in own for own in stems])  # "Hire" names hiring, whoever is to be hired.
+    best = int((families @ share + ordered / 2).argmax())
+    inside = families[best] * (1 - match.comparison.clashing[0])
     columns = np.flatnonzero(inside * (match.leader == np.arange(len(inside)))).tolist()
     if len(columns) < 3:
         return None
@@ -45,7 +50,6 @@ def leading_family(match: Match, picks: Sequence[Pick]) -> Family | None:
     picked[[pick.workflow for pick in picks]] = [pick.probability for pick in picks]
     feeds = floats([[a is not b and bool(set(a.outputs) & set(b.inputs)) for b in own] for a in own])
     links, third = np.maximum(feeds, feeds.T), np.sort(cosine[columns])[-3]
-    opening = clauses[0].text.partition(" ")[0].lower() if clauses else ""
     signs = {
         "bias": 1,
         "family_share": share[columns].sum(),
@@ -55,7 +59,10 @@ def leading_family(match: Match, picks: Sequence[Pick]) -> Family | None:
         "third_cosine": third,
         "third_behind": cosine[columns].max() - third,
         "third_ahead": third - (cosine * (1 - inside)).max(),
-        "family_named": bool({stem(word) for word in content_words(names[best])} & set(map(stem, found.words))),
+        "family_named": bool(stems[best] & set(map(stem, found.words))),
+        "family_ordered": ordered[best],
+        "step_ordered": alone["order_in_title"][0, columns].max(),
+        "step_verb": alone["verb_in_title"][0, columns].max(),
         "whole_job": bool(CUES["whole_job"].search(found.phrases[0].text)),
         "order": is_verb(opening),
         "words": np.log1p(len(found.words)),
@@ -81,13 +88,19 @@ def goal_steps(match: Match, picks: Sequence[Pick], goal: Linear, member: Linear
     chance = logistic(weigh(goal, family.signs)) * logistic(weigh(member, family.members))
     chosen = {pick.workflow for pick in picks} | {at for at, own in enumerate(match.found.profiles) if own.id in out}
     why = f"A step towards the goal “{match.found.phrases[0].text}”."
-    steps = [Pick(column, 0, p, why) for column, p in zip(family.columns, chance.tolist(), strict=True) if p >= LIKELY]
-    steps = sorted((step for step in steps if step.workflow not in chosen), key=lambda step: -step.probability)
+    twins, steps = _twins(match, family.columns), list[Pick]()
+    taken = [at for at, column in enumerate(family.columns) if any(pick.workflow == column for pick in picks)]
+    for at in np.argsort(-chance, kind="stable").tolist():
+        column, own = family.columns[at], match.found.profiles[family.columns[at]]
+        elsewhere = own.scope.places and not same_place(own.scope, match.found.scopes[0])
+        if chance[at] >= LIKELY and column not in chosen and not elsewhere and not twins[at, taken].any():
+            steps.append(Pick(column, 0, float(chance[at]), why))
+            taken.append(at)
     return steps[: max(MAX_STEPS - len(picks), 0)] if len(steps) + len(picks) > 1 else []
 
 
 def _twins(match: Match, columns: list[int]) -> Array:
     """Those that give the same result are other ways to do one step."""
     own = [match.found.profiles[column] for column in columns]
-    same = floats([[bool(a.outputs) and a.outputs == b.outputs for b in own] for a in own])
+    same = floats([[a.title == b.title or (bool(a.outputs) and a.outputs == b.outputs) for b in own] for a in own])
     return np.maximum(same, floats(match.found.between[np.ix_(columns, columns)] >= match.found.cosines.same_task))

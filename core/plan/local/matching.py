@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from core.plan.local.arrays import Array, Features, floats
 from core.plan.local.candidates import Candidates
-from core.plan.local.clashes import Clashes, as_table, job_clashes, place_clashes
+from core.plan.local.clashes import Clashes, as_table, job_clashes, place_clashes, state_clashes
 from core.plan.local.features import match_features
 from core.plan.local.models import Linear, weigh
 
@@ -22,13 +22,15 @@ class Comparison:
     features: Features
     clashes: Clashes
     clashing: Array
+    unasked: Array  # 1 where a workflow would act on a mere question. It wins no share.
 
     @classmethod
     def of(cls, found: Candidates) -> "Comparison":
-        features, jobs = match_features(found), job_clashes(found)
-        clashes = place_clashes(found, features["title_missing"]) | jobs
+        features, jobs, states = match_features(found), job_clashes(found), state_clashes(found)
+        clashes = place_clashes(found, features["title_missing"]) | jobs | states
         # A workflow for another place keeps its share of a phrase, so that no unrelated one inherits it.
-        return cls(found, features | {"other_job": as_table(jobs, found)}, clashes, as_table(clashes, found))
+        features |= {"other_job": as_table(jobs, found)}
+        return cls(found, features, clashes, as_table(clashes, found), as_table(states, found))
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ class Match:
     def of(cls, comparison: Comparison, weights: Linear) -> "Match":
         score = weigh(weights, comparison.features)
         leader = np.where(_equivalent(comparison), score.max(axis=0).round(4), -np.inf).argmax(axis=1)
-        score = floats(score - OUT_OF_THE_RUNNING * (leader != np.arange(len(leader))))
+        score = floats(score - OUT_OF_THE_RUNNING * np.maximum(leader != np.arange(len(leader)), comparison.unasked))
         log_share = score - np.logaddexp.reduce(score, axis=1, keepdims=True)
         return cls(comparison, score, log_share, np.exp(log_share), leader)
 

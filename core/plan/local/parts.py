@@ -103,7 +103,9 @@ def _new_jobs(selector: Selector, chosen: list[int]) -> list[bool]:
     result = []
     for row, phrase in enumerate(found.phrases):
         verb, near = phrase.text.partition(" ")[0].lower(), found.plain_cosine[row, nearest[row]]
-        blocked = match.comparison.clashing[row, nearest[row]] and near > limits.related
+        rivals = [nearest[row], *(column for column in chosen if found.profiles[column].scope.places)]
+        blocked = (match.comparison.clashing[row, rivals] * found.plain_cosine[row, rivals] > limits.related).any()
+        blocked &= not match.comparison.features["same_scope"][row, chosen].any()
         acts = is_verb(verb) and stem(verb) not in READER_STEMS | DETAIL_STEMS and verb in found.words
         new_action = acts and known[found.words.index(verb)] < EXPLAINED
         says_enough = phrase.verbal and len(phrase.words) > 1 and found.vague_phrase[row] < limits.vague

@@ -34,7 +34,7 @@ _DETERMINER = re.compile(r"(?:a|an|the|my|our|some|any|its|their|his|her|one|two
 _MODIFIER = re.compile(
     r" (?:(?P<input>based on|according to|as per|using)|with|from|by|(?:in order )?to(?= (?P<verb>\w+) ))\b *", re.I
 )
-_TAKES_OBJECT = re.compile(r"[a-z]+(?<!ing)(?<!ed)(?<![^s]s) (?:my|our|the|an?|me|him|them|some) ", re.I)
+_TAKES_OBJECT = re.compile(r"[a-z]+(?<!ing)(?<!ed)(?<![^s]s) (?:(?:my|our|the|an?|some) |(?:me|him|them)\b)", re.I)
 _FIRST_WORD = re.compile(r"(?:\w{4,}ly )?([\w-]+)( \w+)?")
 _HEAD = re.compile(r".*\b(?:about|for|in|to|on|of|from|with)\b|[\w-]+(?: (?:me|us|up|out))?", re.I)
 

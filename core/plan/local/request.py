@@ -16,13 +16,13 @@ _TO_CLAUSE_END = r"[^.,;!?\n]*?(?=[.,;!?]|$| (?:but|and then|then|so) | and (?:[
 _EXCLUSION = re.compile(
     rf"(?:{_CLAUSE_START}(?:please )?(?:(?:i|we) (?:don't|do not) (?:need|want)|(?:don't|do not)"
     r"(?! (?:forget|let|know|have|remember|understand|think|see|get|like)\b)|no need (?:to|for))"
-    r"|(?:,|\bbut|\bjust) (?:not|no|skip|leave out)"
+    r"|(?:,|\bbut|\bjust) (?:not|no|skip|leave out)|(?<=[.;!] )(?:no(?! (?:idea|one|clue)\b)|skip|leave out)"
     r"|\b(?:without|except(?: for)?|excluding|any\w+ but|other than|instead of|rather than))"
     rf" (?P<what>{_TO_CLAUSE_END})",
     re.I | re.M,
 )
 _DONE = re.compile(
-    rf"{_CLAUSE_START}(?P<what>(?=(?:(?! and | but )[^.,;!?\n])*?"
+    rf"{_CLAUSE_START}(?P<what>(?:(?:the |my |our )?\w+ and (?=(?:\w+ ){{1,2}}are\b))?(?=(?:(?! and | but )[^.,;!?\n])*?"
     r"\b(?:already|(?:is|are) (?:all )?(?:done|sorted|taken care of)))"
     rf"{_TO_CLAUSE_END})",
     re.I | re.M,

@@ -11,6 +11,7 @@ from core.plan.local.english import CUES, is_verb
 from core.plan.local.flow import Flow
 from core.plan.local.matching import Match
 from core.plan.local.phrases import MAX_PHRASES
+from core.plan.local.scope import Scope, same_place
 
 LIKELY = 0.4  # The default minimum match.
 SURE = 0.7
@@ -63,6 +64,9 @@ class Selector:
         self._main = self._asking * floats([not p.subordinator for p in phrases])
         self._title_match = best_match(found.alike, found.title)
         self._word_weights = found.holds.T * found.word_weight[:, None]
+        # "I live in Leeds" calls for the workflow for Leeds, as "a ticket to Leeds" does not.
+        homes = [Scope.of(p.searched) for p in phrases if p.kind == "clause" and not p.asks]
+        self._at_home = floats([any(same_place(p.scope, home) for home in homes) for p in found.profiles])
         self._flow, self._everyone = Flow(found), np.arange(len(found.profiles))
         self._of_request, by_phrase = self._request_features(), self._phrase_features()
         self._names = list(by_phrase)
@@ -115,7 +119,8 @@ class Selector:
             "open_clause_share": (open_clauses / np.maximum(left, 1e-6)) @ rest,
             "twin": twin,
             "twin_taken": twin * taken[phrases],
-            "new_place": self._of_request["placed"] * (1 - row_max(self._same_place(chosen))),
+            "new_place": self._of_request["placed"] * (new_place := 1 - row_max(self._same_place(chosen))),
+            "home_place": self._at_home * new_place * twin,
             "with_chosen_in_example": best_match(together[None], labels)[0],
         }, phrases
 
@@ -167,6 +172,7 @@ class Selector:
             "verb_alone": floats(alone["verb_explained"] * foreign_object * alone["title_missing"]),
             "score": match.score,
             "share": match.share,
+            "open_share": (able := match.share * (1 - alone["other_job"])) / (able.sum(axis=1, keepdims=True) + 0.01),
             "log_share": np.maximum(match.log_share, -8),
             "score_lead": np.clip(lead_over_others(match.score, match.score.min() - 6), -4, 6),
             "crowd": crowd,
