@@ -19,7 +19,7 @@ def compose(words: Terms, attempt: Attempt) -> Query:
         return _described(terms, attempt)
     if compared := _comparison(terms, attempt):
         return compared
-    if nested := _nested(terms, attempt):
+    if nested := _same_as(terms, attempt) or _nested(terms, attempt):
         outer, inner = nested
         return Query(**dict(_step(outer, attempt)), among=_picking(_step(inner, attempt)))
     return Query(**dict(_step(terms, attempt)))
@@ -112,6 +112,20 @@ def _number(side: Terms, attempt: Attempt) -> Step:
     if step.output not in ("value", "count"):
         raise misfit(*side)
     return step
+
+
+def _same_as(terms: Terms, attempt: Attempt) -> tuple[list[Term], list[Term]] | None:
+    """“Staff in the same office as Ann” first finds Ann's office, and then the others in it."""
+    if not (same := first(terms, "same")):
+        return None
+    at = terms.index(same)
+    if len(own := terms[at + 1 :]) != 2 or own[1].kind != "filter" or not own[1].led_by("as"):
+        raise misfit(same)
+    shared, named = own
+    if shared.kind not in ("type", "column") or not attempt.is_name(named):
+        raise misfit(same)
+    others = [term for term in terms[:at] if term.kind != "distinct"]
+    return [*others, named.but(negated="non", lead=())], [shared.but(lead=()), named.but(lead=("of",))]
 
 
 def _nested(terms: Terms, attempt: Attempt) -> tuple[list[Term], list[Term]] | None:

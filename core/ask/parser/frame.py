@@ -161,6 +161,8 @@ def frame_of(terms: Terms, attempt: Attempt) -> Frame:
 def is_closed(terms: Terms) -> bool:
     """Whether yes or no would answer it."""
     opens = terms[0].lead[:1] in [(verb,) for verb in (*BE, *DO, "has", "have")]
+    if first(terms, "list") and first(terms, "type"):  # "Are there any? List them."
+        opens &= not any(term.kind == "list" and (term is terms[-1] or term.led_by("there")) for term in terms)
     embedded = any(term.led_by("if", "whether") for term in terms[:2]) and not first(terms, "much", "sum")
     return ((opens or embedded) and not first(terms, "which", "who", "count", "much")) or (
         opens and terms[0].kind == "count"

@@ -61,8 +61,9 @@ class Lexicon:
             modifier = len(name) == 1 and meaning.kind == "column" and _last_word(meaning.attribute) != name[0]
             if modifier and bare != typed and typed[0] not in meaning.attribute:
                 continue  # "Units" are not the unit price.
-            if name == bare:
-                found.append(Sense((meaning,)))
+            if name == bare:  # "Orders" are told apart by an order id before they are by an order date.
+                dated = bare != typed and name_words(meaning.attribute)[len(name) :] == ("date",)
+                found.append(Sense((meaning,), 1.5 * dated))
             elif typed not in language() or {*language()[typed]} <= {"link", "recorded"}:
                 inflected = typed[-1].endswith(("ed", "ing")) and stem(typed[-1]) == stem(name[-1])
                 found.append(Sense((meaning,), 0.5, "sure" if inflected else "guess"))
@@ -103,7 +104,9 @@ class Lexicon:
         for words in (own, tuple(map(singular, phrase(type.name))), ("".join(own),)):
             self._add_name(words, Meaning("type", type.name))
         if len(own) > 1 and type.is_table and own[-1] not in self.schema.types:
-            self._add(own[-1:], Meaning("type", type.name), 1)
+            self._add(
+                own[-1:], Meaning("type", type.name), 1 + 2 * any(name_words(n) == own[-1:] for n in type.attributes)
+            )
         for name, meaning in self.columns(type):
             words, needed = name_words(name), needed_words(name)
             target = name_words(type.attributes[name].refers_to)
@@ -164,7 +167,7 @@ class Lexicon:
         for (key, name), values in spelt.items():
             if name == "label" or ((key, "label") not in spelt and name != type.traits.description):
                 # Niobrara is one of seven regions before it is one of hundreds of counties.
-                cost = 0.5 * (name != "label") + 1.5 * (bool(type.domain) and type.owned and not type.axes)
+                cost = 0.5 * (name != "label") + 3.1 * (bool(type.domain) and type.owned and not type.axes)
                 self._add(key, Meaning("value", type.name, name, tuple(values)), cost)
 
     def _add_synonyms(self, lines: list[tuple[str, list[str]]], trust: Trust, *, own: bool = False) -> None:
@@ -236,7 +239,9 @@ def _whole_names_first(senses: list[Sense]) -> list[Sense]:
             and bool(part or sense.trust == "guess" or (named and tabled))
         )
 
-    tabled = any(sense.kind == "type" and (sense.cost < 0.5 or sense.canonical) and len(sense.meanings) == 1 for sense in senses)
+    tabled = any(
+        sense.kind == "type" and (sense.cost < 0.5 or sense.canonical) and len(sense.meanings) == 1 for sense in senses
+    )
     whole = {s.kind for s in senses if not is_loose(s) and s.trust == "sure" and s.meanings[-1].type}
     labels = {s.meanings[0].type for s in senses if s.kind == "value" and s.meanings[0].attribute == "label"}
     kept = []
@@ -277,5 +282,5 @@ def _spellings(value: str, type: EntityType) -> Iterator[Phrase]:
     yield phrase(split_identifiers(value))
     if value.isdigit() and len(value) > 6:
         yield (value.lstrip("0"),)
-    elif value.isalpha():
+    elif value.isalpha() and not type.domain:
         yield tuple(map(singular, key))

@@ -58,7 +58,9 @@ def _with_pick(senses: tuple[Sense, ...], pick: str | None) -> tuple[Sense, ...]
 
 def _by_meaning(mention: Mention, lexicon: Lexicon, embed: Embed, named: Collection[str]) -> Iterator[Sense]:
     """`named` are the types that other words of the question name. This one then means something else."""
-    known = [(text, meaning) for text, meaning in _names(lexicon) if meaning.kind != "type" or meaning.type not in named]
+    known = [
+        (text, meaning) for text, meaning in _names(lexicon) if meaning.kind != "type" or meaning.type not in named
+    ]
     texts, meanings = [text for text, _ in known], [meaning for _, meaning in known]
     word, names = embed([mention.key])[0], embed(texts or [""])
     concepts = embed([concept for _, some in entries("concepts.txt") for concept in some])

@@ -124,6 +124,9 @@ class _Scanner:
                 senses = [sense for sense in senses if sense.kind == "value"]  # A "well's log" is two nouns.
             if end > at + 1 and self._words(end - 1, end) == ("of",) and self._is_a_name(at, end - 1):
                 continue  # The column "amount", before the English "amount of".
+            partial = all(sense.kind == "column" and not sense.canonical and _is_partial(sense) for sense in senses)
+            if end > at + 1 and partial and "change" in language().get(self._words(end - 1, end), ()):
+                continue  # A change in production, and not part of a longer column's name.
             if self._words(at, end) == ("number", "of") and at and self._is_one_thing(at - 1):
                 continue  # The "order number of" something.
             if senses := self._of_one_word(at, senses) if end == at + 1 else senses:
@@ -135,7 +138,8 @@ class _Scanner:
 
     def _is_one_thing(self, at: int) -> bool:
         word = self._tokens[at].word
-        return singular(word) == word and any(sense.kind == "type" for sense in self._lexicon.senses((word,)))
+        one = singular(word) == word or self._as_typed(at).isupper()
+        return one and any(sense.kind == "type" for sense in self._lexicon.senses((word,)))
 
     def _of_one_word(self, at: int, senses: list[Sense]) -> list[Sense]:
         word = self._tokens[at].word
@@ -270,6 +274,10 @@ class _Scanner:
         if literals.quantity_at(word, 0) or literals.ordinal_at(word, 0) or self._schema.lookup([word]):
             return word
         return corrected(word, [*self._lexicon.words, *dates.MONTHS])
+
+
+def _is_partial(sense: Sense) -> bool:
+    return bool(needed_words(sense.meanings[-1].attribute) - {*sense.meanings[-1].words})
 
 
 def _named(type: str, attribute: str, values: list[str], words: Phrase) -> Meaning:

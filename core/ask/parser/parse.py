@@ -79,7 +79,8 @@ def _best_of(found: Sequence[Candidate], mentions: tuple[Mention, ...], value_of
         words = tuple(
             dict.fromkeys(d.text for option in options for d in option.decisions if d.text and d.trust == "sure")
         )
-        problem = f"{quoted(words) or 'That'} can be read in more than one way here."
+        readings = ", or ".join(option.label for option in options)
+        problem = f"{quoted(words) or 'That'} can be read in more than one way here: {readings}."
         return Reading(mentions, "ambiguous", problem=problem, unread=words, options=options)
     guesses = tuple(dict.fromkeys(decision.in_words for decision in options[0].decisions)) if options else ()
     return Reading(mentions, "answered", best.query, guesses=guesses, options=options)
@@ -109,7 +110,9 @@ def _refusal(mentions: tuple[Mention, ...], faults: Sequence[Unreadable], lexico
     if unknown or not faults:
         problem = f"I did not understand {quoted(words) or 'that'}, and leaving it out could change the answer."
         return Reading(mentions, "not_understood", problem=problem, unread=words)
-    fault = next((fault for fault in faults[:8] if fault.status != "not_understood"), faults[0])
+    fault = min(
+        faults[:8], key=lambda fault: (fault.status == "not_understood", not any(map(str.isdigit, fault.words)))
+    )
     if numbers := [word for word in fault.words if word.isdigit() and (len(word) > 5 or fault.status == "not_found")]:
         return not_found(mentions, numbers, lexicon)
     return Reading(mentions, fault.status, problem=str(fault), unread=fault.words)

@@ -119,13 +119,22 @@ def _alternatives(_: Attempt, one: Term, word: Term | None, other: Term) -> Term
 
 
 @LITERALS.rule("value or|versus|plus? value")
-def _values(_: Attempt, one: Term, word: Term | None, other: Term) -> Term | None:
+def _values(attempt: Attempt, one: Term, word: Term | None, other: Term) -> Term | None:
+    if one.type == other.type and one.column != other.column and word:
+        one, other = _by_label(one, attempt), _by_label(other, attempt)
     if one.column != other.column or not (word or other.lead[:1] in (("and",), (",",), ("&",))):
         return None
     if other.led_by(*BE, *DO, *HAVE):
         return None
     joint = word.kind if word else "and" if other.led_by("and", "&") else one.joint or "or"
     return one.but(values=one.values + other.values, words=(), items=(*(one.items or [one]), other), joint=joint)
+
+
+def _by_label(value: Term, attempt: Attempt) -> Term:
+    """A thing's name as its id, so that "Bower or 01542500" is one list."""
+    named = (e.label for e in attempt.schema.types[value.type].members if {*e.texts(value.attribute)} & {*value.values})
+    labels = tuple(named) if attempt.is_name(value) and not value.items else ()
+    return value.but(attribute="label", values=labels, words=()) if labels else value
 
 
 @LITERALS.rule("type|column column")
@@ -145,7 +154,9 @@ def _compound_noun(attempt: Attempt, one: Term, other: Term) -> Term | None:
     if one.type == other.type and not other.led_by("by", "per", "each", "with"):
         return one.but(plural=one.plural or other.plural)
     joined = attempt.schema.distance(one.type, other.type) == 1
-    verb = one.is_participle or other.is_participle or other.text.lower()[:4] != other.type[:4] or one.follows == "which"
+    verb = (
+        one.is_participle or other.is_participle or other.text.lower()[:4] != other.type[:4] or one.follows == "which"
+    )
     return other if joined and not (one.plural or other.lead or verb) else None
 
 
@@ -386,8 +397,12 @@ def _with_negation(terms: Terms) -> list[Term]:
             if waiting:
                 raise misfit(waiting, term)
             waiting = term
-        elif waiting and (waiting.text.lower() == "out of" or (waiting.text.lower(), term.kind) == ("missing", "series")):
+        elif waiting and (
+            waiting.text.lower() == "out of" or (waiting.text.lower(), term.kind) == ("missing", "series")
+        ):
             raise misfit(waiting)  # "Out of A and B" denies neither, and "missing flow values" are gaps.
+        elif waiting and not done and waiting.text.lower() == "no" and term.kind == "value":
+            raise misfit(waiting)  # It is part of a name, or short for "number".
         elif waiting and term.kind in _DENIABLE and not term.negated:
             absent = waiting.kind == "not" and not waiting.led_by(*BE) and not waiting.text.lower().startswith(BE)
             word = "non" if waiting.kind == "non" else "no" if absent else "not"

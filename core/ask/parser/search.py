@@ -71,10 +71,12 @@ def _combinations(mentions: Sequence[Mention], schema: Schema) -> list[tuple[flo
     beam: list[tuple[float, tuple[Sense, ...]]] = [(0, ())]
     for at, mention in enumerate(mentions):
         lead = [other.text.lower() for other in mentions[max(at - 1, 0) : at]]
+        asks = not at and any(sense.kind in ("which", "who") for sense in mention.senses)  # It starts no clause.
         grown = [
             (cost + _added_cost(sense, senses, lead, schema), (*senses, sense))
             for cost, senses in beam
             for sense in mention.senses
+            if not (asks and sense.kind == "glue")
         ]
         beam = nsmallest(BEAM, grown, key=lambda entry: entry[0] + len(_unsaid_words(entry[1])) / 2)
     return sorted(((cost + len(_unsaid_words(senses)), senses) for cost, senses in beam), key=lambda entry: entry[0])
@@ -83,8 +85,8 @@ def _combinations(mentions: Sequence[Mention], schema: Schema) -> list[tuple[flo
 def _added_cost(sense: Sense, earlier: Sequence[Sense], lead: Sequence[str], schema: Schema) -> float:
     """A reading is likelier the fewer tables and columns it takes in, and the nearer they are to each other."""
     cost, meaning = sense.cost + OFFER * (sense.trust == "offer"), sense.meanings[-1]
-    if not meaning.type:  # A question that opens with "which" asks.
-        return cost + UNJOINED * (not earlier and meaning.kind == "glue" and sense.cost > 0)
+    if not meaning.type:
+        return cost
     before = [other for one in earlier for other in one.meanings if other.type]
     if before and all(other.type != meaning.type for other in before):
         distances = [schema.distance(other.type, meaning.type) for other in before]

@@ -12,6 +12,7 @@ from core.ask.types import Status
 BE = ("is", "are", "was", "were", "be", "been")
 DO = ("do", "does", "did")
 HAVE = ("has", "have", "had", "having", "with", "w", "got")
+LOW = ("min", "least", "bottom", "fewer", "first", "rarest")  # The ranks that start from the smallest.
 RELATIVE = ("that", "who", "which", "whose", "where")
 VERBS = ("link", "recorded")
 
