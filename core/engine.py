@@ -172,6 +172,13 @@ class Engine:
         """An exact value with its sources, or the reason why there is none. `options` are `AskOptions` fields."""
         return self.graph.ask(question, collection, reasoner=reasoner, on_span=on_span, **options)
 
+    def pick(self, answer: "Answer", number: int) -> "Answer":
+        """Answer again by one of `answer.choices`, counted from 1. The collection remembers what the words mean."""
+        choice, options = answer.choice(number), dict(answer.options)
+        if not self.teaching.pick_reading(answer, choice):
+            options["picks"] = dict(answer.options.picks) | choice.picks
+        return self.ask(answer.query, answer.provenance.collection, reasoner="local", **options)
+
     def route(self, text: str, collection: str | None = None) -> "Route":
         """Which pipeline and collection a request belongs to, and why."""
         return self.router.route(text, collection)

@@ -7,7 +7,7 @@ import streamlit as st
 from core.ask.types import Answer
 from core.engine import Engine
 from core.report import ask_sections, markup
-from pages.widgets.ask import tools, view
+from pages.widgets.ask import choices, tools, view
 from pages.widgets.common import controls, draw, presentation
 from pages.widgets.common.controls import Slider
 from pages.widgets.common.feedback import feedback_box
@@ -24,7 +24,7 @@ SLIDERS = (
 
 def answer(result: Answer, collection: str) -> None:
     draw.html(ask_sections.verdict(result))
-    tools.suggestions(result)
+    choices.show(result)
     rows = partial(engine().graph.rows, result)
     view.details(result, "ask", lambda: tools.explorer(result, "ask"), rows, presentable=True)
     feedback_box(result)
@@ -50,7 +50,12 @@ with page("Ask", "Ask about your data, and get an exact answer with its sources,
             pieces.append(piece)
             draft.html(markup.paragraph("".join(pieces)))
 
-        arguments = {"reasoner": reasoner, "entity_types": types, **values}
+        arguments = {
+            "reasoner": reasoner,
+            "entity_types": types,
+            "picks": choices.picks(question, collection),
+            **values,
+        }
         result = run(partial(Engine.ask, on_text=write), question, collection, arguments, engine().graph.synonyms())
         draft.empty()
         if presentation.is_on():

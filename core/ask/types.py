@@ -1,11 +1,13 @@
 """What ask takes and gives."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, field_validator
 
 from core.ask.query import Query
+from core.errors import InputError
 from core.results import Frozen, Result
 
 Route = Literal["aggregation", "attribute", "relationship", "generated", "out_of_scope"]
@@ -27,6 +29,11 @@ class AskOptions(Frozen):
     domains: tuple[str, ...] = ()
     picks: tuple[tuple[str, str], ...] = ()
     """What phrases mean in this question alone, as a `Choice` gives them."""
+
+    @field_validator("picks", mode="before")
+    @classmethod
+    def _as_pairs(cls, picks: object) -> object:
+        return tuple(picks.items()) if isinstance(picks, Mapping) else picks
 
 
 class Choice(Frozen):
@@ -145,3 +152,9 @@ class Answer(Result):
     subgraph: Subgraph = Subgraph()
     plot: Plot | None = None
     metadata: Metadata = Metadata()
+
+    def choice(self, number: int) -> Choice:
+        """The first is 1."""
+        if not 1 <= number <= len(self.choices):
+            raise InputError(f"There is no choice {number}: this question has {len(self.choices)}.")
+        return self.choices[number - 1]

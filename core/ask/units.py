@@ -41,6 +41,12 @@ def symbol(spelling: str) -> str:
     return _readings(spelling)[0].symbol
 
 
+def of_column(declared: str | None, words: tuple[str, ...]) -> Unit | None:
+    """A column's unit, or the one that its name ends in. `price_per_kg` is not in kilograms."""
+    named = words[-1] if words and "per" not in words and len(words[-1]) > 1 and words[-1] not in ("in", "min") else ""
+    return next(iter(spellings().get(fold(declared or named), ())), None)
+
+
 def convert(number: float, given: str, wanted: str) -> float | None:
     """None if the two don't measure the same thing."""
     for a in _readings(given):

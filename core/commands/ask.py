@@ -35,13 +35,16 @@ def ask(
     domain: Annotated[list[str] | None, typer.Option(help="Only about this domain. May be repeated.")] = None,
     hops: Annotated[int | None, typer.Option(help="How far the subgraph is walked, 0 to 2.")] = None,
     top_k: Annotated[int | None, typer.Option(help="How many search hits to keep.")] = None,
+    pick: Annotated[int | None, typer.Option(help="Take this one of the question's choices, and remember it.")] = None,
 ) -> None:
     """Answer a question exactly from a graph, or say why it can't be answered."""
     engine = open_engine(reasoner)
     offer_samples(engine, collection, "graph")
 
     def run(engine: "Engine", question: str) -> "Answer":
-        return engine.ask(question, collection, entity_types=entity_type, domains=domain, hops=hops, top_k=top_k)
+        first = engine if pick is None else engine.without_history()
+        answer = first.ask(question, collection, entity_types=entity_type, domains=domain, hops=hops, top_k=top_k)
+        return answer if pick is None else engine.pick(answer, pick)
 
     answer_requests(engine, text, batch, as_json, run, show)
 
@@ -53,6 +56,10 @@ def show(answer: "Answer") -> None:
     say(answer.answer, "bold")
     if answer.understood:
         say(f"Read as: {answer.understood}", "dim")
+    if answer.guesses:
+        say(f"This rests on a guess: {'; '.join(answer.guesses)}.", "yellow")
+    for at, choice in enumerate(answer.choices, 1):
+        say(f"--pick {at}  {choice.understood}")
     if answer.groups and answer.typed_query and answer.typed_query.output == "table":
         table(("Group", "Value"), ((g.key, number(g.value, answer.group_unit)) for g in answer.groups[:SHOWN_GROUPS]))
     if files := dict.fromkeys(str(row["file"]) for row in answer.sources if row.get("file")):

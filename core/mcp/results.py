@@ -96,6 +96,8 @@ class Answered(_Run):
     value: int | float | str | list[str] | None
     unit: str | None = None
     understood: str = Field("", description="The query that was run, in words.")
+    guesses: list[str] = Field([], description="Words whose meaning was guessed. With none, the value is exact.")
+    choices: list[str] = Field([], description="Ways to read the question. Ask again with `choice` to take one.")
     groups: dict[str, float] = {}
     suggestions: list[str] = []
     sources: list[dict[str, Any]] = Field([], description="The first of `source_count` rows.")
@@ -173,8 +175,9 @@ def answered(answer: Answer) -> Answered:
         value = value[:MAX_LISTED]
     return Answered(
         **run,
-        **answer.model_dump(include={"status", "unit", "understood", "suggestions", "source_count"}),
+        **answer.model_dump(include={"status", "unit", "understood", "guesses", "suggestions", "source_count"}),
         value=value,
+        choices=[choice.understood for choice in answer.choices],
         groups={group.key: group.value for group in answer.groups},
         sources=list(answer.sources[:MAX_SOURCES]),
     )

@@ -84,13 +84,19 @@ class Tools:
         """
         return results.found_tools(self._engine.find(request, collection, top_k=limit))
 
-    def ask(self, question: str, collection: Collection = None) -> results.Answered:
+    def ask(
+        self,
+        question: str,
+        collection: Collection = None,
+        choice: Annotated[int | None, Field(description="One of this question's `choices`, counted from 1.")] = None,
+    ) -> results.Answered:
         """Get an exact count, total, list or value from a collection of tables or linked records, with its sources.
 
         Ask one thing at a time, with names as the data spells them. Check `understood` against what you meant. If
         `status` is not "answered", `answer` says why: reword the question, and don't guess the value.
         """
-        return results.answered(self._engine.ask(question, collection))
+        picks = {} if choice is None else self._engine.without_history().ask(question, collection).choice(choice).picks
+        return results.answered(self._engine.ask(question, collection, picks=picks))
 
     def list_collections(self) -> results.Collections:
         """List the collections, with the tools that work on each."""

@@ -39,7 +39,8 @@ def everything(result: Answer) -> list[Section]:
 
 
 def verdict(result: Answer) -> Html:
-    label, colour = _STATUS[result.status]
+    guessed = result.status == "answered" and bool(result.guesses)
+    label, colour = ("Rests on a guess", theme.WEAK) if guessed else _STATUS[result.status]
     short = len(result.answer) <= HEADLINE_CHARS
     ratio, walked = result.metadata.expansion_ratio, result.metadata.num_results_after_traversal
     stats = m.stats(
@@ -51,6 +52,7 @@ def verdict(result: Answer) -> Html:
         m.row(m.badge(label, colour), result.route != "out_of_scope" and m.badge(f"Route: {result.route}")),
         m.headline(result.answer) if short else m.callout(m.paragraph(result.answer), colour=colour),
         bool(result.understood) and m.paragraph(m.tag("b", "Read as: "), result.understood),
+        guessed and m.paragraph(m.tag("b", "Guessed: "), "; ".join(result.guesses), "."),
         bool(result.sources) and stats,
     )
 

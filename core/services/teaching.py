@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from core.ask.picks import as_examples
+from core.ask.types import Answer, Choice
 from core.errors import InputError, PlanscopeError
 from core.evaluation.labels import named_ids
 from core.history.conditions import conditions_of
@@ -49,6 +51,13 @@ class Teaching:
             if any(node.workflow_id == workflow_id for node in plans.plan(plan.query, collection, **options).nodes):
                 return Pick(edits, taught)
         return Pick(edits.model_copy(update={"pinned": tuple(dict.fromkeys([*edits.pinned, workflow_id]))}), taught)
+
+    def pick_reading(self, answer: Answer, choice: Choice) -> list[Example]:
+        """Have the collection remember what the question's phrases mean. A guest's pick teaches nothing."""
+        if not self._workspace.visitor.trusted:
+            return []
+        self._learning.teach(answer.provenance.collection, taught := as_examples(choice.picks))
+        return taught
 
     def learn_subtasks(self, entry: FeedbackEntry) -> None:
         if examples := self._subtask_examples(entry):

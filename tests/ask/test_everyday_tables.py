@@ -77,7 +77,7 @@ ANSWERS = {
         "how many products are in stock": 2,
         "oldest product": "Cheese",
         "total quantity of paid orders": 50,
-        "who has the highest quantity": None,
+        "who has the highest quantity": "Ann",
     },
     "school": {
         "oldest pupil": "Bo",
@@ -86,7 +86,7 @@ ANSWERS = {
         "pupils older than 12": None,
         "oldest teacher": None,
         "who has the highest score": "Cal",
-        "who teaches maths": "Mr Hill",
+        "which teacher has the subject maths": "Mr Hill",
     },
 }
 

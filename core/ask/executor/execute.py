@@ -10,6 +10,7 @@ from core.ask.executor.refusal import NoAnswer
 from core.ask.executor.selection import Scope, Selector, routes_between
 from core.ask.query import Condition, Measure, Query, Step
 from core.ask.schema import RowSet
+from core.ask.schema.attributes import number_text
 from core.ask.units import convert
 from core.records.graph import moment_text
 
@@ -37,12 +38,17 @@ def execute(selector: Selector, query: Query) -> Outcome:
 
 
 def _among(selector: Selector, query: Query, outcome: Outcome) -> RowSet | None:
+    """The rows that the first step leads to. One that gives a column's value leads to all rows with that value."""
     if query.among is None:
         return None
     first, start = Outcome(), query.among.entity_type
     _run(selector, Scope(query.among), first)
     outcome.ran(first.sql)
     outcome.notes += first.notes
+    if query.among.measure is None and query.among.attribute != "label" and first.value is not None:
+        values = first.value if isinstance(first.value, list) else [first.value]
+        shared = tuple(value if isinstance(value, str) else number_text(value) for value in values)
+        first.subjects = selector.matching(start, [Condition(attribute=query.among.attribute, values=shared)])
     if start == query.entity_type or first.subjects is None:
         return first.subjects
     return selector.schema.follow(first.subjects, routes_between(selector.schema, start, query.entity_type))

@@ -122,9 +122,9 @@ def _same_as(terms: Terms, attempt: Attempt) -> tuple[list[Term], list[Term]] | 
     if len(own := terms[at + 1 :]) != 2 or own[1].kind != "filter" or not own[1].led_by("as"):
         raise misfit(same)
     shared, named = own
-    if shared.kind not in ("type", "column") or not attempt.is_name(named):
+    if shared.kind not in ("type", "column") or not attempt.is_name(named) or attempt.holds(shared, "date"):
         raise misfit(same)
-    others = [term for term in terms[:at] if term.kind != "distinct"]
+    others = [term for term in terms[:at] if term.kind != "other"]
     return [*others, named.but(negated="non", lead=())], [shared.but(lead=()), named.but(lead=("of",))]
 
 

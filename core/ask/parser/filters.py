@@ -90,7 +90,16 @@ def time_column(anchors: Terms, attempt: Attempt) -> Term:
         times = [n for n, attribute in type.attributes.items() if attribute.kind == "date" or holds_years(attribute)]
         far = 0.5 * (name != types[0]) + (0 if name in (*types, *between) else schema.distance(types[0], name) or 0)
         for time in times:
-            main = needed_words(time) <= {*name_words(name), "date", "year", "time", "timestamp", "created", "start"}
+            main = needed_words(time) <= {
+                *name_words(name),
+                "date",
+                "year",
+                "month",
+                "time",
+                "timestamp",
+                "created",
+                "start",
+            }
             options[f"{name}.{time}"] = far + (
                 0 if main else 2 + ("birth" in name_words(time)) - 0.5 * (len(times) == 1)
             )

@@ -13,6 +13,7 @@ AGGREGATES = ("mean", "median", "stdev", "sum")
 TESTS = ("filter", "limit", "number", "period", "month")
 _CUES = ("describe", "share", "rate", "spread", "count", "much", "when", "who", "where")
 _IDLE = ("which", "list", "compare", "together", "distinct", "all", "both", "unit", "name", "id", "than", *VERBS)
+_PAST = ("sold", "bought", "paid", "spent")
 _COUNTING = ("most", "least", "more", "fewer")
 
 
@@ -58,7 +59,7 @@ def settle(terms: Terms, attempt: Attempt) -> list[Term]:
 
 def _is_event(term: Term, attempt: Attempt) -> bool:
     """“Hires” are the rows that have a hire date, and not those dates."""
-    return attempt.holds(term, "date") and term.plural and term.words == name_words(term.attribute)[:-1] != ()
+    return term.plural and _is_dated_verb(term, attempt)
 
 
 def _settled(term: Term, before: Terms, after: Terms, attempt: Attempt) -> Term | None:
@@ -83,6 +84,7 @@ def _settled(term: Term, before: Terms, after: Terms, attempt: Attempt) -> Term 
         return Term("type", term.text, join.target.name, relation=term, lead=term.lead) if join.by_key else term
     if term.kind == "type" and (
         term.is_participle
+        or term.text.lower() in _PAST
         or (
             not term.plural
             and any(t.led_by(*DO) for t in before[-2:])
@@ -177,6 +179,9 @@ def _asks(terms: Terms) -> str:
             raise misfit(word)
     if first(terms, "share") and (count := first(terms[:1], "count")) and count.text.lower() == "how many":
         raise misfit(*of_kind(terms, "share"))
+    for word, following in pairwise(terms):  # "Share of" is no verb.
+        if word.kind == "both" and word.text.lower() == "share" and following.led_by("of"):
+            raise misfit(word)
     cue = next((kind for kind in _CUES if first(terms, kind)), "")
     return "share" if cue == "rate" else cue
 
@@ -318,6 +323,11 @@ def _amount(tested: Term | None, things: Terms, terms: Terms, asks: str, attempt
     return numbers[0] if numbers else None
 
 
+def _is_dated_verb(term: Term, attempt: Attempt) -> bool:
+    """In "how many did we close", the rows are counted and not their closing dates."""
+    return attempt.holds(term, "date") and term.words == name_words(term.attribute)[:-1] != ()
+
+
 def _head(things: Terms, terms: Terms, amount: Term | None, attempt: Attempt) -> Term | None:
     nouns = [
         term
@@ -326,6 +336,7 @@ def _head(things: Terms, terms: Terms, amount: Term | None, attempt: Attempt) ->
         and term.role != "adverb"
         and not (amount and term.follows in ("after", "before", "minus", "fewer"))
         and not (attempt.holds(term, "date") and term.is_participle and terms[0].kind != "when")
+        and not (terms[0].kind == "count" and _is_dated_verb(term, attempt))
         and not (term.kind in ("points", "axis") and amount and term.follows != "which")
     ]
     if terms[0].kind == "when":

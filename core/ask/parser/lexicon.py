@@ -18,6 +18,7 @@ from core.text import split_identifiers, stem
 MAX_PHRASE = 12
 _ROWS = ("row", "record", "entry", "observation")
 _PEOPLE = ("person", "individual", "anyone", "anybody", "someone")
+_MEASURED = {"mass": "mass", "time": "duration", "area": "area"}
 _TAKINGS = ("revenue", "sale", "turnover", "spend", "spent", "spending", "value")
 
 
@@ -32,6 +33,7 @@ class Lexicon:
         self._add_english()
         for type in schema.types.values():
             self._add_names(type)
+            self._add_units(type)
             self._add_row_words(type)
             self._add_values(type)
         self._add_synonyms(entries("synonyms.txt"), "sure")
@@ -63,7 +65,7 @@ class Lexicon:
                 continue  # "Units" are not the unit price.
             if name == bare:  # "Orders" are told apart by an order id before they are by an order date.
                 dated = bare != typed and name_words(meaning.attribute)[len(name) :] == ("date",)
-                found.append(Sense((meaning,), 1.5 * dated))
+                found.append(Sense((meaning,), 2.5 * dated))
             elif typed not in language() or {*language()[typed]} <= {"link", "recorded"}:
                 inflected = typed[-1].endswith(("ed", "ing")) and stem(typed[-1]) == stem(name[-1])
                 found.append(Sense((meaning,), 0.5, "sure" if inflected else "guess"))
@@ -127,13 +129,26 @@ class Lexicon:
             if words and words != name_words(join.target.name) and not type.domain:
                 self._add_name(words, Meaning("relation", type.name, join.relation))
 
+    def _add_units(self, type: EntityType) -> None:
+        """A column in kilograms may be called by its unit ("how many kilos") or by what that measures ("weight")."""
+        for name, meaning in self.columns(type) if type.is_table else ():
+            attribute, words = type.attributes[name], phrase(name)
+            if attribute.kind != "number" or not (unit := units.of_column(attribute.unit, words)):
+                continue
+            meaning = replace(meaning, words=name_words(name))
+            for spelt, readings in units.spellings().items():
+                if len(spelt) > 1 and readings[0] == unit and phrase(spelt) not in language():
+                    self._add(phrase(spelt), meaning, 2.5)
+            if unit.dimension in _MEASURED:
+                self._add((_MEASURED[unit.dimension],), meaning, 1.5)
+
     def _add_row_words(self, type: EntityType) -> None:
         """Any table has rows. One about people has people, and one with a price and a quantity has takings."""
         rows = Meaning("type", type.name)
         for word in _ROWS if not type.axes else ():
             self._add((word,), rows, 1)
         if any(is_a("personal", name) for name in (type.name, *(n for n in type.attributes if "_id" not in n))):
-            for word in _PEOPLE:
+            for word in (word for word in _PEOPLE if (word,) not in map(name_words, type.attributes)):
                 self._add((word,), rows, 1, "guess")
             for word in ("everyone", "everybody"):
                 self._exact[word,].append(Sense((Meaning("all"), rows), 1, "guess"))

@@ -80,7 +80,7 @@ def _best_of(found: Sequence[Candidate], mentions: tuple[Mention, ...], value_of
             dict.fromkeys(d.text for option in options for d in option.decisions if d.text and d.trust == "sure")
         )
         readings = ", or ".join(option.label for option in options)
-        problem = f"{quoted(words) or 'That'} can be read in more than one way here: {readings}."
+        problem = f"{quoted(words) or 'That'} can be read in more than one way here{readings and ': '}{readings}."
         return Reading(mentions, "ambiguous", problem=problem, unread=words, options=options)
     guesses = tuple(dict.fromkeys(decision.in_words for decision in options[0].decisions)) if options else ()
     return Reading(mentions, "answered", best.query, guesses=guesses, options=options)
@@ -96,7 +96,7 @@ def _options(found: Sequence[Candidate]) -> tuple[Option, ...]:
 
 
 def _refusal(mentions: tuple[Mention, ...], faults: Sequence[Unreadable], lexicon: Lexicon) -> Reading:
-    unknown = [m for m in mentions if not m.is_known or m.corrected]
+    unknown = [m for m in mentions if m.corrected or all(s.trust == "offer" or s.kind == "caption" for s in m.senses)]
     named = [m for m in mentions if m.names_data and m not in unknown]
     ids = [m for m in unknown if re.search(r"\d", m.text) and not m.fault]
     words = tuple(m.text for m in unknown)

@@ -19,13 +19,15 @@ def series_measure(series: Term, terms: Terms, attempt: Attempt) -> tuple[Measur
             gaps |= term.kind == "gaps"
         elif term.kind == "grain" and (variants := type.traits.variant_words.get(term.text.lower())):
             conditions.append(Condition(attribute=type.traits.variant, values=variants))
+        elif term.kind == "filter" and term.column == series.column and term.values != series.values:
+            raise misfit(term)  # One series is not filtered by another.
         elif term.kind not in ("limit", "number", "period"):
             rest.append(term)
         elif term.negated or (term.items and term.role != "between" and not term.periods):
             raise misfit(term)
         elif "time" in type.axes and term.periods and not term.unit:
             periods += term.periods
-        elif "depth" in type.axes and _is_depth(term, units):
+        elif "depth" in type.axes and _is_depth(term, units, attempt):
             own = term.bounds or (Bound(op="=", number=term.number),)
             depths += [b.model_copy(update={"op": _DOWNWARDS.get(term.text.split()[0].lower(), b.op)}) for b in own]
             depth_unit = term.unit or depth_unit
@@ -48,14 +50,16 @@ def series_measure(series: Term, terms: Terms, attempt: Attempt) -> tuple[Measur
     return measure, rest
 
 
-def _is_depth(test: Term, units: set[str]) -> bool:
+def _is_depth(test: Term, units: set[str], attempt: Attempt) -> bool:
     if test.kind == "period":
         return False
     if test.follows == "axis" or test.led_by("at"):
         return True
     if test.unit:
         return convert(1, test.unit, "m") is not None and not any(convert(1, test.unit, unit) for unit in units)
-    return test.role == "between" and test.follows != "series"
+    if test.role == "between" and test.follows in ("series", "points") and not test.led_by("from"):
+        return attempt.decide("the range", {"of values": 0, "of depths": 0}) == "of depths"
+    return test.role == "between"
 
 
 def _in_unit(test: Term, units: set[str]) -> list[Bound]:

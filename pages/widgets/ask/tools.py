@@ -9,7 +9,6 @@ from core.report import markup
 from pages.widgets.ask import view
 from pages.widgets.common import actions, address, draw
 from pages.widgets.common.frame import errors_shown
-from pages.widgets.common.navigation import QUERY_KEYS
 from pages.widgets.common.session import engine
 
 
@@ -21,18 +20,6 @@ def explorer(result: Answer, key: str) -> None:
     if expanded:
         collapse = partial(address.write, "expand", [])
         st.button("Back to the answer's nodes", key=f"{key}_collapse", on_click=collapse, icon=":material/undo:")
-
-
-def suggestions(result: Answer) -> None:
-    """Buttons that ask again with a near name in place of the one that was not found."""
-    if not (result.suggestions and result.unread):
-        return
-    with st.container(horizontal=True):
-        for at, name in enumerate(result.suggestions):
-            again = {QUERY_KEYS["ask"]: result.query.replace(result.unread[0], name, 1)}
-            st.button(
-                f"Ask about {draw.plain(name)}", key=f"ask_near_{at}", on_click=st.session_state.update, args=(again,)
-            )
 
 
 def contents(collection: str) -> None:

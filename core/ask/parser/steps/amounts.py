@@ -1,6 +1,6 @@
 """Which number a question measures, and for which groups."""
 
-from core.ask.parser.english import language
+from core.ask.parser.english import language, name_words
 from core.ask.parser.filters import time_column
 from core.ask.parser.frame import AGGREGATES, Frame
 from core.ask.parser.steps.subject import asked_for, check_number, rows_named
@@ -17,6 +17,8 @@ from core.ask.parser.terms import (
 )
 from core.ask.parser.tokens import phrase
 from core.ask.query import Operand
+from core.ask.units import spellings
+from core.text import fold
 
 
 def group_and_amount(frame: Frame, attempt: Attempt) -> tuple[Term | None, Term, list[Term]]:
@@ -24,7 +26,8 @@ def group_and_amount(frame: Frame, attempt: Attempt) -> tuple[Term | None, Term,
     picks = bool(rank or frame.having) or (head is not None and head.kind in ("grain", "axis"))
     if frame.asks == "when" and amount and rank and rank.role not in ("first", "last"):
         head = head or Term("axis", "when")
-    if rank and not head and not frame.key:
+    in_unit = _asks_in_a_unit(frame)
+    if rank and not head and not frame.key and not in_unit:
         head = _compared(frame, attempt)
     if frame.asks == "spread" and not frame.key and head and head.kind == "column":
         head, group = None, head
@@ -45,7 +48,9 @@ def group_and_amount(frame: Frame, attempt: Attempt) -> tuple[Term | None, Term,
         )
         head, group = (
             (head, None)
-            if whole or (frame.asks == "closed" and not rank and head.follows in ("count", "column"))
+            if whole
+            or (in_unit and amount and head.type == amount.type)
+            or (frame.asks == "closed" and not rank and head.follows in ("count", "column"))
             else (None, head)
         )
     else:
@@ -63,6 +68,8 @@ def group_and_amount(frame: Frame, attempt: Attempt) -> tuple[Term | None, Term,
     if not amount.type:
         raise misfit(amount)
     _check_rank(rank, amount, attempt)
+    if rank and group and rank.text == amount.text and group.type != amount.type and _is_age(amount, attempt):
+        raise misfit(rank)  # The oldest teacher is not the one with the oldest pupil.
     if head:
         check_number(head, attempt)
         if head.kind not in ("type", "points") or (head.follows == "which" and not head.lead):
@@ -85,6 +92,18 @@ def group_and_amount(frame: Frame, attempt: Attempt) -> tuple[Term | None, Term,
     ):
         group = None  # "Average price per product" is the average price.
     return group, amount, rest
+
+
+def _asks_in_a_unit(frame: Frame) -> bool:
+    """“The heaviest parcel, in kg” is a number. "Which parcel is heaviest" is a parcel."""
+    named = frame.head and ((frame.head.follows == "which" and not frame.head.lead) or frame.head.kind != "type")
+    plain = frame.rank and frame.rank.role in ("max", "min") and not (frame.rank.number or frame.rank.skip)
+    said = any(term.led_by("in") and fold(term.text) in spellings() for term in frame.terms)
+    return bool(said and plain and not named and frame.asks in ("", "much"))
+
+
+def _is_age(amount: Term, attempt: Attempt) -> bool:
+    return attempt.holds(amount, "date") or not {"age", "year"}.isdisjoint(name_words(amount.attribute))
 
 
 def _check_rank(rank: Term | None, amount: Term, attempt: Attempt) -> None:

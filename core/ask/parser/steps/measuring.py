@@ -18,6 +18,7 @@ from core.ask.parser.terms import (
     misfit,
     of_kind,
 )
+from core.ask.parser.tokens import phrase
 from core.ask.query import Measure, Step
 from core.ask.units import convert
 
@@ -65,8 +66,10 @@ def _unit(frame: Frame, amount: Term, attempt: Attempt) -> str | None:
     """The unit to convert to. `wait_min` declares none, but is in minutes as it stands."""
     if not (asked := first(frame.terms, "unit")):
         return None
+    if not attempt.is_amount(amount) and not amount.operands:
+        raise misfit(asked)
     undeclared = amount.kind == "column" and not attempt.attribute(amount).unit
-    return None if undeclared and convert(1, amount.attribute.rpartition("_")[2], asked.unit) == 1 else asked.unit
+    return None if undeclared and convert(1, phrase(amount.attribute)[-1], asked.unit) == 1 else asked.unit
 
 
 def _measure(amount: Term, frame: Frame, attempt: Attempt) -> Measure:

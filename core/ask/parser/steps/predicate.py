@@ -29,6 +29,9 @@ def predicate(frame: Frame, rest: Terms, attempt: Attempt) -> list[Term]:
     if cue.kind == "rate" and cue.follows in ("column", "value", "filter"):
         said = frame.terms[frame.terms.index(cue) - 1]
         return _some([term for term in tests if term.text == said.text], cue)
+    if cue.kind == "share" and cue.follows in ("value", "filter") and cue.lead in ((), ("s",)):  # "Leeds's share of"
+        said = frame.terms[frame.terms.index(cue) - 1]
+        return _some([term for term in tests if term.text == said.text], cue)
     later = frame.terms[frame.terms.index(cue) + 1 :]
     if frame.rank and not first(later, "filter"):  # "Which carrier cancels the highest share of its flights"
         return _some([term for term in tests if term.role == "flag" and term.follows in ("type", "column")], cue)
