@@ -21,7 +21,7 @@ price complaint: >
   too much; tired of paying so much; on price; budget; our spend; the cost; the pricing; the price; the bill; hard on my
   finances; bleeds money; costs the earth; deep pockets needed; the price stings; exorbitant
 free: >
-  at no cost; no charge; zero cost; costs nothing; for nothing; pay nothing; without paying; without spending money;
+  at no cost; a plan at no cost; a tier that costs nothing; no charge; zero cost; costs nothing; for nothing; pay nothing; without paying; without spending money;
   without spending a cent; doesnt cost anything; wont cost me a penny; doesnt charge; dont have to pay; dont want to
   pay; not paying for it; refuse to pay; no budget; zero budget; no money; i am broke; im a broke student; penniless; broke; neednt pay;
   complimentary; gratis; freeware; costless; unpaid; on the house; no payment needed; no fee; given away; a giveaway;

@@ -154,14 +154,14 @@ negators: >
 # Before what people tend to avoid (copyleft, closed source, a high price), any verb may follow these: "can't ship GPL".
 denials: >
   (?:do|does|ca|wo|must|should|would|could)nt|cannot|never|(?:not|arent|isnt) (?:allowed|permitted|able|willing|going|looking|prepared) to
-  |(?:do|does|can|will|must|may|rather) not|refuse to|unable to
+  |(?:do|does|can|will|must|may|rather) not|refuse to|unable to|without
 dislikes: >
   allergic to|scared of|afraid of|wary of|(?:stay|keep) (?:clear|away) (?:of|from)|no to|prohibits?|disallows?|rejects?
   |blocks?|dislikes?|hates|(?:tired|sick) of|filter out|drop
 
 # Words that may stand between a negator or a preference and its constraint.
 glue: >
-  a accept afford an any anything are as at available based be being bound by can charge charges cost costing costs
+  a accept afford an any anything are as at available based be being both bound by can charge charges cost costing costs
   covered do does for from give go going has have i in include is it its licence licenced licences license licensed
   licenses like locked made me more must need needs of on one ones only pay paying priced recommend released require
   requires restrictive run running runs should show software something spend spending strictly stuff subject such

@@ -94,7 +94,7 @@ DECLINED = {
     "total permian oil production in 2019": ("ambiguous", "don't add up"),
     "max resistivity in 31/2-7": ("ambiguous", "RDEP"),
     "best olive oil for frying": ("not_understood", "frying"),
-    "recipe for onion soup": ("out_of_scope", "8 wells"),
+    "who won the world cup": ("out_of_scope", "8 wells"),
 }
 
 

@@ -32,6 +32,8 @@ def ids(found):
             "Windsurf doubled its prices, and we need it to work on Linux",
             CHEAPER.replace("Cursor", "Windsurf") + "; on linux",
         ),
+        ("like Cursor without having to pay for it", "like Cursor; free"),
+        ("like Cursor, on Linux. Doesn't have to be free or open source", "like Cursor; on linux"),
         ("Cursor lost two of my files", "like Cursor"),
         ("Cursor rules generator", ""),
         ("goose eggs recipe", ""),

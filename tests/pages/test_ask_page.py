@@ -13,7 +13,7 @@ def test_the_empty_page_says_what_can_be_asked(graphs):
     [
         ("how many curves does 15/9-13 have", "21 curves.", ["Graph", "Sources", "Retrieval", "Metadata", "Timings"]),
         ("is mean GR higher in 31/2-7 or 32/2-1", "next is", ["Comparison", "Series", "Graph", "Sources"]),
-        ("<b>capital</b> of France", "outside this collection", ["Nearest records", "Retrieval", "Metadata"]),
+        ("<b>capital</b> city of Uzbekistan", "outside this collection", ["Nearest records", "Retrieval", "Metadata"]),
     ],
 )
 def test_every_view_draws(graphs, question, said, views):

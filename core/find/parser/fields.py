@@ -43,9 +43,8 @@ def read_licences(request: MarkedRequest, inventory: Inventory) -> None:
     listed = {family for tool in inventory.tools for family, _ in licence_parts(tool.license or "")}
     for found in request.find(rf"([a-z]+){version} {_LICENSED}|{_LICENSED} ?[:=] ?([a-z]+)"):
         name = found[1] or found[3]
-        if name in listed or not (
-            name in IGNORED or name in CUES or re.fullmatch(GLUE, name) or inventory.is_common(name)
-        ):
+        plain = name in IGNORED | CUES or re.fullmatch(GLUE, name) or inventory.is_common(name)
+        if name in listed or not (plain or name.endswith("ed")):  # An "approved licence" names none.
             mark(found, name)
 
 
@@ -67,6 +66,10 @@ def read_platforms(request: MarkedRequest, inventory: Inventory) -> None:
         own = one_of([name])
         for found in request.find(rf"(?:(?<=on )|(?<=or )|(?<=and )|(?<=not )){own}|{own} (?:app|support)"):
             request.mark(found.span(), Condition(field="platforms", values=(name,)))
+    for name in sorted(known.keys() & inventory.platforms):  # In a list of platforms: "on Linux and Android".
+        for found in request.find(rf"(?:and|or) ({one_of([name])})"):
+            if any(mark.end + 1 == found.start() and mark.condition.field == "platforms" for mark in request.marks):
+                request.mark(found.span(1), Condition(field="platforms", values=(name,)))
     for found in request.find(r"(?:platforms?|os) ?[:=] ?(\w+)"):
         request.mark(found.span(), Condition(field="platforms", values=(found[1],)))
 

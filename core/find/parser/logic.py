@@ -51,6 +51,7 @@ def terms_of(request: MarkedRequest, inventory: Inventory) -> list[Term]:
     gaps = [request.text[start : mark.start] for start, mark in zip(starts, marks, strict=False)]
     joints = [found[1].strip(", ") or found[1] if (found := _JOINT.fullmatch(gap)) else None for gap in gaps]
     terms: list[Term] = []
+    waived = False  # Whether the last mark doesn't matter. The rest of its list then doesn't either.
     for at, (mark, before) in enumerate(zip(marks, gaps, strict=True)):
         after = {name: said.match(request.text, mark.end) for name, said in _AFTER.items()}
         indifferent, negator, preferred = (said.search(before) for said in (_INDIFFERENT, _NEGATED, _PREFERRED))
@@ -60,11 +61,12 @@ def terms_of(request: MarkedRequest, inventory: Inventory) -> list[Term]:
         for found in filter(None, after.values()):
             request.take(*found.span())
         unwelcome = is_often_avoided(mark.condition)
-        if indifferent or after["indifferent"] or (after["allows"] and unwelcome and not negator):
+        joint, waived = None if waived else joints[at], bool(indifferent or (waived and joints[at] in ("or", "nor")))
+        if waived or after["indifferent"] or (after["allows"] and unwelcome and not negator):
             continue
         if after["refuses"] and mark.condition.field == "cost" and mark.condition.low is None:  # "$25 is too much"
             mark = replace(mark, condition=Condition(field="cost", low=mark.condition.high), label="")
-        term = Term(mark, joints[at] if terms else None, bool(negator or after["refuses"] or mark.negated), mark.hard)
+        term = Term(mark, joint if terms else None, bool(negator or after["refuses"] or mark.negated), mark.hard)
         term.hard &= not (preferred or after["prefers"])
         if term.negated and mark.relative and mark.relative.way == "dearer":  # "no more than X"
             same = mark.relative.model_copy(update={"way": "same"})

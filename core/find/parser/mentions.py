@@ -259,7 +259,7 @@ class MentionReader:
                 # X is neither a tool for X nor another than X.
                 if span.named and (wants_another or self._is_context(span) or self._is_denied(span)):
                     found.excluded.append(span.named)
-                elif span.named and request.has_capital(span.named.typed):
+                elif span.named and (request.has_capital(span.named.typed) or not (span.common or described)):
                     name = span.named.name
                     why = f"{name} is a tool of the catalogue, but its name was only searched for as a word"
                     request.cannot_apply((span.start, span.end), why, [f"like {name}", f"not {name}"])
