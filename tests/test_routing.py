@@ -83,7 +83,7 @@ def test_a_workflows_own_title_is_planned_though_the_graph_knows_its_words(engin
 
 def test_the_route_names_the_collections_that_it_did_not_try(samples, monkeypatch):
     monkeypatch.setattr("core.services.router.MAX_COLLECTIONS", 2)
-    assert samples.route("Forecast our sales").reason.endswith("to use another, name it: workflows.")
+    assert samples.route("Forecast our sales").reason.endswith("to use another, name it: tools.")
 
 
 def test_with_no_collection_the_error_says_what_to_do(engine):

@@ -18,7 +18,7 @@ from core.plan.local.suppliers import Suppliers
 # Requests of several parts are few among the training suites, so the suites that have them count for more.
 SUITE_WEIGHTS = {"functions": 3.0, "docforge": 3.0, "labkit": 3.0, "geodata": 1.5, "agency": 1.5}
 STATE_WEIGHTS = {"bare": 0.8, "tiny": 0.5}
-REFUSAL_WEIGHT = 1.5
+REFUSAL_WEIGHT = 1.6
 RUNNERS_UP = (1.0, 0.3, 0.2, 0.2)  # In each round the best few workflows are learned from, the best one most.
 # In a ranking these carried over badly from one catalogue to another. Selection still sees them.
 NOT_IN_MATCH = ("topic_word", "title_found", "description_found", "other_object", "same_source", "reversed")

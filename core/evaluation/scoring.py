@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from core.find.types import Found
     from core.plan.types import Plan
 
+DIRECT_STEP = 3
 REASONER_STAGES = ("judge", "decompose")
 WEAK_RANKING = 0.5
 
@@ -96,6 +97,8 @@ def score(label: Label, result: Result) -> Scored:
 
 def _model_calls(plan: "Plan") -> int:
     """What the run needs of its reasoner with nothing cached. A question that it repeats is put only once."""
+    if any(decision.step == DIRECT_STEP and decision.passed for decision in plan.decisions):
+        return 1  # Only the local reasoner, which costs nothing, goes on to split such a task.
     asked = [span for span in plan.trace if span.name.startswith(REASONER_STAGES)]
     return len({(span.name, repr(span.inputs)) for span in asked if span.inputs.get("subtasks") != [plan.query]})
 

@@ -31,10 +31,10 @@ class Search:
 
     @cached_property
     def meanings(self) -> Meanings:
-        searcher = self.context.searcher
+        searcher, memo = self.context.searcher, self.inventory.memo
 
-        def classifier() -> WishClassifier:
-            return self.inventory.memo.one("wishes", None, lambda: WishClassifier(examples(), searcher.embed_words))[0]
+        def classifier() -> WishClassifier:  # With `self` in it, a cycle would keep the request's snapshot open.
+            return memo.one("wishes", None, lambda: WishClassifier(examples(), searcher.embed_words))[0]
 
         scores, taught = Scores(**self.weights["wishes"]), taught_phrases(searcher)
         return Meanings(searcher.embed, classifier, scores, self.cosines, taught, self.options.read_as)

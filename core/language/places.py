@@ -13,6 +13,7 @@ FILE = Path(__file__).with_name("places.json")
 MAX_WORDS = 4
 _WORD = re.compile(r"\w+")
 _WITHIN = frozenset(["in", "near", "around", "outside"])
+_ADDRESSING = frozenset(["email", "tell", "ask", "call", "text", "message", "send", "remind", "invite", "thank", "pay"])
 _TOWARDS = _WITHIN | {"to", "from", "for", "at", "visit", "visiting"}
 
 
@@ -50,7 +51,8 @@ class _Gazetteer:
         """The smaller a place, the likelier that its name is a person's or a plain word, so the more signs it needs."""
         size, everyday = self.entries[key][2], key in self.everyday_words
         if size in ("regions", "cities"):
-            return not everyday or (capitalised and bool(before)) or before in _WITHIN
+            is_object = before in _ADDRESSING and size == "cities"  # "Email Charlotte"
+            return not is_object and (not everyday or (capitalised and bool(before)) or before in _WITHIN)
         if size == "towns":
             return before in _TOWARDS and (capitalised or not everyday)
         return before in _WITHIN and capitalised

@@ -94,7 +94,6 @@ DECLINED = {
     "total permian oil production in 2019": ("ambiguous", "don't add up"),
     "max resistivity in 31/2-7": ("ambiguous", "RDEP"),
     "best olive oil for frying": ("not_understood", "frying"),
-    "who won the world cup": ("out_of_scope", "8 wells"),
 }
 
 

@@ -149,7 +149,7 @@ PAST_A_LIMIT = {
     "large.zip": (lambda _: declaring(zipped({"a": "x"}), 2**31), "unpacks to more than the limit of 1,024 MB"),
     "large.xlsx": (lambda _: declaring(workbook(A=[[1]]), 2**29), "unpacks to more than the limit of 256 MB"),
     "lying.zip": (lambda _: bomb(), "damaged"),
-    "lying.xlsx": (lambda _: bomb(), "can't be read as an Excel workbook"),
+    "lying.xlsx": (lambda _: bomb(), "can't be read as a workbook"),
     "bzip2.zip": (lambda _: zipped({"a.json": "[]"}, zipfile.ZIP_BZIP2), "unusual method"),
     "many.zip": (lambda _: zipped({"a": ""}) * 50_001, "50,000 files"),
     "cells.csv": (lambda _: "a,b\n" * 10_000_001, "20,000,000 cells"),

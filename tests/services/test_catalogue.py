@@ -7,6 +7,7 @@ import pytest
 
 from core.errors import InputError
 from core.records.workflow import Workflow
+from core.services.catalogue import Catalogue
 from core.services.editing import edited, free_form_yaml, step_rows
 from tests.fakes import WordEmbedder
 from tests.readers.files import flow, stored, upload, zipped
@@ -47,11 +48,11 @@ def test_a_preview_tells_what_an_import_does_and_stores_nothing(engine, write):
 def test_unchanged_files_are_not_parsed_again_until_anything_changes(engine, write):
     path = write("a.json", [flow("a"), flow("b")])
     engine.import_files(path)
-    with patch.object(engine.catalogue, "read", wraps=engine.catalogue.read) as read:
+    with patch.object(Catalogue, "read", autospec=True, side_effect=Catalogue.read) as read:
         again = engine.import_files(path)
         assert (again.added, again.unchanged, again.stored, read.call_count) == (0, 2, True, 0)
         engine.catalogue.save_workflow("workflows", flow("a", year=2025))
-        assert engine.import_files(path).replaced == 1
+        assert (engine.import_files(path).unchanged, read.call_count) == (2, 1)  # The edit stays.
         assert engine.import_files(write("a.json", [flow("a"), flow("c")])).added == 1
         engine.catalogue.delete("workflows")
         assert engine.import_files(path).added == 2

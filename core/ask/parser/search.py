@@ -52,7 +52,7 @@ def candidates(mentions: Sequence[Mention], schema: Schema, picks: Picks) -> tup
                     more -= 0 if picked == option else min(open.options.values())
                     pending.append((decided | {topic: str(option)}, so_far + more, (*decisions, decision)))
             except Unreadable as fault:
-                faults.append(fault)
+                faults.append(fault.with_traceback(None))  # Its frames would keep the request's snapshot open.
             else:
                 describes = any(term.kind == "describe" for term in terms)
                 found.append(Candidate(query, so_far + attempt.cost, decisions, describes))

@@ -8,7 +8,7 @@ import numpy as np
 from core.language.lists import listed
 from core.plan.local.candidates import compare, retrieve
 from core.plan.local.exclusions import ruled_out, without
-from core.plan.local.goals import goal_steps
+from core.plan.local.goals import with_steps
 from core.plan.local.matching import Comparison, Match
 from core.plan.local.models import Models
 from core.plan.local.needs import Need, Needs
@@ -51,7 +51,7 @@ def analyse(task: str, searcher: Searcher, models: Models, implied_steps: bool) 
     out = {} if settled and taught[0].example is examples.get(task) else ruled_out(request, profiles)
     picks = without(selector.match, picks, out, bool(request.excluded))
     if not settled:
-        picks += goal_steps(selector.match, picks, models.goal, models.member, out)
+        picks = with_steps(selector.match, picks, models.goal, models.member, out)
     picks = [pick for pick in picks if implied_steps or not pick.implied]
     if request.excluded and not found.phrases[0].words and not settled:  # It only says what not to do.
         picks, belief = [], belief * 0

@@ -117,13 +117,14 @@ def compare(
     labels, holds = membership(vocabulary, [p.labels for p in profiles]), membership(words, own_words).T
     vectors, workflows = np.stack(searcher.embed([p.searched for p in phrases])), floats([p.vector for p in profiles])
     adapted, descriptions, titles = adapter.requests(vectors), adapter.workflows(workflows), adapter.workflows(titles)
+    cosine, title_cosine = adapted @ descriptions.T, adapted @ titles.T
     if tied := [same_place(p.scope, whole) for p in profiles if whole.places]:
-        placeless = _projected_out(vectors, searcher.embed_words(sorted(place.name for place in whole.places)))
-        cosine, title_cosine = (
-            np.where(tied, adapter.requests(placeless) @ own.T, adapted @ own.T) for own in (descriptions, titles)
-        )
-    else:
-        cosine, title_cosine = adapted @ descriptions.T, adapted @ titles.T
+        # A place neither helps the workflows that share it, nor hinders those that have none.
+        places = searcher.embed_words(sorted(place.name for place in whole.places))
+        placeless = adapter.requests(_projected_out(vectors, places))
+        less, title_less = placeless @ descriptions.T, placeless @ titles.T
+        cosine = np.where(tied, less, np.maximum(less, cosine))
+        title_cosine = np.where(tied, title_less, np.maximum(title_less, title_cosine))
     return Candidates(
         cosines=cosines,
         phrases=phrases,

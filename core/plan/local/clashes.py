@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.plan.local.arrays import Array, best_match, floats
+from core.plan.local.arrays import Array, best_match, floats, row_max
 from core.plan.local.candidates import Candidates
 from core.plan.local.english import OPPOSITES
 from core.plan.local.phrases import Phrase
@@ -24,6 +24,18 @@ def place_clashes(found: Candidates, title_missing: Array) -> Clashes:
         if (reason := place_or_year_clash(profile.scope, asked))
     }
     return _stand_ins(found, clashes, title_missing) | clashes
+
+
+def place_alone(found: Candidates, named: Array) -> Clashes:
+    """A shared place is no match: the rest of the phrase must be near, and not name a workflow for any place.
+
+    `named` is 1 where a phrase's verb and object are both in a title.
+    """
+    placed = floats([bool(p.scope.places) for p in found.profiles])
+    shared = placed * floats([[bool(asked.places)] for asked in found.scopes])
+    outdone = row_max(named * (1 - placed) * found.cosine)[:, None] * (1 - named) > np.maximum(found.cosine, 0)
+    cells = np.argwhere(shared * (outdone | (found.cosine < found.cosines.unrelated_texts))).tolist()
+    return dict.fromkeys(map(tuple, cells), "It shares only a place with the request.")
 
 
 def job_clashes(found: Candidates) -> Clashes:
@@ -86,4 +98,4 @@ def _stand_ins(found: Candidates, clashes: Clashes, title_missing: Array) -> Cla
     nearest_twin = best_match(cosine * elsewhere, floats(found.between >= limits.twin))
     as_near = nearest_twin >= np.maximum(cosine - limits.as_near, limits.unrelated_texts)
     cells = np.argwhere(as_near * (1 - placed) * (title_missing[0] > UNNAMED)).tolist()
-    return {(row, at): "It is like the workflows for other places, and is not for this one." for row, at in cells}
+    return dict.fromkeys(map(tuple, cells), "It is like the workflows for other places, and is not for this one.")

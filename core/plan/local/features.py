@@ -56,6 +56,7 @@ def _request_words(found: Candidates) -> Features:
     return {
         "explained": mean_over(found.explained.T, weights).T,
         "in_examples": mean_over((in_examples * (1 - found.explained)).T, weights).T,
+        "verb_in_examples": in_examples[found.first_word],
         "verb_explained": found.explained[found.first_word],
         "word_pairs": np.log1p(floats([[len(own & p.pairs) for p in found.profiles] for own in pairs])),
         **_swapped_words(found),
@@ -70,8 +71,9 @@ def _verb_and_object(found: Candidates) -> Features:
     for number, phrase in enumerate(found.phrases):
         words = [row[word] for word in found.as_clause(phrase).words if word in row]
         if words and is_verb(found.words[words[0]]):
-            verb[number] = in_title[words[0]] * found.word_weight[words[0]]
-            both[number] = in_title[words[0]] * in_title[words[1:2]].sum(axis=0)
+            same = floats([found.words[words[0]] in p.title for p in found.profiles])  # Not "get followed artists".
+            verb[number] = same * found.word_weight[words[0]]
+            both[number] = same * in_title[words[1:2]].sum(axis=0)
     return {"verb_in_title": verb, "order_in_title": both}
 
 
@@ -129,5 +131,6 @@ def _mood(found: Candidates) -> Features:
         "state_read": state * reads,
         "state_changed": state * changes,
         "order_read": order * reads,
+        "order_read_only": order * reads * floats([p.is_call for p in found.profiles]),
         "order_unmet": order * (1 - found.explained[found.first_word]),
     }

@@ -10,7 +10,7 @@ from core.plan.local.english import CUES, content_words, is_verb
 from core.plan.local.matching import Match
 from core.plan.local.models import Linear, logistic, weigh
 from core.plan.local.scope import same_place
-from core.plan.local.selection import LIKELY, Pick
+from core.plan.local.selection import LIKELY, SURE, Pick
 from core.text import stem
 
 MAX_STEPS = 6
@@ -48,6 +48,8 @@ def leading_family(match: Match, picks: Sequence[Pick]) -> Family | None:
     cosine, own = found.cosine[0], [found.profiles[column] for column in columns]
     top, picked = columns[int(share[columns].argmax())], np.zeros_like(share)
     picked[[pick.workflow for pick in picks]] = [pick.probability for pick in picks]
+    if found.profiles[top].scope.places and picked[top] >= SURE:  # It is made for this very request.
+        return None
     feeds = floats([[a is not b and bool(set(a.outputs) & set(b.inputs)) for b in own] for a in own])
     links, third = np.maximum(feeds, feeds.T), np.sort(cosine[columns])[-3]
     signs = {
@@ -64,6 +66,7 @@ def leading_family(match: Match, picks: Sequence[Pick]) -> Family | None:
         "step_ordered": alone["order_in_title"][0, columns].max(),
         "step_verb": alone["verb_in_title"][0, columns].max(),
         "whole_job": bool(CUES["whole_job"].search(found.phrases[0].text)),
+        "background": any(phrase.kind == "clause" and not phrase.asks for phrase in found.phrases),
         "order": is_verb(opening),
         "words": np.log1p(len(found.words)),
         "top_example": alone["nearest_example"][0, top],
@@ -81,11 +84,16 @@ def leading_family(match: Match, picks: Sequence[Pick]) -> Family | None:
     return Family(columns, {k: floats([v]) for k, v in signs.items()}, {k: floats(v) for k, v in members.items()})
 
 
-def goal_steps(match: Match, picks: Sequence[Pick], goal: Linear, member: Linear, out: Collection[str]) -> list[Pick]:
-    """The steps to add to the picks, if the request is a goal. `out` are the ids of workflows that it rules out."""
+def with_steps(match: Match, picks: Sequence[Pick], goal: Linear, member: Linear, out: Collection[str]) -> list[Pick]:
+    """The picks and, if the request is a goal, its steps. `out` are the ids of workflows that it rules out.
+
+    A pick that is less likely than the goal was a guess at one of its steps, and gives way to them.
+    """
     if (family := leading_family(match, picks)) is None:
-        return []
-    chance = logistic(weigh(goal, family.signs)) * logistic(weigh(member, family.members))
+        return list(picks)
+    is_goal, asked = logistic(weigh(goal, family.signs)), picks
+    chance = is_goal * logistic(weigh(member, family.members))
+    picks = [pick for pick in picks if pick.probability >= min(is_goal[0], SURE) or pick.workflow in family.columns]
     chosen = {pick.workflow for pick in picks} | {at for at, own in enumerate(match.found.profiles) if own.id in out}
     why = f"A step towards the goal “{match.found.phrases[0].text}”."
     twins, steps = _twins(match, family.columns), list[Pick]()
@@ -96,7 +104,8 @@ def goal_steps(match: Match, picks: Sequence[Pick], goal: Linear, member: Linear
         if chance[at] >= LIKELY and column not in chosen and not elsewhere and not twins[at, taken].any():
             steps.append(Pick(column, 0, float(chance[at]), why))
             taken.append(at)
-    return steps[: max(MAX_STEPS - len(picks), 0)] if len(steps) + len(picks) > 1 else []
+    steps = steps[: max(MAX_STEPS - len(picks), 0)]
+    return [*picks, *steps] if steps and len(steps) + len(picks) > 1 else list(asked)
 
 
 def _twins(match: Match, columns: list[int]) -> Array:

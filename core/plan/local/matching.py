@@ -7,11 +7,13 @@ from numpy.typing import NDArray
 
 from core.plan.local.arrays import Array, Features, floats
 from core.plan.local.candidates import Candidates
-from core.plan.local.clashes import Clashes, as_table, job_clashes, place_clashes, state_clashes
+from core.plan.local.clashes import Clashes, as_table, job_clashes, place_alone, place_clashes, state_clashes
 from core.plan.local.features import match_features
 from core.plan.local.models import Linear, weigh
 
 OUT_OF_THE_RUNNING = 20.0  # In log-odds.
+# Beyond their fitted weights, as the training suites have few such rivals and these have most of a request's words.
+PENALTIES = {"other_job": -4.0, "other_product": -1.5}
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,8 @@ class Comparison:
     @classmethod
     def of(cls, found: Candidates) -> "Comparison":
         features, jobs, states = match_features(found), job_clashes(found), state_clashes(found)
-        clashes = place_clashes(found, features["title_missing"]) | jobs | states
+        places = place_alone(found, features["order_in_title"]) | place_clashes(found, features["title_missing"])
+        clashes = places | jobs | states
         # A workflow for another place keeps its share of a phrase, so that no unrelated one inherits it.
         features |= {"other_job": as_table(jobs, found)}
         return cls(found, features, clashes, as_table(clashes, found), as_table(states, found))
@@ -48,7 +51,7 @@ class Match:
 
     @classmethod
     def of(cls, comparison: Comparison, weights: Linear) -> "Match":
-        score = weigh(weights, comparison.features)
+        score = weigh(weights, comparison.features) + weigh(PENALTIES, comparison.features)
         leader = np.where(_equivalent(comparison), score.max(axis=0).round(4), -np.inf).argmax(axis=1)
         score = floats(score - OUT_OF_THE_RUNNING * np.maximum(leader != np.arange(len(leader)), comparison.unasked))
         log_share = score - np.logaddexp.reduce(score, axis=1, keepdims=True)

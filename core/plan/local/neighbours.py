@@ -60,7 +60,7 @@ class Neighbours:
         labels, cosine = membership(ids, [item.records for item in items]).T, vectors @ near.T
         asked, plain = adapter.requests(vectors), adapter.requests(vectors) @ descriptions.T
         refusals = floats([item.refusal for item in items])[:, None]
-        prototypes, counts = _prototypes(ids, descriptions, examples, adapter)
+        prototypes, counts, spread = _prototypes(ids, descriptions, examples, adapter)
         votes = _votes(asked, descriptions, adapter.requests(near), np.hstack([labels, refusals]))
         closest, closest_refusal = best_match(cosine, labels), best_match(cosine, refusals)
         features = {
@@ -70,6 +70,7 @@ class Neighbours:
             "nearest_example": np.maximum(closest - 0.3, 0),
             "example_behind": np.maximum(row_max(cosine)[:, None] - np.maximum(closest, np.maximum(plain, 0.3)), 0),
             "nearest_refusal": np.maximum(closest_refusal - 0.3, 0),
+            "example_spread": spread,
             "examples": np.log1p(np.minimum(counts, MAX_EXAMPLE_WEIGHT)),
         }
         return cls(
@@ -79,17 +80,22 @@ class Neighbours:
 
 def _prototypes(
     ids: Sequence[str], descriptions: Vectors, examples: Examples, adapter: Adapter
-) -> tuple[Vectors, Array]:
-    """For each workflow, the mean direction of its description and its examples; and how many examples it has."""
+) -> tuple[Vectors, Array, Array]:
+    """For each workflow: the mean direction of its description and examples, their number, and how far apart they lie.
+
+    Examples that lie far apart, as "call Ann" and "ring the bank" do, show that an unknown word is no objection.
+    """
     sums, counts = np.zeros_like(descriptions), np.zeros(len(ids), np.float32)
     for column, id in enumerate(ids if examples.items else ()):
         if rows := list(examples.rows_of(id)):
             shares = floats([1 / len(examples.items[row].records) for row in rows])
             sums[column], counts[column] = shares @ examples.vectors[rows] / shares.sum(), shares.sum()
     if not counts.any():
-        return descriptions, counts
-    means = adapter.requests(sums) * np.linalg.norm(sums, axis=1, keepdims=True)
-    return unit(DESCRIPTION_WEIGHT * descriptions + np.minimum(counts, MAX_EXAMPLE_WEIGHT)[:, None] * means), counts
+        return descriptions, counts, counts
+    length = np.linalg.norm(sums, axis=1)
+    means = adapter.requests(sums) * (length * np.minimum(counts, MAX_EXAMPLE_WEIGHT))[:, None]
+    spread = np.minimum((1 - length**2) * counts / np.maximum(counts - 1, 1), 1) * (counts >= 2)
+    return unit(DESCRIPTION_WEIGHT * descriptions + means), counts, floats(spread)
 
 
 def _votes(asked: Vectors, descriptions: Vectors, near: Vectors, labels: Array) -> Array:

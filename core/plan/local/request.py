@@ -22,7 +22,8 @@ _EXCLUSION = re.compile(
     re.I | re.M,
 )
 _DONE = re.compile(
-    rf"{_CLAUSE_START}(?P<what>(?:(?:the |my |our )?\w+ and (?=(?:\w+ ){{1,2}}are\b))?(?=(?:(?! and | but )[^.,;!?\n])*?"
+    rf"{_CLAUSE_START}(?P<what>(?:(?:the |my |our )?\w+ and (?=(?:\w+ ){{1,2}}are\b))?"
+    r"(?=(?:(?! and | but )[^.,;!?\n])*?"
     r"\b(?:already|(?:is|are) (?:all )?(?:done|sorted|taken care of)))"
     rf"{_TO_CLAUSE_END})",
     re.I | re.M,

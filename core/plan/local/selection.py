@@ -16,6 +16,7 @@ from core.plan.local.scope import Scope, same_place
 LIKELY = 0.4  # The default minimum match.
 SURE = 0.7
 CLASH = 0.05  # What is left of a probability where the place, the product or the action is another.
+AT_HOME = 3.0  # On the odds of a workflow for the user's own place, beside a pick of its family.
 CROWD = slice(3, 10)  # The hits that show how near any workflow comes to a text.
 # A workflow is picked for the narrowest asking phrase that it matches and that no other has taken. In log-odds.
 BREADTH = {"whole": 1.5, "sentence": 1.0, "clause": 0.0, "item": 0.5, "head": 0.5, "modifier": 1.0}
@@ -67,6 +68,9 @@ class Selector:
         # "I live in Leeds" calls for the workflow for Leeds, as "a ticket to Leeds" does not.
         homes = [Scope.of(p.searched) for p in phrases if p.kind == "clause" and not p.asks]
         self._at_home = floats([any(same_place(p.scope, home) for home in homes) for p in found.profiles])
+        families = membership(sorted({p.family for p in found.profiles} - {""}), [[p.family] for p in found.profiles])
+        self._same_family = families.T @ families
+        self._changes = floats([p.is_call and not p.only_reads for p in found.profiles])
         self._flow, self._everyone = Flow(found), np.arange(len(found.profiles))
         self._of_request, by_phrase = self._request_features(), self._phrase_features()
         self._names = list(by_phrase)
@@ -86,7 +90,9 @@ class Selector:
         while True:
             features, phrases = self.features(picks)
             clashing = self.match.comparison.clashing[phrases, self._everyone]
-            yield (round := Round(features, phrases, judge(features) * free * (1 - (1 - CLASH) * clashing)))
+            chance, odds = judge(features), AT_HOME ** features["home_place"]
+            chance = chance * odds / (chance * odds + 1 - chance)
+            yield (round := Round(features, phrases, chance * free * (1 - (1 - CLASH) * clashing)))
             if round.best.probability < least or len(picks) == MAX_PHRASES:
                 return
             picks.append(round.best)
@@ -119,8 +125,9 @@ class Selector:
             "open_clause_share": (open_clauses / np.maximum(left, 1e-6)) @ rest,
             "twin": twin,
             "twin_taken": twin * taken[phrases],
-            "new_place": self._of_request["placed"] * (new_place := 1 - row_max(self._same_place(chosen))),
-            "home_place": self._at_home * new_place * twin,
+            "new_place": self._of_request["placed"] * (1 - row_max(self._same_place(chosen))),
+            "home_place": self._at_home * (not self._at_home[chosen].any()) * row_max(self._same_family[:, chosen]),
+            "first_change": self._changes * (not self._changes[chosen].any()) * bool(picks) * features["order"],
             "with_chosen_in_example": best_match(together[None], labels)[0],
         }, phrases
 
@@ -172,7 +179,7 @@ class Selector:
             "verb_alone": floats(alone["verb_explained"] * foreign_object * alone["title_missing"]),
             "score": match.score,
             "share": match.share,
-            "open_share": (able := match.share * (1 - alone["other_job"])) / (able.sum(axis=1, keepdims=True) + 0.01),
+            "other_job_near": row_max(alone["other_job"] * found.cosine)[:, None],
             "log_share": np.maximum(match.log_share, -8),
             "score_lead": np.clip(lead_over_others(match.score, match.score.min() - 6), -4, 6),
             "crowd": crowd,

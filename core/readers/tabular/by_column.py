@@ -87,7 +87,7 @@ def _long_sheet(source: Source, known: list[str]) -> Sheet:
     if start >= stop or not grid.rows:
         raise _Irregular
     (table,) = tables_in([grid], source, known)
-    check_cells(source, skipped * len(table.typed))
+    check_cells(source, data.count(b"\n") * len(table.typed))
     middle, lines = _middle(memoryview(data)[start:stop], table, quoted=data.find(b'"', start, stop) >= 0)
     ends = _sheet(table)
     split = int(np.searchsorted(ends.lines, above, "right"))
