@@ -1,9 +1,11 @@
+import shutil
 from urllib.parse import parse_qs
 
 import pytest
 
 from core.history.runs import Selection
 from tests.app_runner import button, html_of, opened
+from tests.ask.test_choices import HOUSES
 from tests.evaluation.data import LABELS, json_lines
 
 HOSTILE = "<img src=x> ![a](http://a/b.png) file my taxes"
@@ -124,14 +126,38 @@ def test_a_verdict_is_shown_only_under_the_result_that_it_was_given_on(stocked):
         assert "Marked right" in html_of(app.slider("epsilon").set_value(0.11).run())
 
 
+def run_again(engine, result):
+    """What History shows of the result, and the run that its link stores."""
+    run_id = engine.history.runs.add(result)
+    with opened("history", engine, run=str(run_id)) as app:
+        shown, address = html_of(app), parse_qs(app.get("page_link")[0].proto.query_string)
+    with opened(result.pipeline, engine, **address):
+        return shown, engine.history.runs.open(run_id + 1)
+
+
 def test_run_it_again_keeps_every_option_and_stores_a_run(stocked):
     options = {"tau": 0.7, "fusion": "rrf", "edits": {"banned": ["trip"]}, "filters": {"tags": ["a", "b"]}}
-    first = stocked.history.runs.open(stocked.history.runs.add(stocked.plan("File my taxes", **options)))
-    with opened("history", stocked, run=str(first.run_id)) as app:
-        assert "banned: trip" in html_of(app)
-        address = parse_qs(app.get("page_link")[0].proto.query_string)
-    with opened("plan", stocked, **address):
-        assert stocked.history.runs.open(first.run_id + 1).options == first.options
+    first = stocked.plan("File my taxes", implied_steps=False, budget=5000, **options)
+    shown, again = run_again(stocked, first)
+    assert "banned: trip" in shown
+    assert again.options == first.options
+
+
+def test_run_it_again_keeps_how_a_request_for_tools_was_read(make_engine, tools_home, home):
+    engine = make_engine(home=shutil.copytree(tools_home, home))
+    options = {"edits": [{"text": "on Linux"}], "read_as": {"snazzy": "free"}, "on_topic": True, "require": ["free"]}
+    first = engine.find("snazzy editor", **options)
+    assert run_again(engine, first)[1].options == first.options
+    first = engine.find("editor under $20", drop=[engine.find("editor under $20").intent.constraints[0].label])
+    assert run_again(engine, first)[1].intent.chips == first.intent.chips
+
+
+def test_run_it_again_keeps_a_picked_reading(engine, tmp_path):
+    (tmp_path / "houses.csv").write_text(HOUSES["houses.csv"])
+    engine.import_files(tmp_path / "houses.csv", collection="graph")
+    first = engine.ask("average price", picks=engine.ask("average price").choice(2).picks, entity_types=["house"])
+    again = run_again(engine, first)[1]
+    assert (again.options, again.value, again.status) == (first.options, first.value, "answered")
 
 
 def test_apply_best_asks_before_it_replaces_a_preset(stocked):

@@ -24,6 +24,11 @@ def picks(question: str, collection: str) -> dict[str, str]:
     return {phrase: means for phrase, _, means in pairs}
 
 
+def parameters(result: Answer) -> dict[str, list[str]]:
+    """For a link that reads the question in the same way."""
+    return {_PARAMETER: list(map(_BETWEEN.join, result.options.picks))}
+
+
 def show(result: Answer) -> None:
     with st.container():
         _learned_row(result)

@@ -26,6 +26,9 @@ class Changes(Frozen):
     def of(cls, found: Found) -> "Changes":
         return cls(**found.options.model_dump(include=set(cls.model_fields)))
 
+    def in_address(self) -> list[str]:
+        return [] if self == Changes() else [self.model_dump_json(exclude_defaults=True)]
+
 
 def read(request: str, collection: str) -> Changes:
     try:
@@ -40,7 +43,13 @@ def read(request: str, collection: str) -> Changes:
 def save(found: Found, **fields: Any) -> None:
     changes = Changes.of(found).model_copy(update=fields)
     engine().tools.options(**dict(changes))  # It refuses more changes than a request may have.
-    address.write(_PARAMETER, [] if changes == Changes() else [changes.model_dump_json(exclude_defaults=True)])
+    address.write(_PARAMETER, changes.in_address())
+
+
+def parameters(found: Found) -> dict[str, list[str]]:
+    """For a link that reads the request in the same way. The page has no `drop`, so edits remove those chips."""
+    edits = (*(Edit(label=label) for label in found.options.drop), *found.options.edits)
+    return {_PARAMETER: Changes.of(found).model_copy(update={"edits": edits}).in_address()}
 
 
 def clear() -> None:
