@@ -32,8 +32,10 @@ class ModelReasoner:
 
     def read(self, question: str, mentions: tuple[Mention, ...]) -> Reading:
         local = self._local.read(question, mentions)
-        if self._context.local_from is not None and local.status == "answered" and not local.guesses:
-            self._context.stay_local()
+        sure = self._context.local_from is not None and local.status == "answered" and not local.guesses
+        if sure or local.picked:
+            if local.status != "described":  # The model still writes an open answer.
+                self._context.stay_local()
             return local
         try:
             reading = _read(question, mentions, self._lexicon, self._model)

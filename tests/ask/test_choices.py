@@ -4,6 +4,7 @@ import pytest
 
 from core.errors import InputError
 from tests.app_runner import html_of, opened
+from tests.fakes import WordEmbedder
 
 HOUSES = {
     "houses.csv": """house_id,town,list_price,sale_price,weight_kg,closed_date
@@ -72,3 +73,26 @@ def test_a_guess_is_not_called_exact_until_it_is_confirmed(engine, load):
 def test_units_dated_verbs_shares_and_sameness(load, question, value):
     answer = load(HOUSES)(question)
     assert answer.value == value, (answer.answer, answer.understood)
+
+
+def test_a_pick_wins_over_a_model(make_engine, home, claude, load):
+    load(HOUSES)
+    claude.script = lambda system, data: {"verdict": "unclear", "steps": [], "unread": ["price"]}
+    engine = make_engine(WordEmbedder(), home=home, **claude.settings)
+    unsure = engine.ask("average price")
+    picked = engine.ask("average price", picks=unsure.choice(sale_price(unsure)).picks)
+    assert (unsure.provenance.reasoner, picked.provenance.reasoner, picked.value) == ("claude", "local", 180)
+    with opened("ask", engine, question="average price") as app:
+        [button for button in app.button if button.label == "Read it so"][sale_price(unsure) - 1].click().run()
+        assert "180" in html_of(app) and "✓ Exact" in html_of(app)
+    assert (engine.ask("highest price in Ely").value, len(claude.requests)) == (150, 1)
+
+
+def test_the_command_lists_the_choices_and_remembers_a_pick(make_engine, home, tmp_path, planscope):
+    (tmp_path / "houses.csv").write_text(HOUSES["houses.csv"])
+    engine = make_engine(home=home)
+    engine.import_files(tmp_path / "houses.csv", collection="graph")
+    number = sale_price(engine.ask("average price"))
+    assert f"--pick {number}" in planscope("ask", "average price").out
+    assert "180" in planscope("ask", "average price", "--pick", number).out
+    assert "150" in planscope("ask", "highest price in Ely").out

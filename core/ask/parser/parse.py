@@ -33,7 +33,10 @@ class Option:
 
 @dataclass(frozen=True)
 class Reading:
-    """With no `query`, `problem` says why. With the status "described", the query only picks what to describe."""
+    """With no `query`, `problem` says why. With the status "described", the query only picks what to describe.
+
+    `picked` marks one that follows what the user said a phrase means.
+    """
 
     mentions: tuple[Mention, ...]
     status: Status
@@ -43,6 +46,7 @@ class Reading:
     suggestions: tuple[str, ...] = ()
     guesses: tuple[str, ...] = ()
     options: tuple[Option, ...] = ()
+    picked: bool = False
 
 
 def read(
@@ -59,7 +63,8 @@ def read(
     mentions = link(spelt, lexicon, embed, picks)
     found, faults = candidates(mentions, lexicon.schema, picks) if mentions else ([], [])
     if usable := [one for one in found if not one.needs_a_pick]:
-        return _best_of(usable, mentions, value_of)
+        picked = any(picks.get(decision.key) == decision.means for decision in usable[0].decisions)
+        return replace(_best_of(usable, mentions, value_of), picked=picked)
     refusal = _refusal(mentions, faults, lexicon)
     return refusal if refusal.status == "out_of_scope" else replace(refusal, options=_options(found[:MAX_CHOICES]))
 
