@@ -2,16 +2,19 @@
 
 import os
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic import BeforeValidator, Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from core.errors import InputError, explain
 
 DEFAULT_EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2"
 ReasonerName = Literal["auto", "local", "claude", "openai", "hybrid"]
+RerankerName = Annotated[
+    Literal["features", "cross-encoder", "claude"], BeforeValidator(lambda name: "claude" if name == "model" else name)
+]
 
 
 class Settings(BaseSettings):
@@ -36,7 +39,7 @@ class Settings(BaseSettings):
     max_subtasks: int = Field(default=8, ge=2, le=32)
     dense_weight: float = Field(default=0.7, ge=0, le=1)
     fusion: Literal["weighted", "rrf"] = "weighted"
-    reranker: Literal["features", "cross-encoder", "claude"] = "features"
+    reranker: RerankerName = "features"
 
     embedding_provider: Literal["local", "jina", "openai"] = "local"
     embedding_model: str | None = None

@@ -34,7 +34,9 @@ def find(
         list[str] | None, typer.Option(help='A standing preference, such as "linux" or "under $20". May be repeated.')
     ] = None,
     top_k: Annotated[int | None, typer.Option(help="How many tools to list.")] = None,
-    reranker: Annotated[str | None, typer.Option(help="features, cross-encoder or claude.")] = None,
+    reranker: Annotated[
+        str | None, typer.Option(help="features, cross-encoder, or model (also called claude).")
+    ] = None,
     max_cycles: Annotated[int | None, typer.Option(help="The most rounds of the quality loop.")] = None,
     time_budget_ms: Annotated[int | None, typer.Option(help="No new round starts after this time.")] = None,
     quality_threshold: Annotated[float | None, typer.Option(help="The quality at which an answer is accepted.")] = None,

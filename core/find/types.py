@@ -8,13 +8,13 @@ from pydantic import ConfigDict, Field
 
 from core.records.tool import Tool
 from core.results import Frozen, Result
+from core.settings import RerankerName
 
 Goal = Literal["find", "compare", "recommend", "explore", "analyze"]
 Outcome = Literal["found", "blocked", "unknown_tool", "off_topic"]
 SourceKind = Literal[
     "hybrid", "paraphrase", "lexical", "reference", "neighbours", "feedback", "examples", "metadata", "named"
 ]
-RerankerName = Literal["features", "cross-encoder", "claude"]
 MAX_PHRASE_CHARS = 200
 ShortText = Annotated[str, Field(max_length=MAX_PHRASE_CHARS)]
 Phrases = Annotated[tuple[ShortText, ...], Field(max_length=30)]

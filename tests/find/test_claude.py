@@ -105,3 +105,8 @@ def test_missing_scores_are_not_zeros(find):
 def test_the_local_reasoner_spends_nothing_whatever_the_reranker(find, claude):
     found = find("code editor", reasoner="local", reranker="claude")
     assert found.results and not claude.requests and "needs the Claude reasoner" in found.notices[0]
+
+
+def test_the_models_reranker_has_two_names(make_engine, home):
+    assert make_engine(home=home, reranker="Model").tools.options().reranker == "claude"
+    assert make_engine(home=home).tools.options(reranker="model").reranker == "claude"
