@@ -1,10 +1,11 @@
 """Plans, decision maps and what-ifs, where arguments override the preset, and the preset the settings."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from core import limits
-from core.errors import StoreError
+from core.context import Context
+from core.errors import InputError, StoreError
 from core.plan import edits, offers, pipeline
 from core.plan.breakpoints import breakpoints
 from core.plan.decision_map import decision_map
@@ -13,11 +14,13 @@ from core.plan.types import Breakpoints, DecisionMap, Plan, PlanOptions, WhyNot
 from core.plan.why_not import why_not
 from core.records.workflow import cost_unit_of
 from core.services.options import resolve
+from core.services.privacy import without_private_examples
 from core.services.workspace import DEFAULT_COLLECTIONS, Workspace
 from core.store.base import collection_name
 from core.trace import SpanListener
 
 Ids = str | Iterable[str] | None
+Planned = TypeVar("Planned", Plan, DecisionMap)
 
 
 class PlanService:
@@ -48,7 +51,7 @@ class PlanService:
             return options
         edited = dict(options.edits) | {
             "pinned": (*options.edits.pinned, *_ids(pin)),
-            "banned": (*options.edits.banned, *_ids(exclude)),
+            "banned": (*options.edits.banned, *self._held(collection, exclude)),
             "subtasks": options.edits.subtasks if subtasks is None else edits.own_subtasks(subtasks),
         }
         return resolve(PlanOptions, self._workspace.settings, dict(options) | {"edits": edited})
@@ -70,7 +73,7 @@ class PlanService:
         )
         if fault := self._saved(collection, preset)[1]:
             context.notice(fault)
-        return self._workspace.record(pipeline.plan(task, context, chosen))
+        return self._workspace.record(self._for_visitor(pipeline.plan(task, context, chosen), context))
 
     def decision_map(
         self,
@@ -84,7 +87,7 @@ class PlanService:
     ) -> DecisionMap:
         task, chosen = limits.checked_query(task), self.options(collection, preset, **options)
         context = self._workspace.context("workflows", collection, reasoner=reasoner, max_calls=max_calls)
-        return decision_map(task, context, chosen)
+        return self._for_visitor(decision_map(task, context, chosen), context)
 
     def breakpoints(
         self,
@@ -109,9 +112,22 @@ class PlanService:
         return why_not(plan, workflow_id, context)
 
     def search(self, text: str, collection: str | None = None, *, exclude: Ids = None, **options: Any) -> Matches:
-        chosen = resolve(SearchOptions, self._workspace.settings, options | {"exclude": _ids(exclude)})
+        options["exclude"] = self._held(collection, exclude)
+        chosen = resolve(SearchOptions, self._workspace.settings, options)
         text, context = limits.checked_query(text), self._workspace.context("workflows", collection, reasoner="local")
         return search(text, context, chosen)
+
+    def _for_visitor(self, result: Planned, context: Context) -> Planned:
+        trusted = self._workspace.visitor.trusted
+        return result if trusted else without_private_examples(result, context.searcher.examples)
+
+    def _held(self, collection: str | None, given: Ids) -> tuple[str, ...]:
+        """A mistyped exclusion must not let its workflow in. A what-if's ban may outlive its workflow."""
+        name, ids = collection or DEFAULT_COLLECTIONS["workflows"], _ids(given)
+        held = self._workspace.index(name).get(ids) if ids else {}
+        if unknown := [id for id in ids if id not in held]:
+            raise InputError(f"The collection {name!r} has no workflow {unknown[0][:80]!r} to exclude.")
+        return ids
 
     def _saved(self, collection: str | None, preset: str | None) -> tuple[dict[str, Any], str]:
         """The preset's options or, if none was named and history can't be read, a notice in their place."""
