@@ -62,12 +62,12 @@ class Feedback:
         self._database = database
         self._visitor = visitor
 
-    def confirm(self, run_id: int, result: Result) -> FeedbackEntry:
+    def confirm(self, run_id: int, result: Result, note: str = "") -> FeedbackEntry:
         """`run_id` must be this very result's. Surfaces go through `Lab`, which sees to that."""
-        return self._add(run_id, result, "right", label_of(run_id, result), "")
+        return self._add(run_id, result, "right", label_of(run_id, result), note)
 
     def correct(self, run_id: int, result: Result, label: Label, note: str = "") -> FeedbackEntry:
-        return self._add(run_id, result, "corrected", label, checked_query(note) if note.strip() else "")
+        return self._add(run_id, result, "corrected", label, note)
 
     def withdraw(self, run_id: int) -> bool:
         """Whether there was any to withdraw."""
@@ -91,6 +91,7 @@ class Feedback:
 
     def _add(self, run_id: int, result: Result, verdict: Verdict, label: Label, note: str) -> FeedbackEntry:
         self._visitor.must_be_trusted("give feedback")
+        note = checked_query(note) if note.strip() else ""
         given = json.dumps(_what_was_given(result))
         source = [result.pipeline, result.provenance.collection]
         row = [run_id, timestamp(), self._visitor.id, *source, verdict, note, label.model_dump_json(), given]

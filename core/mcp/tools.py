@@ -119,15 +119,20 @@ class Tools:
         ] = None,
         note: Annotated[str, Field(max_length=1000)] = "",
     ) -> results.Saved:
-        """Mark a result right, or correct it. The collection learns from this, so send only what you have verified."""
+        """Mark a result right, or correct it. Send only what you have verified.
+
+        The collection learns from a corrected plan or find. A corrected value is only kept as a label, and changes no
+        answer: if `understood` was wrong, reword the question or ask with a `choice`.
+        """
         self._engine.visitor.must_be_trusted("give feedback")
         result = self._engine.history.runs.open(run_id)
         name, given, other = ("value", value, ids) if result.pipeline == "ask" else ("ids", ids, value)
         if other is not None or (given is None) != right:
             raise InputError(f"For this run, send right=true alone, or right=false with `{name}`.")
         if right:
-            self._engine.lab.confirm(result)
-        else:
-            expected = given if isinstance(given, list | str) else f"{given:.15g}"
-            self._engine.lab.correct(result, {_LABEL_FIELDS[result.pipeline]: expected}, note)
-        return results.Saved(message=f"Run {run_id} is {'marked right' if right else 'corrected'}.")
+            self._engine.lab.confirm(result, note)
+            return results.Saved(message=f"Run {run_id} is marked right.")
+        expected = given if isinstance(given, list | str) else f"{given:.15g}"
+        self._engine.lab.correct(result, {_LABEL_FIELDS[result.pipeline]: expected}, note)
+        effect = " The value is kept as a label, and changes no answer." if result.pipeline == "ask" else ""
+        return results.Saved(message=f"Run {run_id} is corrected.{effect}")

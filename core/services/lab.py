@@ -171,11 +171,11 @@ class Lab:
         names = self._names_in(collection)
         return names.titles if names.collection.count <= MAX_CHOICES else {}
 
-    def confirm(self, result: Result) -> FeedbackEntry:
+    def confirm(self, result: Result, note: str = "") -> FeedbackEntry:
         """Mark this very result right. A whole plan becomes an example; a list or a partial plan says too little."""
         self._workspace.visitor.must_be_trusted("give feedback")
         run_id = self._run_of(result)
-        earlier, entry = self._history.feedback.of(run_id), self._history.feedback.confirm(run_id, result)
+        earlier, entry = self._history.feedback.of(run_id), self._history.feedback.confirm(run_id, result, note)
         self._teach(entry if isinstance(result, Plan) and not (result.nodes and result.undone) else None, earlier)
         return entry
 

@@ -87,10 +87,22 @@ def test_a_correction_of_the_callers_subtasks_teaches_each_of_them(use, engine):
 
 def test_feedback_on_an_answer(use, engine):
     run_id = use("ask", question="total people")["run_id"]
-    use("feedback", run_id=run_id, right=False, value=1_234_567)
+    assert "changes no answer" in use("feedback", run_id=run_id, right=False, value=1_234_567)["message"]
     assert engine.history.feedback.of(run_id).label.value == 1_234_567
-    use("feedback", run_id=run_id, right=True)
-    assert engine.history.feedback.of(run_id).label.value == 1053
+    use("feedback", run_id=run_id, right=True, note="Checked by hand.")
+    entry = engine.history.feedback.of(run_id)
+    assert (entry.label.value, entry.note) == (1053, "Checked by hand.")
+
+
+@pytest.mark.parametrize("reasoner", ["local", "claude"])
+def test_a_choice_holds_for_its_call_alone(make_engine, home, tmp_path, claude, reasoner):
+    claude.script = lambda system, data: {"verdict": "unclear", "steps": [], "unread": ["price"]}
+    engine = make_engine(home=home, **claude.settings | {"reasoner": reasoner})
+    (tmp_path / "houses.csv").write_text("house_id,list_price,sale_price\n1,100,90\n2,200,150\n")
+    engine.import_files(tmp_path / "houses.csv", collection="graph")
+    calls = [("ask", {"question": "average price", "choice": number}) for number in (1, 2, None)]
+    first, second, unsure = map(content, call(Server(engine, OWNER), *calls))
+    assert ({first["value"], second["value"]}, len(unsure["choices"])) == ({150, 120}, 2)
 
 
 def test_bad_arguments_give_tool_errors_and_the_server_lives_on(engine):
@@ -102,6 +114,7 @@ def test_bad_arguments_give_tool_errors_and_the_server_lives_on(engine):
         ("plan", TAXES | {"budget": -1}, "budget"),
         ("plan", TAXES | {"collection": "tools"}, "holds tools"),
         ("plan", TAXES | {"pin": ["ghost"]}, "ghost"),
+        ("plan", TAXES | {"exclude": ["ghost"]}, "no workflow 'ghost'"),
         ("plan", TAXES | {"subtasks": ["a"] * 33}, "32"),
         ("plan", TAXES | {"subtasks": [{"text": "a", "depends_on": [1]}]}, "cycle"),
         ("search", {"query": "tax", "limit": 0}, "limit"),

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.app_runner import html_of, opened
+from tests.app_runner import button, html_of, opened
 
 
 def test_the_empty_page_says_what_can_be_asked(graphs):
@@ -34,4 +34,12 @@ def test_a_suggestion_asks_again(graphs):
 @pytest.mark.parametrize(("address", "offered"), [("127.0.0.1", True), ("0.0.0.0", False)])
 def test_only_the_owner_edits_synonyms(graphs, address, offered):
     with opened("ask", graphs, address=address) as app:
-        assert any(button.key == "synonyms" for button in app.button) == offered
+        assert any(one.key == "synonyms" for one in app.button) == offered
+
+
+def test_a_corrected_value_is_not_said_to_be_learned(engine, tmp_path):
+    (tmp_path / "towns.csv").write_text("city,people\nOslo,709\nBergen,291\n")
+    engine.import_files(tmp_path / "towns.csv", collection="graph")
+    with opened("ask", engine, question="total people") as app:
+        button(button(app, "Correct it").click().run(), "Save the correction").click().run()
+        assert "changes no answer" in app.toast[0].value

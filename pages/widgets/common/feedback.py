@@ -84,13 +84,16 @@ def _correction(result: Result, key: str) -> None:
             cancel = st.button("Cancel", key=f"{key}_cancel", type="tertiary")
         if save:
             entry = engine().lab.correct(result, fields, note)
-            learned = (
-                ", but not learned: it holds only under these filters and edits" if entry.conditions else " and learned"
-            )
-            actions.announce(f"The correction of run {entry.run_id} is saved{learned}.")
+            actions.announce(f"The correction of run {entry.run_id} is saved{_effect(entry)}.")
         if save or cancel:
             del page_state()["correcting"]
             st.rerun()
+
+
+def _effect(entry: FeedbackEntry) -> str:
+    if entry.pipeline == "ask":
+        return " as a label to score against. It changes no answer, as answers come from the data"
+    return ", but not learned: it holds only under these filters and edits" if entry.conditions else " and learned"
 
 
 def _fields(given: Label, collection: str, key: str) -> dict[str, Any]:
