@@ -12,6 +12,7 @@ from core.history.conditions import conditions_of
 from core.history.feedback import FeedbackEntry
 from core.history.presets import NO_PRESET
 from core.history.runs import Selection
+from core.language.costs import read_price_words
 from core.plan.types import Edits, Plan
 from core.readers.examples import example_of
 from core.records.example import Example, example_id
@@ -38,13 +39,18 @@ class Teaching:
         self._workspace = workspace
         self._learning = Learning(workspace)
 
+    def learns_pick(self, plan: Plan) -> bool:
+        """A plan has suggestions where nothing matched at any price, so a pick among them holds at any price too."""
+        price = {"budget", "prefer"} if plan.suggestions else set()
+        return self._workspace.visitor.trusted and conditions_of(plan).keys() <= price
+
     def pick(self, plan: Plan, workflow_id: str) -> Pick:
         """Take up a suggestion. The workflow is pinned where no example can bring it into the plan, as for a guest."""
         collection, edits, taught = plan.provenance.collection, plan.options.edits, None
         if not self._workspace.index(collection).get([workflow_id]):
             raise InputError(f"The collection {collection!r} has no workflow {workflow_id[:80]!r}.")
-        if self._workspace.visitor.trusted and not conditions_of(plan):
-            taught = Example(plan.query, (workflow_id,), source="suggestion")
+        if self.learns_pick(plan):
+            taught = Example(read_price_words(plan.query, plan.pricing.unit).task, (workflow_id,), source="suggestion")
             self._learning.teach(collection, [taught])
             plans = PlanService(self._workspace.for_visitor(self._workspace.visitor, origin=None))
             options = {"reasoner": plan.provenance.reasoner, "preset": NO_PRESET, **dict(plan.options)}

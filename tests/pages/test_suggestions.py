@@ -55,3 +55,11 @@ def test_implied_steps_are_drawn_so_and_a_link_turns_them_off(bakery, claude, pa
     with opened(page, bakery, **parameters, implied_steps="False") as app:
         assert "implied step" not in html_of(app)
         assert app.toggle("implied_steps").value is False
+
+
+@pytest.mark.parametrize("priced", [f"{VAGUE} under 3,000 tokens", f"{VAGUE}, as cheaply as possible"])
+def test_a_pick_teaches_the_task_without_its_words_about_price(bakery, priced):
+    with opened("plan", bakery, task=priced) as app:
+        assert "Your pick is learned" in html_of(app)
+        assert "this request means Sponge cake" in html_of(pick(app))
+    assert [(example.query, example.records) for example in bakery.examples()] == [(VAGUE, ("cake",))]

@@ -5,20 +5,19 @@ from functools import partial
 import streamlit as st
 
 from core.charts import theme
-from core.history.conditions import conditions_of
 from core.plan.types import Edits, Plan, Suggestion
 from core.records.example import Example, example_id
 from core.report import markup as m
 from core.report.plan_answer import Lookup, suggestion_card
 from pages.widgets.common import actions, draw
-from pages.widgets.common.session import engine, page_state, visitor
+from pages.widgets.common.session import engine, page_state
 from pages.widgets.plan import what_if
 
 COLUMNS = 3
 
 
 def buttons(plan: Plan, lookup: Lookup | None) -> None:
-    teaches = visitor().trusted and not conditions_of(plan)
+    teaches = engine().teaching.learns_pick(plan)
     effect = (
         "Your pick is learned, for this request and those like it." if teaches else "Your pick is for this plan only."
     )
@@ -51,7 +50,7 @@ def _pick(plan: Plan, suggestion: Suggestion) -> None:
     pick = engine().teaching.pick(plan, suggestion.workflow_id)
     what_if.save(pick.edits)
     if pick.taught:
-        page_state()["picked"] = (pick.taught.id, plan.provenance.collection), suggestion.title, pick.taught
+        page_state()["picked"] = (example_id(plan.query), plan.provenance.collection), suggestion.title, pick.taught
 
 
 def _undo(collection: str, example: Example) -> str:
