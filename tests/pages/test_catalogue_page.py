@@ -76,3 +76,16 @@ def test_a_guest_can_only_look(engine):
         assert "Sign the form" in html_of(app)
         assert {button.key.partition("_")[0] for button in app.button} == {"record", "link"}
         assert (len(app.get("file_uploader")), len(app.get("download_button"))) == (0, 0)
+
+
+def test_a_link_to_a_type_holds_however_many_it_has(engine):
+    records = [flow("w2", task_type="tax"), flow("w4", task_type="tax"), flow("inn", task_type="travel")]
+    engine.catalogue.import_paths([upload("b.json", records)])
+    with opened("catalogue", engine, group="tax") as app:
+        assert "2 workflows" in [caption.value for caption in app.caption]
+
+
+@pytest.mark.parametrize(("rows", "said"), [(1, "Imported 1 order from"), (1000, "Imported 1,000 orders from")])
+def test_an_import_counts_its_rows_in_good_english(engine, tmp_path, rows, said):
+    (tmp_path / "orders.csv").write_text("order_id,amount\n" + "".join(f"{n},5\n" for n in range(rows)))
+    assert engine.import_files(tmp_path / "orders.csv", collection="shop").summary.startswith(said)

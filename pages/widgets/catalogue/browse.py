@@ -90,7 +90,6 @@ def _search_controls(collection: Collection) -> tuple[str, str | None]:
         "Type",
         list(groups),
         index=None,
-        format_func=lambda group: f"{group} ({groups[group]:,})",
         key="group",
         bind="query-params",
         placeholder="All types",
