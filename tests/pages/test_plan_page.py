@@ -151,16 +151,18 @@ def test_the_map_asks_before_it_calls_claude(bakery, claude):
 
 def test_a_budget_in_the_link_holds_and_another_way_can_be_taken(bakery):
     with opened("plan", bakery, task=TASK, budget="950", view="Alternatives") as app:
-        assert f"{DIRECT}. At 900 tokens, it fits the budget of 950." in html_of(app)
+        assert "the cheapest costs 1,400. For 900, this one does 1 of 2 parts" in html_of(app)
         ways = next(box for box in app.selectbox if box.label == "Take another way")
         assert "Filter coffee" in ways.options[0]
         assert "price 900 → 500" in html_of(ways.select_index(0).run())
 
 
 def test_a_runner_up_is_swapped_in(bakery):
-    with opened("plan", bakery, task=TASK, plan_box="2. Filter coffee") as app:
+    with opened("plan", bakery, task=TASK, plan_box="1. Sponge cake") as app:
         next(button for button in app.button if button.label == "Swap in").click().run()
-        assert "Drops Filter coffee" in html_of(app)
+        assert "Adds Afternoon at the cafe" in html_of(app) and "Drops Sponge cake" in html_of(app)
+    with opened("plan", bakery, task=TASK, plan_box="2. Filter coffee") as app:
+        assert "none to swap in" in html_of(app)
 
 
 def test_each_slider_says_where_the_plan_changes(bakery):
@@ -198,12 +200,13 @@ class TestWhatIf:
             assert self.widget(app.text_input, "s1_text").value == "Bake a cake and Afternoon at the cafe"
 
     def test_a_pin_a_ban_and_a_rewording_each_come_off_on_their_own(self, bakery):
-        edits = '{"pinned": ["cafe"], "banned": ["cake"]}'
+        edits = '{"pinned": ["cafe"], "banned": ["coffee"]}'
         with opened("plan", bakery, task=TASK, view="What if?", edits=edits) as app:
             self.widget(app.text_input, "s2_text").set_value("Filter coffee").run()
-            app.button("unmark_Pinned_cafe").click().run()
-            assert "Afternoon at the cafe" not in app.selectbox("plan_box").options[0]
-            app.button("unmark_Banned_cake").click().run()
+            assert "Adds Afternoon at the cafe" in html_of(app)
+            assert "Adds Afternoon at the cafe" not in html_of(app.button("unmark_Pinned_cafe").click().run())
+            assert "Drops Filter coffee" in html_of(app)
+            app.button("unmark_Banned_coffee").click().run()
             assert app.selectbox("plan_box").options == ["1. Sponge cake", "2. Filter coffee"]
             next(button for button in app.button if button.label.startswith("Reworded")).click().run()
             assert "edits" not in app.query_params

@@ -29,7 +29,8 @@ def answer(plan: Plan, key: str, lookup: Lookup | None, presentable: bool = Fals
     """
     names = plan_answer.box_names(plan)
     ids, picker = {name: id for id, name in names.items()}, f"{key}_box"
-    selected = ids.get(st.session_state.get(picker) or "")
+    linked = st.query_params.get(picker) if presentable else None  # The picker takes it up only once it is drawn.
+    selected = ids.get(st.session_state.get(picker, linked) or "")
 
     def toggle(point: dict[str, Any]) -> None:
         clicked = point.get("customdata", [None])[0]
