@@ -53,13 +53,13 @@ def show_report(report: "ImportReport", policy: "Policy", *, kind_given: bool) -
     if report.assumed:
         say(report.assumed, "dim")
     if report.matches:
-        first = "undo this with `planscope import --undo`, and " if report.stored else ""
+        first = "undo this with `planscope import --undo`, and " if report.undoable else ""
         warn(f"This looks like a new version of “{report.matches}”. To update that, {first}add -c {report.matches}.")
     if report.guessed_graph and not kind_given:
         say("Tables were read as graph entities. If they list workflows or tools, say so with --kind and --map.", "dim")
     if not report.stored:
         say("Nothing was stored. To store it, run the same command without --preview.", "dim")
-    elif report.kind != "graph" and (report.replaced or report.removed):
+    elif report.undoable and (report.replaced or report.removed):
         say(f"To go back: planscope import --undo -c {report.collection}", "dim")
 
 

@@ -190,7 +190,7 @@ def delete(
 
 def _undo(collection: str | None, as_json: bool) -> None:
     catalogue = open_engine().catalogue
-    if (last := catalogue.last_import(collection)) is None:
+    if (last := catalogue.last_import(collection, strict=True)) is None:
         raise InputError("There is no import to undo. Only the last one into each collection can be undone.")
     done = catalogue.undo_import(last)
     if as_json:

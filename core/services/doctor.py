@@ -16,6 +16,7 @@ from core.llm import providers
 from core.llm.checkup import check_model
 from core.retrieval.indexing import check_fit
 from core.services.backends import make_store, make_uncached_embedder
+from core.services.import_log import imports_database
 from core.settings import Settings
 from core.store.cache import MIGRATIONS as CACHE_MIGRATIONS
 from core.store.database import Database
@@ -42,6 +43,7 @@ def examine(settings: Settings) -> Iterator[Finding]:
         "Home folder": _home,
         "Store": _store,
         "History": _history,
+        "Undo": _undo,
         "Cache": _cache,
         "Embedding model": _model,
         **(models or {"Language model": _no_model}),
@@ -82,6 +84,13 @@ def _store(settings: Settings) -> str:
 
 def _history(settings: Settings) -> str:
     return _check_file(history_database(settings.home))
+
+
+def _undo(settings: Settings) -> str:
+    try:
+        return _check_file(imports_database(settings.home))
+    except StoreError as error:
+        raise StoreError(f"{error} Until then, imports work but can't be undone.") from error
 
 
 def _cache(settings: Settings) -> str:
@@ -146,6 +155,6 @@ def _reranker(settings: Settings) -> str:
         raise InputError(
             "The cross-encoder is not installed. Run `pip install 'planscope[rerank]'`, or unset PLANSCOPE_RERANKER."
         )
-    if settings.reranker in ("model", "claude") and not providers.set_up(settings):
+    if settings.reranker == "claude" and not providers.set_up(settings):
         raise InputError(f"This reranker needs a model. {providers.SETUP_ADVICE}")
     return settings.reranker

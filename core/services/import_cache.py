@@ -36,7 +36,7 @@ def cached_report(workspace: Workspace, key: str) -> ImportReport | None:
         if any((one.name, one.version) == (last.collection, last.version) for one in workspace.store.collections()):
             records = last.added + last.replaced + last.unchanged
             counts = {"added": 0, "replaced": 0, "removed": 0, "embedded": 0, "unchanged": records}
-            return last.model_copy(update=counts)
+            return last.model_copy(update=counts | {"undoable": False})
     return None
 
 

@@ -1,6 +1,7 @@
 """What each collection's last import replaced, kept on the local disk so that it can be undone."""
 
 import json
+from pathlib import Path
 from typing import Any
 
 from core.errors import InputError
@@ -69,12 +70,14 @@ class Entry(Frozen):
         )
 
 
+def imports_database(home: Path) -> Database:
+    return Database(home / "imports.db", MIGRATIONS)
+
+
 class ImportLog:
     def __init__(self, workspace: Workspace) -> None:
         self._store = workspace.store
-        self._database = workspace.shared(
-            "imports", lambda: Database(workspace.settings.home / "imports.db", MIGRATIONS)
-        )
+        self._database = workspace.shared("imports", lambda: imports_database(workspace.settings.home))
 
     def keep(self, after: Collection, summary: str, entry: Entry) -> None:
         text = json.dumps(dict(entry))

@@ -50,6 +50,7 @@ class ImportReport(Frozen):
     encodings: tuple[str, ...] = ()
     matches: str | None = None
     """Another collection, of which the files seem to be a new version."""
+    undoable: bool = False
 
     @property
     def stored(self) -> bool:

@@ -143,16 +143,22 @@ class Importing:
         try:
             if version != report.version and (entry.created or draft.kind != "graph"):
                 ImportLog(self._workspace).keep(done.collection, report.summary, entry)
-            elif version != report.version:
+                return report.model_copy(update={"undoable": True})
+            if version != report.version:
                 ImportLog(self._workspace).forget(name)
         except StoreError as error:  # The import itself is stored.
             return report.model_copy(update={"notes": (*report.notes, f"This import can't be undone. {error}")})
         return report
 
-    def last_import(self, collection: str | None = None) -> LastImport | None:
-        """The one that `undo_import` would undo: into this collection, or into any."""
+    def last_import(self, collection: str | None = None, *, strict: bool = False) -> LastImport | None:
+        """The one that `undo_import` would undo, into this collection or any. A damaged log raises only if `strict`."""
         self._workspace.visitor.must_be_trusted("undo imports")
-        return ImportLog(self._workspace).last(collection and collection_name(collection))
+        try:
+            return ImportLog(self._workspace).last(collection and collection_name(collection))
+        except StoreError:
+            if strict:
+                raise
+            return None
 
     def undo_import(self, last: LastImport) -> str:
         """Put back what the import changed, and say so. A collection that it made goes, unless it has changed."""

@@ -42,7 +42,9 @@ def test_a_preview_tells_what_an_import_does_and_stores_nothing(engine, write):
     draft = engine.catalogue.read([write("b.json", [flow("a", year=2025), flow("b"), flow("c")])])
     preview = engine.catalogue.preview(draft)
     assert (engine.collections(), len(engine.workspace.embedder.texts)) == (before, texts)
-    assert preview == engine.catalogue.store(draft).model_copy(update={"version": None, "embedded": 0})
+    assert preview == engine.catalogue.store(draft).model_copy(
+        update={"version": None, "embedded": 0, "undoable": False}
+    )
 
 
 def test_unchanged_files_are_not_parsed_again_until_anything_changes(engine, write):

@@ -36,11 +36,11 @@ def test_a_new_installation_is_well(planscope):
 
 def test_every_damaged_file_is_named_and_left_alone(planscope, service, home):
     home.mkdir()
-    files = [home / name for name in ("store.db", "history.db", "cache.db")]
+    files = [home / name for name in ("store.db", "history.db", "imports.db", "cache.db")]
     for file in files:
         file.write_bytes(b"damaged" * 100)
     ran = planscope("doctor")
-    assert (ran.code, ran.out.count("FAULT"), ran.out.count("safe to delete")) == (1, 3, 1)
+    assert (ran.code, ran.out.count("FAULT"), ran.out.count("safe to delete")) == (1, 4, 1)
     assert all(f"{file} is damaged" in ran.out and file.read_bytes() == b"damaged" * 100 for file in files)
 
 
