@@ -90,7 +90,7 @@ def revision(draft: Draft, index: Index | None, policy: Policy) -> Revision:
     fields, edits = list[FieldChange](), list[FieldChange]()
     for at, new in enumerate(documents):
         if old := stored.get(new.id):
-            changed = [name for name in differing(old.payload, new.payload) if name != "source_file"]
+            changed = _changed_fields(old, new)
             edited = [name for name in changed if name in edited_fields(old)]
             fields += [_change(old, new, name) for name in changed if name not in edited]
             edits += [_change(old, new, name) for name in edited]
@@ -114,6 +114,13 @@ def revision(draft: Draft, index: Index | None, policy: Policy) -> Revision:
     )
     withdrawn = [*update.withdrawn, *(examples if policy.forget_examples else ())]
     return Revision(replace(update, withdrawn=withdrawn), differences, unit, notes, skipped)
+
+
+def _changed_fields(old: Document, new: Document) -> list[str]:
+    """A record with no price has no unit, so gaining or losing its prices is no change of unit."""
+    both_priced = all(any(one.payload.get(name) is not None for name in COSTS) for one in (old, new))
+    unsaid = {"source_file"} if both_priced else {"source_file", "cost_unit"}
+    return [name for name in differing(old.payload, new.payload) if name not in unsaid]
 
 
 def _check_whole(draft: Draft) -> None:

@@ -187,3 +187,59 @@ def test_the_command_line_advises_flags_syncs_and_undoes(planscope, tmp_path):
     assert json.loads(planscope("import", path, "-c", "team", "--sync", "--json").out)["removed"] == 1
     assert [planscope("import", "--undo").code for _ in range(2)] == [0, 1]
     assert "Fax" in planscope("export", "team").out
+
+
+def api(summary, title="Shop"):
+    paths = {f"/{id}": {"get": {"operationId": id, "summary": f"{summary} the {id}"}} for id in ("pets", "toys")}
+    return {"openapi": "3.0.0", "info": {"title": title}, "paths": paths}
+
+
+@pytest.mark.parametrize("sync", [False, True])
+def test_prices_stay_when_records_that_state_none_come_again(engine, sync):
+    load(engine, api("List"), "api", "api.json")
+    priced = load(engine, "id,Price (USD)\npets,2\ntoys,3\n", "api")
+    assert "cost_unit" not in {one.field for one in priced.differences.fields}
+    before = stored(engine, "api")
+    report = load(engine, api("List"), "api", "api.json", sync=sync)
+    assert (report.unchanged, stored(engine, "api")) == (2, before)
+    assert "stored prices stay" in report.notes[-1]
+    load(engine, api("List all"), "api", "api.json", sync=sync)
+    pets = stored(engine, "api")["pets"]
+    assert (pets["title"], pets["execution_cost"], pets["cost_unit"]) == ("List all the pets", 2, "USD")
+    load(engine, api("List all", "Store"), "api", "store.json", sync=sync)
+    assert "execution_cost" not in stored(engine, "api")["store:pets"]
+
+
+def test_an_empty_price_takes_a_sync_to_clear_and_never_changes_its_unit(engine):
+    load(engine, FIRST.replace("cost", "cost ($)"))
+    emptied = FIRST.replace("2,10", ",")
+    assert load(engine, emptied).replaced == 0
+    with pytest.raises(InputError, match="such as '1', are in USD"):
+        load(engine, emptied.replace("cost", "cost (EUR)"))
+    found = load(engine, emptied, sync=True).differences
+    assert changes(found.fields) == [("1", "download_cost", "2", ""), ("1", "execution_cost", "10", "")]
+
+
+def test_a_price_edited_in_the_app_is_still_an_edit_after_a_file_with_none(engine):
+    edit(engine, "1", execution_cost=99)
+    load(engine, "Ref,Workflow,Description\n1,Pay,Pays a bill\n")
+    assert (stored(engine, "team")["1"]["download_cost"], stored(engine, "team")["1"]["execution_cost"]) == (2, 99)
+    assert changes(load(engine, FIRST).differences.edits) == [("1", "execution_cost", "99", "10")]
+
+
+def test_undo_is_offered_only_if_it_would_work(planscope, make_engine, tmp_path, home):
+    def said(text, collection="team"):
+        (path := tmp_path / "a.csv").write_text(text)
+        ran = planscope("import", path, "-c", collection)
+        assert ran.code == 0
+        return ran.out + ran.err
+
+    said(FIRST)
+    assert "--undo" in said(SECOND)
+    for file in home.glob("imports.db*"):
+        file.unlink()
+    (home / "imports.db").write_bytes(b"damaged" * 100)
+    for text in (said(FIRST), said(FIRST, "other")):
+        assert ("can't be undone" in text, "--undo" in text) == (True, False)
+    assert make_engine(home=home).catalogue.last_import("team") is None
+    assert "imports.db is damaged" in planscope("import", "--undo").err

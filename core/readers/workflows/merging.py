@@ -4,15 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.language.cost_units import TOKENS, unit_named
+from core.language.lists import listed
 from core.readers.contents import Contents
 from core.readers.faults import MissingColumn
-from core.readers.workflows.fields import plain_id
+from core.readers.workflows.fields import COSTS, plain_id
 from core.readers.workflows.ids import assign_ids
 from core.readers.workflows.n8n_versions import keep_ids
 from core.readers.workflows.patches import Patch, patched
 from core.readers.workflows.units import common_unit, in_unit, stated_units
+from core.records.edits import edited_fields
 from core.records.workflow import Workflow
-from core.store.base import Index
+from core.store.base import Document, Index
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,8 @@ def merged(files: Sequence[Contents], index: Index | None, unit: str | None = No
     derived = [file.workflows for file in files if file.ids == "derived" and file.workflows]
     given = _as_stored([one for file in files if file.ids == "given" for one in file.workflows], index)
     wanted = index.ids() if index and (hashed or derived or patches) else [one.workflow_id for one in given]
-    stored = {id: Workflow.from_document(document) for id, document in (index.get(wanted) if index else {}).items()}
+    documents = index.get(wanted) if index else {}
+    stored = {id: Workflow.from_document(document) for id, document in documents.items()}
     workflows = given + keep_ids(hashed, list(stored.values()))
     workflows += assign_ids(derived, (one.workflow_id for one in workflows), list(stored.values()))
     if unit:
@@ -41,15 +44,30 @@ def merged(files: Sequence[Contents], index: Index | None, unit: str | None = No
     updated, unmatched = patched(patches, by_id, stored, unit and unit_named(unit))
     if unmatched and not (workflows or updated):
         raise MissingColumn(_nothing_to_update(unmatched[0], index), "description")
-    workflows = list((by_id | updated).values())
-    common = common_unit(workflows, index, others_stay=not sync)
-    assumed = common != TOKENS and not stated_units(workflows) and any(one.priced for one in workflows)
+    by_id |= updated
+    priced = [one for one in by_id.values() if one.priced]
+    # Files with no prices at all, such as an API's, say nothing about them, even to a sync.
+    held = [] if sync and priced else [id for id in by_id if id in stored and stored[id].priced]
+    kept = {id: _with_stored_prices(by_id[id], documents[id]) for id in held if not by_id[id].priced}
+    common = common_unit([one for id, one in by_id.items() if id not in kept], index, others_stay=not sync)
+    notes = []
+    if common != TOKENS and priced and not stated_units(priced):
+        notes.append(f"The files name no unit of cost, so that of the collection holds: {common}.")
+    if still_priced := [id for id, one in kept.items() if one.priced]:
+        notes.append(f"The files give no price for {listed(still_priced, limit=3)}, so the stored prices stay.")
+    workflows = list((by_id | kept).values())
     return Merged(
         [_stored_if_same(in_unit(one, common), stored.get(one.workflow_id)) for one in workflows],
         common,
         unmatched,
-        [f"The files name no unit of cost, so that of the collection holds: {common}."] if assumed else [],
+        notes,
     )
+
+
+def _with_stored_prices(workflow: Workflow, stored: Document) -> Workflow:
+    """But for those that were edited in the app, which stay or go as any edit does."""
+    names = [name for name in COSTS if name not in edited_fields(stored)]
+    return workflow.model_copy(update={name: getattr(Workflow.from_document(stored), name) for name in names})
 
 
 def _as_stored(workflows: list[Workflow], index: Index | None) -> list[Workflow]:
