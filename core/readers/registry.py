@@ -116,7 +116,9 @@ def _more_like_tools(source: Source) -> bool:
     if not tools.recognises(source):
         return False
     is_workflow_field = workflows.names(source)
-    matched = match_names(is_workflow_field, tools.ALIASES).values()
-    tool_fields = {name for name in matched if plain_name(name) not in _SHARED_NAMES}
+    matched = match_names(is_workflow_field, tools.ALIASES)
+    tool_fields = {name for name in matched.values() if plain_name(name) not in _SHARED_NAMES}
+    if workflows.has_task_fields(source):  # Then a price is a workflow's.
+        tool_fields -= {matched.get("price")}
     workflow_fields = {name for name, known in is_workflow_field.items() if known}
     return bool(tool_fields - workflow_fields) or workflow_fields <= tool_fields

@@ -23,6 +23,7 @@ _SAMPLE = 50
 _WORKFLOW_ONLY_FIELDS = frozenset(
     {"download_cost", "execution_cost", "edge_cases", "domain_knowledge", "steps", *OLDER_NAMES}
 )
+_TASK_FIELDS = frozenset({"examples", "inputs", "outputs", "parent_id", "child_ids"})
 _WORKFLOW_ONLY_NAMES = frozenset(
     {"workflow", "workflowid", "workflowname", "workflowtitle", "tasktype", "playbook", "runbook"}
 )
@@ -56,6 +57,11 @@ def resembles(source: Source) -> bool:
 
 def has_titles(source: Source) -> bool:
     return any("title" in fields.values() for _, fields in _sampled_keys(source))
+
+
+def has_task_fields(source: Source) -> bool:
+    """Whether it has fields that a list of things for sale seldom does, such as example requests or inputs."""
+    return any(_TASK_FIELDS.intersection(fields.values()) for _, fields in _sampled_keys(source))
 
 
 def names(source: Source) -> dict[str, bool]:

@@ -198,3 +198,16 @@ def test_an_id_with_a_zero_after_its_point_is_the_whole_number():
         ("1.10", "1001"),
     ]
     assert list(by_id("a.json", [flow(1001.0), flow("007")])) == ["1001", "007"]
+
+
+@pytest.mark.parametrize(
+    ("header", "kind"),
+    [
+        ("id,title,description,Price (USD),Example requests", "workflows"),
+        ("id,name,description,Price,Inputs", "workflows"),
+        ("id,name,description,Price,Rating", "tools"),
+        ("Licence,name,description,Price,Example prompts", "tools"),
+    ],
+)
+def test_a_price_beside_the_fields_of_a_task_is_a_workflows(header, kind):
+    assert read_draft([upload("a.csv", f"{header}\na,Pay,Pays a bill,2,4\n")]).kind == kind
