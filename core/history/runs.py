@@ -13,6 +13,7 @@ from core.history.conditions import conditions_key
 from core.history.database import timestamp
 from core.history.visitor import Visitor
 from core.limits import checked_query
+from core.records.example import example_id
 from core.results import Frozen, Pipeline, Result
 from core.store.database import Database
 from core.text import fold, keyword
@@ -85,7 +86,7 @@ class Runs:
         self._review_below = review_below
 
     def add(self, result: Result, origin: str = "") -> int:
-        """Store a result as the visitor's, and return its run's number. Runs past the retention period go."""
+        """Store a result as the visitor's, and return its run's number. Expired runs and overrides go."""
         row = {
             "created": timestamp(),
             "owner": self._visitor.id,
@@ -106,6 +107,7 @@ class Runs:
         }
         with self._database.write(durable=False) as db:
             db.execute("DELETE FROM runs WHERE created < ?", [self._oldest()])
+            db.execute("DELETE FROM overrides WHERE created < ?", [self._oldest()])
             insert = f"INSERT INTO runs ({', '.join(row)}) VALUES ({', '.join('?' * len(row))}) RETURNING id"
             return int(db.execute(insert, list(row.values())).fetchall()[0][0])
 
@@ -139,13 +141,16 @@ class Runs:
             raise StoreError(f"Run {id} is damaged, or was stored by a newer Planscope.") from None
 
     def delete(self, selection: Selection) -> int:
-        """Return how many were deleted. Their feedback stays."""
+        """Return how many were deleted. Their feedback stays. The router's overrides of their requests go."""
         self._visitor.must_be_trusted("delete runs")
-        ids = self._select("id", selection)
+        rows = self._select("id, query", selection)
         with self._database.write() as db:
             db.execute("PRAGMA secure_delete = ON")
-            db.executemany("DELETE FROM runs WHERE id = ?", ids)
-        return len(ids)
+            db.executemany("DELETE FROM runs WHERE id = ?", [(id,) for id, _ in rows])
+            db.executemany("DELETE FROM overrides WHERE id = ?", [(example_id(query),) for _, query in rows])
+            if rows or selection == Selection():  # An empty history keeps no request, not even one that had no run.
+                db.execute("DELETE FROM overrides WHERE NOT EXISTS (SELECT 1 FROM runs)")
+        return len(rows)
 
     def dismiss(self, ids: Sequence[int], dismissed: bool = True) -> None:
         """Take runs out of the review queue with no verdict, or put them back."""

@@ -8,6 +8,7 @@ import pytest
 
 from core.errors import InputError, StoreError
 from core.history.database import timestamp
+from core.history.overrides import Override, Overrides
 from core.history.runs import Selection, stage_times
 from core.history.visitor import OWNER, Visitor
 from core.readers.files.source import Source
@@ -94,6 +95,19 @@ def test_deleting_takes_only_the_selection(history, plan):
     assert history.runs.delete(Selection(ids=())) == 0
     assert history.runs.delete(Selection(ids=(second, 10**30))) == 1
     assert ids(history) == [first]
+
+
+def test_the_routers_overrides_go_with_their_runs(stocked, history, plan, home):
+    overrides = Overrides(stocked.workspace.history_database, OWNER)
+    for query in ("old", BOTH.upper(), "never run"):
+        overrides.add(Override(query, "tools", 0.1))
+    edit(home, "UPDATE overrides SET created = ? WHERE query = 'old'", timestamp(days_ago=91))
+    first, _ = history.runs.add(plan), history.runs.add(plan.model_copy(update={"query": "other"}))
+    assert [one.query for one in overrides.all()] == [BOTH.upper(), "never run"]
+    history.runs.delete(Selection(ids=(first,)))
+    assert [one.query for one in overrides.all()] == ["never run"]
+    history.runs.delete(ALL)
+    assert overrides.all() == ()
 
 
 def test_a_doubtful_request_waits_once_until_it_is_labelled_or_dismissed(history, plan):
