@@ -204,7 +204,7 @@ def _parse(
     # Any table passes for graph data. Reading it as the collection's kind instead tells the user what it lacks.
     if not kind and format.kind == "graph" and expected and source.named and columns_of(top(source), "graph"):
         format = format_of(top(source), expected)
-    read = format.reader.read(source)
+    read = _read(format, source)
     if isinstance(read, Contents):
         tables = [table for table, _ in tables_of(source, format.kind)]
         read.notes += [note for table in tables for note in table.notes]
@@ -216,6 +216,17 @@ def _parse(
     if (encoding := source.encoding or top(source).encoding) == GUESSED_ENCODING:
         contents.notes.append(f"{source.name}: read as {encoding}. If its letters look wrong, save it as UTF-8.")
     return ParsedFile(source.name, source.named, format, contents, part, understood, source.path, encoding)
+
+
+def _read(format: Format, source: Source) -> "Contents | GraphPart":
+    try:
+        return format.reader.read(source)
+    except InputError as error:
+        if format.kind != "graph" or not source.choices.skip_bad_rows:
+            raise
+        raise InputError(
+            f"{error} Skipping bad rows doesn't apply to graph data, but for CSV rows with too many or too few cells."
+        ) from None
 
 
 def _sourced(contents: Contents, source: Source) -> Contents:

@@ -8,8 +8,9 @@ from pydantic import ValidationError
 
 from core.errors import InputError, explain
 from core.readers.contents import Contents
+from core.readers.faults import BadRows
 from core.readers.files.source import Source
-from core.readers.structured.documents import is_structured, read_records
+from core.readers.structured.documents import Record, is_structured, read_records
 from core.readers.tabular.cells import (
     NO_VALUE,
     embedded_value,
@@ -57,19 +58,33 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source) -> Contents:
     tools: dict[str, tuple[str, Tool]] = {}
-    for where, fields in _records(source):
+    faults: list[str] = []
+    for record, bad_cells in _records(source):
+        faults += bad_cells
         try:
-            tool = Tool.model_validate(_tidy(fields))
-        except ValidationError as error:
-            raise InputError(f"{where}: {explain(error)}.") from None
-        except ValueError as error:
-            raise InputError(f"{where}: {error}.") from None
-        first, earlier = tools.setdefault(tool.id, (where, tool))
-        if earlier != tool:
-            raise InputError(f"{where}: the id {tool.id!r} is also that of {first}. Give each tool its own id.")
+            tool = _tool(record)
+        except InputError as error:
+            faults.append(str(error))
+            continue
+        if not bad_cells:
+            first, earlier = tools.setdefault(tool.id, (record.where, tool))
+            if earlier != tool:
+                faults.append(f"{record.where}: the id {tool.id!r} is also that of {first}. Give each tool its own id.")
+    if faults and not (source.choices.skip_bad_rows and tools):
+        raise BadRows(faults)
     if not tools:
         raise InputError(f"{source.name}: there are no tools in it.")
-    return Contents([(source.name, tool) for _, tool in tools.values()])
+    skipped = [(source.name, fault.removeprefix(source.name).lstrip(":, ")) for fault in faults]
+    return Contents([(source.name, tool) for _, tool in tools.values()], skipped=skipped, unreadable=bool(faults))
+
+
+def _tool(record: Record) -> Tool:
+    try:
+        return Tool.model_validate(_tidy(record.fields))
+    except ValidationError as error:
+        raise InputError(f"{record.where}: {explain(error)}.") from None
+    except ValueError as error:
+        raise InputError(f"{record.where}: {error}.") from None
 
 
 def _describes_tools(names: Iterable[str]) -> bool:
@@ -82,32 +97,37 @@ def _describes_tools(names: Iterable[str]) -> bool:
     return bool(signs) or len(matched) >= 0.75 * len(columns)
 
 
-def _records(source: Source) -> Iterator[tuple[str, dict[str, Any]]]:
+def _records(source: Source) -> Iterator[tuple[Record, list[str]]]:
+    """Each with the faults of the cells that it had to leave out."""
     if is_structured(source):
-        yield from ((record.where, record.fields) for record in read_records(source, "tools"))
+        yield from ((record, []) for record in read_records(source, "tools"))
         return
     tables = read_tables(source, all_names(ALIASES))
     for table in [table for table in tables if _describes_tools(table.header)] or tables[:1]:
         columns = table.match(ALIASES)
         if missing := [field for field in ("name", "description") if field not in columns]:
             raise InputError(f"{table.name}: no {missing[0]} column. The columns are: {', '.join(table.header)}.")
-        yield from ((row.where, _cells(table, row, columns)) for row in table.rows)
+        yield from (_read_row(table, row, columns) for row in table.rows)
 
 
-def _cells(table: Table, row: Row, columns: Mapping[str, str]) -> dict[str, Any]:
+def _read_row(table: Table, row: Row, columns: Mapping[str, str]) -> tuple[Record, list[str]]:
     """Numbers and dates are read by the table, whose other rows settle their spelling."""
     cells: dict[str, Any] = dict(row.cells)
-    texts = {column for field, column in columns.items() if field != "price"}
+    faults = []
     for column, cell in row.cells.items():
-        if column == columns.get("as_of"):
-            cells[column] = table.date(row, column)
-        elif column == columns.get("price") and _is_dollars(str(cell)):
-            cells[column] = table.number(row, column)
-        elif isinstance(cell, str) and column not in texts and column != columns.get("price"):
+        try:
+            if column == columns.get("as_of"):
+                cells[column] = table.date(row, column)
+            elif column == columns.get("price") and _is_dollars(str(cell)):
+                cells[column] = table.number(row, column)
+        except InputError as error:
+            faults.append(str(error))
+            del cells[column]
+        if isinstance(cell, str) and column not in columns.values():
             cells[column] = embedded_value(cell) or cell
             with suppress(InputError):  # In a column of the user's own, what isn't plainly a number stays text.
                 cells[column] = table.number(row, column) if number_readings(cell) else cells[column]
-    return cells
+    return Record(row.where, cells), faults
 
 
 def _is_dollars(cell: str) -> bool:

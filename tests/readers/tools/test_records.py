@@ -10,7 +10,9 @@ from hypothesis import strategies as st
 
 from core.errors import InputError
 from core.exports import to_csv
-from core.readers.files.source import Source
+from core.readers.draft import read_draft
+from core.readers.faults import BadRows
+from core.readers.files.source import Choices, Source
 from core.readers.tools import records
 from core.readers.tools.prices import read_plans
 from core.records.tool import Tool
@@ -168,3 +170,18 @@ def test_any_record_gives_a_tool_or_our_error(fields):
 )
 def test_a_yearly_price_is_read_wherever_it_stands(plan, monthly):
     assert Tool(name="T", description="D", plans=read_plans([plan], "plans")).entry_price == monthly
+
+
+def test_bad_cells_are_listed_together_and_their_rows_can_be_skipped():
+    text = "name,description,price,checked\nA,One,5,\nB,Two,€5,soon\nC,,5,\na,Four,6,\nE,Five,7,never\nF,Six,8,\n"
+    with pytest.raises(BadRows) as raised:
+        read(text)
+    assert [fault.split("line ")[1][0] for fault in raised.value.faults] == [*"33456"]
+    contents = records.read(Source("a.csv", text.encode(), choices=Choices(skip_bad_rows=True)))
+    assert [(tool.id, tool.entry_price) for _, tool in contents.records] == [("a", 5), ("f", 8)]
+    assert (len(contents.skipped), contents.unreadable) == (5, True)
+
+
+def test_a_graphs_table_says_that_its_bad_rows_cannot_be_skipped():
+    with pytest.raises(InputError, match=r"line 3.*doesn't apply to graph data"):
+        read_draft([("wells.csv", b"id,depth\na,1\na,2\n")], choices=Choices(skip_bad_rows=True))
