@@ -11,6 +11,7 @@ from core import limits
 from core.errors import InputError
 from core.evaluation.labels import AskLabel, FindLabel, Label, LabelSet, PlanLabel, Value
 from core.evaluation.names import Names
+from core.language.dates import date_readings
 from core.language.lists import listed
 from core.readers.files.source import Source
 from core.readers.label_columns import FIELDS, choose_columns, expectation, known_names, suggested_kind
@@ -22,6 +23,8 @@ from core.store.base import Kind
 MAX_LABELS = 20_000
 _NOTHING = NO_VALUE - {"?", "tbd", "unknown"} | {"nothing", "no plan", "no answer", "(none)"}
 _ARROW = re.compile(r"[-=]+>|[→>]")
+_WHOLE_DATE = re.compile(r"\d+/\d+/\d+|(?=.*(?:\d{4}|[A-Za-z]))\w+[-., ]+\w+[-., ]+\d+")
+"""A day, a month and a year, with no time. "1.2.10" is more likely a version."""
 
 
 class CircularOrder(ValueError):
@@ -171,7 +174,10 @@ def _sheet_records(source: Source, kind: Kind, mapping: Mapping[str, str], notic
 
 
 def _cell_value(table: Table, row: Row, column: str) -> Value:
-    value = typed_value(row.text(column))
+    """A spreadsheet respells dates in its own way, and answers give them in ISO."""
+    value = typed_value(text := row.text(column))
+    if _WHOLE_DATE.fullmatch(text) and date_readings(text):
+        return str(table.date(row, column))
     return table.number(row, column) if isinstance(value, int | float) else value
 
 
