@@ -14,6 +14,11 @@ from tests.claude_server import ClaudeServer
 
 ROOT = Path(__file__).resolve().parent.parent
 
+# These stage kills, full disks and memory caps with calls that only POSIX has.
+collect_ignore = ["readers/test_any_input.py", "commands/test_faults.py", "store/test_interruptions.py"] * (
+    os.name == "nt"
+)
+
 settings.register_profile(
     "quick", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )

@@ -10,11 +10,13 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
+from core.ask.picks import as_examples
 from core.engine import Engine
 from core.evaluation.labels import FindLabel
+from core.records.example import Example
 from tests.fakes import WordEmbedder
 
-DATABASES = ("store", "history")
+DATABASES = ("store", "history", "imports")
 DIMENSIONS = 24
 TASK, REQUEST, QUESTION = "File an Ohio tax return", "a free code editor", "how many curves does 1/2-3 have?"
 FILES = {
@@ -61,6 +63,13 @@ GR.gAPI : gamma ray
 102 80
 """,
 }
+EXAMPLE = "the garden is a jungle"
+MORE_FILES = {
+    "customers.csv": ("shop", "customer_id,name\n1,Åsa\n2,Bo\n"),
+    "orders.csv": ("shop", "order_id,customer_id,amount,placed\n7,1,2.5,2024-01-02\n8,1,4,2024-03-04\n9,2,1,\n"),
+    "chores.csv": ("priced", "workflow_id,title,description,Run cost (USD)\nmow,Mow the lawn,Cut the grass.,12\n"),
+    "more.csv": ("priced", "workflow_id,title,description,Run cost (USD)\nwash,Wash up,Clean the dishes.,3\n"),
+}
 
 
 def open_engine(home):
@@ -83,10 +92,21 @@ def fill(home):
     engine.history.feedback.confirm(*answer)
 
 
+def fill_more(home):
+    """What format 2 added: examples, tables with a foreign key, picks, a unit of cost and an import to undo."""
+    engine = open_engine(home)
+    for name, (collection, text) in MORE_FILES.items():
+        (home / name).write_text(text, encoding="utf-8")
+        engine.import_files(home / name, collection=collection)
+    engine.learning.teach("priced", [Example(EXAMPLE, ("mow",), source="feedback")])
+    engine.learning.teach("shop", as_examples({"takings": "order amount"}))
+
+
 def freeze(folder):
     folder.mkdir(parents=True)
     with tempfile.TemporaryDirectory() as home:
         fill(Path(home))
+        fill_more(Path(home))
         for name in DATABASES:
             with closing(sqlite3.connect(Path(home, f"{name}.db"))) as db:
                 version = db.execute("PRAGMA user_version").fetchone()[0]
@@ -96,9 +116,9 @@ def freeze(folder):
 
 def thaw(folder, home):
     home.mkdir()
-    for name in DATABASES:
-        with closing(sqlite3.connect(home / f"{name}.db")) as db:
-            db.executescript((folder / f"{name}.sql").read_text(encoding="utf-8"))
+    for dump in folder.glob("*.sql"):
+        with closing(sqlite3.connect(home / f"{dump.stem}.db")) as db:
+            db.executescript(dump.read_text(encoding="utf-8"))
 
 
 if __name__ == "__main__":

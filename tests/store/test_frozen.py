@@ -7,9 +7,10 @@ from pathlib import Path
 import pytest
 
 from core.history.runs import Selection
-from tests.store.freeze import DATABASES, FILES, QUESTION, REQUEST, TASK, fill, open_engine, thaw
+from tests.store.freeze import DATABASES, EXAMPLE, FILES, QUESTION, REQUEST, TASK, fill, open_engine, thaw
 
 FROZEN = sorted(Path(__file__).with_name("frozen").iterdir())
+FIRST = ("graph", "tools", "workflows")  # The collections that every frozen home has.
 
 
 @pytest.fixture(params=FROZEN, ids=lambda folder: folder.name)
@@ -19,7 +20,7 @@ def engine(request, home):
 
 
 def test_its_collections_answer(engine):
-    listed = [(c.name, c.kind, c.count, c.children) for c in engine.collections()]
+    listed = [(c.name, c.kind, c.count, c.children) for c in engine.collections() if c.name in FIRST]
     assert listed == [("graph", "graph", 4, 0), ("tools", "tools", 2, 0), ("workflows", "workflows", 2, 2)]
     workflow = engine.catalogue.workflow("workflows", "ohio")
     assert (workflow.rating, workflow.owner) == (4.5, {"team": "Café"})
@@ -30,6 +31,17 @@ def test_its_collections_answer(engine):
     assert [match.id for match in engine.find(REQUEST).results] == ["quill"]
     assert engine.ask(QUESTION).value == 2
     assert engine.ask("what is the mean GR in well 1/2-3?").value == 60.25
+
+
+@pytest.mark.parametrize("engine", FROZEN[1:], ids=lambda folder: folder.name, indirect=True)
+def test_its_tables_examples_and_last_import_open(engine):
+    assert engine.ask("total amount of orders of Åsa", "shop").value == 6.5
+    assert engine.ask("how many orders in March 2024", "shop").value == 1
+    assert [example.reading for example in engine.learning.examples("shop")] == [{"means": "order amount"}]
+    plan = engine.plan(EXAMPLE, "priced")
+    assert ([node.workflow_id for node in plan.nodes], plan.pricing.unit) == (["mow"], "USD")
+    engine.catalogue.undo_import(engine.catalogue.last_import("priced"))
+    assert engine.collection("priced").count == 1
 
 
 def test_its_history_presets_and_feedback_open(engine):
@@ -54,7 +66,7 @@ def test_it_takes_new_writes(engine, tmp_path):
     for name, text in FILES.items():
         (tmp_path / name).write_text(text.replace("trip", "tour").replace("1/2-3", "1/2-4"), encoding="utf-8")
         engine.import_files(tmp_path / name)
-    assert [collection.count for collection in engine.collections()] == [8, 2, 3]
+    assert [collection.count for collection in engine.collections() if collection.name in FIRST] == [8, 2, 3]
     assert engine.history.runs.add(engine.plan(TASK)) == 4
 
 
@@ -67,7 +79,7 @@ def test_it_ends_up_with_the_tables_of_a_new_home(engine, home, tmp_path):
 
     (new := tmp_path / "new").mkdir()
     fill(new)
-    engine.collections(), engine.history.runs.count(Selection())
+    engine.import_files(new / "workflows.json", collection="other"), engine.history.runs.count(Selection())
     for name in DATABASES:
         assert layout(home / f"{name}.db") == layout(new / f"{name}.db")
 
