@@ -1,4 +1,7 @@
-"""Many guests query a real dashboard and move its sliders, while the command line imports into their collection."""
+"""Many guests query a real dashboard and move its sliders, while the command line imports into their collection.
+
+Meanwhile an agent plans over MCP, and teaches the collection by its feedback.
+"""
 
 import argparse
 import asyncio
@@ -16,16 +19,19 @@ from time import perf_counter
 from urllib.request import urlopen
 
 import psutil
+from mcp import Client, StdioServerParameters
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
+from benchmarks.mcp_server import ARGUMENTS
 from benchmarks.timing import report
 from core.engine import Engine
 from pages.widgets.common.navigation import PAGES
 from tests.browser.driver import Server, serving
 
 TENTHS = 10
+LESSONS = 5  # In each tenth.
 
 
 @dataclass
@@ -33,6 +39,7 @@ class Tally:
     times: list[float] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
     leaks: int = 0
+    taught: int = 0
     during_import: int = 0
     revisions: set[str] = field(default_factory=set)
 
@@ -86,6 +93,15 @@ async def browse(
             tally.revisions.update(re.findall(r"revision (\d+)", text))
 
 
+async def teach(agent: Client, titles: list[str], tally: Tally) -> None:
+    for title in random.Random(tally.taught).sample(titles, LESSONS):
+        plan = await agent.call_tool("plan", {"task": f"{title} for order {tally.taught}"})
+        run_id = (plan.structured_content or {}).get("run_id")
+        if plan.is_error or (await agent.call_tool("feedback", {"run_id": run_id, "right": True})).is_error:
+            tally.faults.append("an MCP call failed")
+        tally.taught += 1
+
+
 async def crowd(server: Server, home: Path, titles: list[str], sizes: argparse.Namespace) -> tuple[Tally, list[float]]:
     """What the guests met, and the server's memory in MB after each tenth of the requests."""
     address = f"ws://127.0.0.1:{server.port}/_stcore/stream"
@@ -94,12 +110,15 @@ async def crowd(server: Server, home: Path, titles: list[str], sizes: argparse.N
     await asyncio.gather(*(guest.show() for guest in guests))
     tally, memory, importer = Tally(), [], start_import(home, titles, sizes.workflows)
     each = max(1, sizes.queries // (TENTHS * sizes.visitors))
-    for tenth in range(TENTHS):
-        if tenth == TENTHS - 1 and importer.wait():
-            tally.faults.append("the import failed")
-        await asyncio.gather(*(browse(guest, titles, each, importer, tally) for guest in guests))
-        memory.append(psutil.Process(server.pid).memory_info().rss / 2**20)
-        print(f"{len(tally.times) // 2:,} requests: {memory[-1]:,.0f} MB", flush=True)
+    environment = dict(os.environ, PLANSCOPE_HOME=str(home))
+    async with Client(StdioServerParameters(command=sys.executable, args=ARGUMENTS, env=environment)) as agent:
+        for tenth in range(TENTHS):
+            if tenth == TENTHS - 1 and importer.wait():
+                tally.faults.append("the import failed")
+            visits = (browse(guest, titles, each, importer, tally) for guest in guests)
+            await asyncio.gather(*visits, teach(agent, titles, tally))
+            memory.append(psutil.Process(server.pid).memory_info().rss / 2**20)
+            print(f"{len(tally.times) // 2:,} requests: {memory[-1]:,.0f} MB", flush=True)
     await asyncio.gather(*(socket.close() for socket in sockets))
     return tally, memory
 
@@ -127,6 +146,7 @@ def main() -> bool:
             tally, memory = asyncio.run(crowd(server, home, titles, sizes))
             with urlopen(f"{server.url()}census") as reply:
                 census = json.load(reply)
+        learned = len(engine.learning.examples("workflows", "for order"))
     print(*sorted(set(tally.faults)), sep="\n")
     report("Median ms for a page, with every guest busy", statistics.median(tally.times))
     report("Entries in the memo", census["memo"])
@@ -136,6 +156,7 @@ def main() -> bool:
             report("Pages with another guest's request or setting", tally.leaks, at_most=0),
             report("Pages drawn during the import", tally.during_import, at_least=1),
             report("Revisions of the collection seen", len(tally.revisions), at_least=2),
+            report("Examples that the agent taught", learned, at_least=tally.taught),
             report("Models in memory", census["models"], at_least=1, at_most=1),
             report("Memory at the end over memory halfway", memory[-1] / memory[TENTHS // 2 - 1], at_most=1.1),
         ]

@@ -1,6 +1,7 @@
 """Workflows that are near a phrase and yet can't do it: for another place, year or product, or the opposite action."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.plan.local.arrays import Array, best_match, floats, row_max
 from core.plan.local.candidates import Candidates
@@ -11,6 +12,7 @@ from core.plan.local.scope import PARTICLES, action_clash, place_or_year_clash, 
 from core.text import stem
 
 UNNAMED = 0.35  # Some word of a title is at least this far from every word of the request.
+SAME_WORD = 0.5
 Clashes = dict[tuple[int, int], str]
 """The reason, by phrase and workflow."""
 
@@ -34,8 +36,9 @@ def place_alone(found: Candidates, named: Array) -> Clashes:
     placed = floats([bool(p.scope.places) for p in found.profiles])
     shared = placed * floats([[bool(asked.places)] for asked in found.scopes])
     outdone = row_max(named * (1 - placed) * found.cosine)[:, None] * (1 - named) > np.maximum(found.cosine, 0)
-    cells = np.argwhere(shared * (outdone | (found.cosine < found.cosines.unrelated_texts))).tolist()
-    return dict.fromkeys(map(tuple, cells), "It shares only a place with the request.")
+    has_a_word = best_match(found.explained.T, found.holds.T).T >= SAME_WORD
+    far = found.cosine < np.where(has_a_word, found.cosines.unrelated_texts, found.cosines.related)
+    return _where(shared * (outdone | far), "It shares only a place with the request.")
 
 
 def job_clashes(found: Candidates) -> Clashes:
@@ -50,6 +53,12 @@ def job_clashes(found: Candidates) -> Clashes:
             if reason := reason or _undoes(found.as_clause(found.phrases[row]), profile):
                 clashes[row, column] = reason
     return clashes
+
+
+def left_over_clashes(found: Candidates, jobs: Clashes) -> Clashes:
+    """Where the workflow on a phrase's subject does the opposite, one on another subject doesn't inherit the phrase."""
+    on_subject = row_max(as_table(jobs, found) * found.cosine)[:, None] >= found.cosines.related
+    return _where(on_subject & (found.cosine < found.cosines.related), "It is on another subject.")
 
 
 def _undoes(phrase: Phrase, profile: Profile) -> str | None:
@@ -78,6 +87,10 @@ def state_clashes(found: Candidates) -> Clashes:
     return clashes
 
 
+def _where(table: Array | NDArray[np.bool_], reason: str) -> Clashes:
+    return {(cell[0], cell[1]): reason for cell in np.argwhere(table).tolist()}
+
+
 def as_table(clashes: Clashes, found: Candidates) -> Array:
     table = np.zeros_like(found.cosine)
     for cell in clashes:
@@ -97,5 +110,7 @@ def _stand_ins(found: Candidates, clashes: Clashes, title_missing: Array) -> Cla
         return {}
     nearest_twin = best_match(cosine * elsewhere, floats(found.between >= limits.twin))
     as_near = nearest_twin >= np.maximum(cosine - limits.as_near, limits.unrelated_texts)
-    cells = np.argwhere(as_near * (1 - placed) * (title_missing[0] > UNNAMED)).tolist()
-    return dict.fromkeys(map(tuple, cells), "It is like the workflows for other places, and is not for this one.")
+    return _where(
+        as_near * (1 - placed) * (title_missing[0] > UNNAMED),
+        "It is like the workflows for other places, and is not for this one.",
+    )

@@ -7,7 +7,15 @@ from numpy.typing import NDArray
 
 from core.plan.local.arrays import Array, Features, floats
 from core.plan.local.candidates import Candidates
-from core.plan.local.clashes import Clashes, as_table, job_clashes, place_alone, place_clashes, state_clashes
+from core.plan.local.clashes import (
+    Clashes,
+    as_table,
+    job_clashes,
+    left_over_clashes,
+    place_alone,
+    place_clashes,
+    state_clashes,
+)
 from core.plan.local.features import match_features
 from core.plan.local.models import Linear, weigh
 
@@ -30,7 +38,7 @@ class Comparison:
     def of(cls, found: Candidates) -> "Comparison":
         features, jobs, states = match_features(found), job_clashes(found), state_clashes(found)
         places = place_alone(found, features["order_in_title"]) | place_clashes(found, features["title_missing"])
-        clashes = places | jobs | states
+        clashes = left_over_clashes(found, jobs) | places | jobs | states
         # A workflow for another place keeps its share of a phrase, so that no unrelated one inherits it.
         features |= {"other_job": as_table(jobs, found)}
         return cls(found, features, clashes, as_table(clashes, found), as_table(states, found))
