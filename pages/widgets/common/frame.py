@@ -60,6 +60,9 @@ def errors_shown() -> Iterator[None]:
 def tabs(views: Mapping[str, Callable[[], None]], key: str, in_url: bool = True) -> None:
     """One tab for each view. Only the open one is built. `st.tabs` would add a tenth to the time of a slider move."""
     first = next(iter(views))
+    if in_url and key not in st.query_params and page_state().get(f"first_{key}", first) != first:
+        st.session_state[key] = first  # The last result's first tab was never chosen, so it doesn't stay open.
+    page_state()[f"first_{key}"] = first
     with st.container(key=f"tabs_{key}"):
         chosen = st.segmented_control(
             "Details",

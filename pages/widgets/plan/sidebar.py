@@ -80,7 +80,7 @@ def sliders(setup: Setup) -> tuple[Setup, dict[shared.Slider, DeltaGenerator]]:
 
 
 def _price(unit: str) -> dict[str, Any]:
-    with st.container(horizontal=True, wrap=False):
+    with st.container(horizontal=True, wrap=False, vertical_alignment="bottom"):
         about = "The plan is the best one that costs no more. A budget in the request's own words holds too."
         budget = st.number_input(
             f"Budget in {plain(unit)}",
