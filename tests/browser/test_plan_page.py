@@ -109,6 +109,9 @@ def test_the_presentation_hides_the_controls_and_keeps_their_values(page, bakery
 
 
 def download(page, name, folder):
+    if not page.get_by_role("button", name=name).is_visible():
+        page.get_by_role("button", name="Export").click()
+        settle(page)
     with page.expect_download() as started:
         page.get_by_role("button", name=name).click()
     started.value.save_as(path := folder / started.value.suggested_filename)
@@ -141,7 +144,7 @@ def test_markup_in_a_catalogue_or_a_request_stays_text_in_every_tab_and_in_the_r
     click_on(page, boxes(page).first)
     expect(page.locator(".ps-list li", has_text=MARKUP)).to_have_count(2)
     tabs = page.get_by_role("radiogroup", name="Details").get_by_role("radio")
-    expect(tabs).to_have_count(9)
+    expect(tabs).to_have_count(10)
     for tab in tabs.all():
         tab.click()
         settle(page)

@@ -9,6 +9,7 @@ pytestmark = pytest.mark.browser
 
 def test_a_foreign_key_is_chosen_in_the_preview_changed_later_and_seen_in_the_sql(dashboard, page):
     def click(name, role="button"):
+        settle(page)
         page.get_by_role(role, name=name, exact=True).scroll_into_view_if_needed()  # Scrolling would close a menu.
         settle(page)
         page.get_by_role(role, name=name, exact=True).click()
@@ -29,7 +30,6 @@ def test_a_foreign_key_is_chosen_in_the_preview_changed_later_and_seen_in_the_sq
     expect(page.get_by_text("No value of order.payer is in customer.name")).to_be_visible()
     set_key("order.payer", "customer.customer_id")
     expect(arrows).to_have_count(2)
-    page.screenshot(path="/tmp/w/scratch-tables/1.png")
     click("Import into “customers”")
     expect(page.get_by_text("Imported 3 customers")).to_be_visible()
     click("Schema", "tab")
@@ -38,10 +38,8 @@ def test_a_foreign_key_is_chosen_in_the_preview_changed_later_and_seen_in_the_sq
     expect(arrows).to_have_count(1)
     page.reload()
     expect(page.get_by_role("row", name="order.customer_id nothing your choice")).to_be_visible()
-    page.screenshot(path="/tmp/w/scratch-tables/2.png")
 
     visit(page, dashboard.url("ask", collection="customers", question="total amount in Oslo"))
     expect(page.locator("p.ps-headline")).to_contain_text("120")
     page.get_by_text("SQL", exact=True).click()
     expect(page.get_by_test_id("stCode")).to_contain_text('"payer#row"')
-    page.screenshot(path="/tmp/w/scratch-tables/3.png")
