@@ -4,6 +4,7 @@ Each bar stands just under the figure in docs/figures.md, so that a loss is noti
 """
 
 import json
+import os
 import shlex
 import subprocess
 import sys
@@ -58,9 +59,10 @@ def test_no_scored_request_is_in_the_fit(shared):
 
 
 @pytest.mark.parametrize("pipeline", ["plan", "find", "ask"])
-def test_the_cases_hold(shared, pipeline):
+def test_the_cases_hold(shared, pipeline, monkeypatch):
     command = [sys.executable, shared / "bench" / "cases.py", shared / "bench" / "cases" / f"{pipeline}.json"]
-    ran = subprocess.run([*command, "--command", COMMAND], capture_output=True, text=True)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    ran = subprocess.run(command, capture_output=True, text=True)
     *failed, summary = ran.stdout.splitlines()
     assert summary.endswith("cases hold"), ran.stdout + ran.stderr
     assert [line for line in failed if not any(case in line for case in OPEN_CASES)] == []

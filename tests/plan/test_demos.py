@@ -13,7 +13,7 @@ SHOWS = {
     "Another close call": lambda plan: plan.plan_type == "composite" and plan.direct.overall_score > 0.7,
     "Direct plan": lambda plan: plan.plan_type == "direct" and len(plan.parts) == 1,
     "One workflow, twice": lambda plan: len(plan.nodes) == 2 and plan.pricing.saved_download_cost > 0,
-    "Refined through a step": lambda plan: any(round.kept == "steps" for round in plan.refinements) and not plan.undone,
+    "A goal and its steps": lambda plan: sum(node.implied for node in plan.nodes) > 2 and not plan.undone,
     "Recursive split": lambda plan: any(round.kept == "split" for round in plan.refinements),
     "Partial plan": lambda plan: bool(plan.nodes and plan.undone),
     "No plan": lambda plan: plan.plan_type == "none",

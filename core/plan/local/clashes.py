@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from core.plan.local.arrays import Array, best_match, floats, row_max
+from core.plan.local.arrays import Array, Features, best_match, floats, row_max
 from core.plan.local.candidates import Candidates
-from core.plan.local.english import OPPOSITES
+from core.plan.local.english import OPPOSITES, is_verb
 from core.plan.local.phrases import Phrase
 from core.plan.local.profile import Profile
 from core.plan.local.scope import PARTICLES, action_clash, place_or_year_clash, product_clash
@@ -28,15 +28,15 @@ def place_clashes(found: Candidates, title_missing: Array) -> Clashes:
     return _stand_ins(found, clashes, title_missing) | clashes
 
 
-def place_alone(found: Candidates, named: Array) -> Clashes:
-    """A shared place is no match: the rest of the phrase must be near, and not name a workflow for any place.
-
-    `named` is 1 where a phrase's verb and object are both in a title.
-    """
+def place_alone(found: Candidates, features: Features) -> Clashes:
+    """A shared place is no match. The rest of the phrase must be near, and not be the order in another's title."""
     placed = floats([bool(p.scope.places) for p in found.profiles])
     shared = placed * floats([[bool(asked.places)] for asked in found.scopes])
-    outdone = row_max(named * (1 - placed) * found.cosine)[:, None] * (1 - named) > np.maximum(found.cosine, 0)
-    has_a_word = best_match(found.explained.T, found.holds.T).T >= SAME_WORD
+    rival = row_max(features["order_in_title"] * (1 - placed) * found.cosine)[:, None]
+    outdone = rival * (features["verb_in_title"] == 0) > np.maximum(found.cosine, 0)
+    verbs = floats([is_verb(word) for word in found.words]) * (np.arange(len(found.words)) == found.first_word[:, None])
+    objects = found.holds * (1 - verbs * (found.holds.sum(axis=1, keepdims=True) > 1))
+    has_a_word = best_match(found.explained.T, objects.T).T >= SAME_WORD
     far = found.cosine < np.where(has_a_word, found.cosines.unrelated_texts, found.cosines.related)
     return _where(shared * (outdone | far), "It shares only a place with the request.")
 

@@ -14,6 +14,7 @@ from core.plan.local.selection import LIKELY, SURE, Pick
 from core.text import stem
 
 MAX_STEPS = 6
+LEAST_SHARE = 0.2  # With less, the request is for a workflow that clashes with it, or for another family.
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ def leading_family(match: Match, picks: Sequence[Pick]) -> Family | None:
     best = int((families @ share + ordered / 2).argmax())
     inside = families[best] * (1 - match.comparison.clashing[0])
     columns = np.flatnonzero(inside * (match.leader == np.arange(len(inside)))).tolist()
-    if len(columns) < 3:
+    if len(columns) < 3 or share[columns].sum() < LEAST_SHARE:
         return None
     cosine, own = found.cosine[0], [found.profiles[column] for column in columns]
     top, picked = columns[int(share[columns].argmax())], np.zeros_like(share)

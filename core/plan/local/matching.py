@@ -37,7 +37,7 @@ class Comparison:
     @classmethod
     def of(cls, found: Candidates) -> "Comparison":
         features, jobs, states = match_features(found), job_clashes(found), state_clashes(found)
-        places = place_alone(found, features["order_in_title"]) | place_clashes(found, features["title_missing"])
+        places = place_alone(found, features) | place_clashes(found, features["title_missing"])
         clashes = left_over_clashes(found, jobs) | places | jobs | states
         # A workflow for another place keeps its share of a phrase, so that no unrelated one inherits it.
         features |= {"other_job": as_table(jobs, found)}

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from core.language.lists import listed
 from core.plan.local.arrays import Array, floats
 from core.plan.local.parts import NO_WORKFLOW
 from core.plan.local.precedents import Precedent
-from core.plan.local.scope import Scope
+from core.plan.local.scope import Scope, same_place
 from core.plan.local.selection import CLASH, Pick, Selector
 from core.plan.local.suppliers import Supply
 
@@ -158,6 +159,8 @@ class Needs:
             return part.implied
         rows = np.flatnonzero(found.holds[part.phrase] * found.explained[:, column] >= MATCHED_WORD)[:4].tolist()
         said = "Matches " + ", ".join(f"“{found.words[row]}”" for row in rows) if rows else "No word in common"
+        if same_place(scope := found.profiles[column].scope, found.scopes[part.phrase]):
+            said += f"; is for {listed(sorted(place.name for place in scope.places))}"
         cosine = found.plain_cosine[part.phrase]
         said += f"; similarity {cosine[column]:.2f}"
         if len(cosine) > 1:
@@ -168,9 +171,9 @@ class Needs:
         return f"{said}."
 
 
-def _rationale(has_workflow: bool, again: bool, listed: bool) -> str:
+def _rationale(has_workflow: bool, again: bool, in_list: bool) -> str:
     if again:
         return "The same work again, on other inputs."
     if not has_workflow:
         return "A request that no workflow of the other parts covers."
-    return "An item of a list, with a workflow of its own." if listed else "A request with a workflow of its own."
+    return "An item of a list, with a workflow of its own." if in_list else "A request with a workflow of its own."

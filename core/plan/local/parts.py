@@ -26,6 +26,7 @@ _EACH = re.compile(rf"\beach of (?:the |my |our )?({'|'.join(_COUNTS)})\b", re.I
 def with_repeats(selector: Selector, picks: Sequence[Pick]) -> list[Pick]:
     """Each pick once for each run of it that the request asks for."""
     picks = [pick for pick in picks if not _is_ditto(selector.match.found.phrases[pick.phrase])]
+    picks = [pick for pick in picks if not _is_anothers_step(selector, pick, picks)]
     return [run for pick in picks for run in _runs(selector, pick, picks)]
 
 
@@ -54,9 +55,21 @@ def _is_ditto(phrase: Phrase) -> bool:
     return phrase.clause > 0 and CUES["ditto"].match(phrase.text) is not None
 
 
+def _is_anothers_step(selector: Selector, pick: Pick, picks: Sequence[Pick]) -> bool:
+    """Whether a surer pick has all of its phrase's words among its steps, while its own workflow lacks some."""
+    found = selector.match.found
+    rows = np.flatnonzero(found.holds[pick.phrase]).tolist()
+    if pick.implied or len(rows) < 2 or found.explained[rows, pick.workflow].min() >= EXPLAINED * 2:
+        return False
+    surer = (found.profiles[other.workflow] for other in picks if other.probability > pick.probability)
+    return any({stem(found.words[row]) for row in rows} <= own.step_terms for own in surer)
+
+
 def _taken(selector: Selector, phrase: int, picks: Sequence[Pick]) -> bool:
-    """A pick for a whole sentence takes only the clause that suits it best."""
-    return any(selector.overlap[phrase, selector.narrowed(pick)] > 0 for pick in picks)
+    """A pick for a whole sentence takes only the clause that suits it best, and no item that it clashes with."""
+    is_item, clashes = selector.match.found.phrases[phrase].kind == "item", selector.match.comparison.clashes
+    able = (pick for pick in picks if not (is_item and (phrase, pick.workflow) in clashes))
+    return any(selector.overlap[phrase, selector.narrowed(pick)] > 0 for pick in able)
 
 
 def _runs(selector: Selector, pick: Pick, picks: Sequence[Pick]) -> list[Pick]:
@@ -109,9 +122,9 @@ def _new_jobs(selector: Selector, chosen: list[int]) -> list[bool]:
         acts = is_verb(verb) and stem(verb) not in READER_STEMS | DETAIL_STEMS and verb in found.words
         new_action = acts and known[found.words.index(verb)] < EXPLAINED
         says_enough = phrase.verbal and len(phrase.words) > 1 and found.vague_phrase[row] < limits.vague
-        new_topic = explained[row] < EXPLAINED and (
-            related[row] < limits.related or near > related[row] + limits.much_nearer
-        )
+        another = near > related[row] + limits.much_nearer
+        new_topic = explained[row] < EXPLAINED and (related[row] < limits.related or another)
+        new_topic |= another and near >= limits.twin  # Its words may be scattered over the chosen workflows.
         result.append(bool(blocked or (phrase.kind == "clause" and (new_action or (says_enough and new_topic)))))
     return result
 

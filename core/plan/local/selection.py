@@ -17,6 +17,8 @@ LIKELY = 0.4  # The default minimum match.
 SURE = 0.7
 CLASH = 0.05  # What is left of a probability where the place, the product or the action is another.
 AT_HOME = 3.0  # On the odds of a workflow for the user's own place, beside a pick of its family.
+RIVAL = 0.2  # On the odds of a second workflow for one clause, where its examples never have the two together.
+USUAL_PICKS = 5  # Beside more than the fit has seen, nothing would look new.
 CROWD = slice(3, 10)  # The hits that show how near any workflow comes to a text.
 # A workflow is picked for the narrowest asking phrase that it matches and that no other has taken. In log-odds.
 BREADTH = {"whole": 1.5, "sentence": 1.0, "clause": 0.0, "item": 0.5, "head": 0.5, "modifier": 1.0}
@@ -49,6 +51,10 @@ class Round:
     def best(self) -> Pick:
         workflow = int(self.probability.argmax())
         return Pick(workflow, int(self.phrases[workflow]), float(self.probability[workflow]))
+
+
+def _taught_apart(features: Features) -> Array:
+    return floats(features["clause_taken"] * (features["examples"] > 1) * (features["with_chosen_in_example"] == 0))
 
 
 class Selector:
@@ -90,7 +96,7 @@ class Selector:
         while True:
             features, phrases = self.features(picks)
             clashing = self.match.comparison.clashing[phrases, self._everyone]
-            chance, odds = judge(features), AT_HOME ** features["home_place"]
+            chance, odds = judge(features), AT_HOME ** features["home_place"] * RIVAL ** _taught_apart(features)
             chance = chance * odds / (chance * odds + 1 - chance)
             yield (round := Round(features, phrases, chance * free * (1 - (1 - CLASH) * clashing)))
             if round.best.probability < least or len(picks) == MAX_PHRASES:
@@ -105,7 +111,7 @@ class Selector:
         phrases = (self._suits - TAKEN * taken[:, None]).argmax(axis=0)
         features = self._of_request | dict(zip(self._names, self._by_phrase[:, phrases, self._everyone], strict=True))
         features |= self._flow.features(self._clause[phrases], chosen, self._clause[theirs])
-        features |= self._novelty(chosen, phrases)
+        features |= self._novelty(chosen[:USUAL_PICKS], phrases)
         rest = self.match.share.copy()
         rest[:, chosen] = 0
         left = rest.sum(axis=1)

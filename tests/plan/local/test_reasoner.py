@@ -19,7 +19,7 @@ def test_one_of_two_equal_parts_scores_about_half(sample):
     plan = sample.plan(BOTH)
     assert (chosen(plan), edges(plan)) == (["ohio_return_2025", "tokyo_family_trip"], set())
     assert plan.direct.overall_score == pytest.approx(0.5, abs=0.05)
-    assert "“ohio”" in plan.nodes[0].reason
+    assert "is for Ohio" in plan.nodes[0].reason
     assert Plan.model_validate_json(plan.model_dump_json()) == plan
 
 
@@ -41,7 +41,7 @@ def test_no_plan_beats_a_wrong_one(sample, task):
 
 def test_a_part_that_a_filter_leaves_undone_names_the_filter(sample):
     plan = sample.plan(BOTH, filters={"state": "Ohio"})
-    assert plan.undone and plan.notices == ("Only workflows that pass the filter on state were searched.",)
+    assert plan.undone and plan.notices == ("Only workflows that pass the filter on state can be in the plan.",)
 
 
 def test_a_place_does_no_harm_to_a_workflow_that_has_none(sample):
@@ -129,10 +129,8 @@ def test_a_request_after_much_background_is_still_read(sample):
 
 
 def test_each_state_and_year_that_is_named_is_planned_or_reported(sample):
-    assert set(chosen(sample.plan("File my Ohio taxes and my California taxes"))) == {
-        "ohio_return_2025",
-        "california_return_2025",
-    }
+    nodes = sample.plan("File my Ohio taxes and my California taxes").nodes
+    assert {node.workflow_id for node in nodes if not node.implied} == {"ohio_return_2025", "california_return_2025"}
     assert sample.plan("File my Ohio taxes for 2023 and 2024").notices == ("No workflow in the plan is for 2023.",)
 
 

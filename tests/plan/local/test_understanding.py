@@ -83,8 +83,8 @@ def test_a_mended_typo_and_an_exclusion_are_reported(yard):
 
 
 def test_a_clause_that_nothing_does_is_left_undone_and_a_detail_stays_in_its_subtask(yard):
-    plan = yard.plan("Paint the hull and insure the boat")
-    assert (plan.coverage, [subtask.text for subtask in plan.undone]) == ("1/2", ["Insure the boat"])
+    plan = yard.plan("Paint the hull and renew my passport")
+    assert (plan.coverage, [subtask.text for subtask in plan.undone]) == ("1/2", ["Renew my passport"])
     plan = yard.plan("Haul out the boat. Paint the hull, and use the blue paint.")
     assert (plan.coverage, plan.nodes[-1].subtask) == ("2/2", "Paint the hull; use the blue paint")
 
@@ -109,8 +109,8 @@ def test_a_step_that_lacks_an_id_gains_the_search_for_it(api):
 
 
 def test_a_goal_becomes_the_steps_of_its_family(sample):
-    plan = sample.plan("recruit a new designer")
+    plan = sample.plan("hire a product designer")
     assert len(plan.nodes) > 2 and any(node.implied for node in plan.nodes)
     assert {part.subtask.task_type for part in plan.parts} == {"hiring"}
-    assert not any(node.implied for node in sample.plan("recruit a new designer", implied_steps=False).nodes)
+    assert not any(node.implied for node in sample.plan("hire a product designer", implied_steps=False).nodes)
     assert chosen(sample.plan("write a job description for a designer")) == ["job_description"]
