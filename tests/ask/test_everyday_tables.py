@@ -123,6 +123,6 @@ def test_the_documented_examples_work_on_the_sample(graphs):
     page = (SAMPLE_DATA.parent / "docs" / "ask.md").read_text(encoding="utf-8")
     rows = page.partition("| Kind | Example |\n|---|---|\n")[2].partition("\n\n")[0].splitlines()
     questions = [question.strip() for row in rows for question in row.split("|")[2].split(";")]
-    questions += re.findall(r'planscope ask "(.+?)"', page)
+    questions += re.findall(r'planscope ask "(.+?)"(?! --collection houses)(?= |$)', page)
     declined = [q for q in questions if graphs.ask(q, "graph").status not in ("answered", "described")]
     assert declined == ["number of books per genre"]
