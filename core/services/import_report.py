@@ -90,12 +90,14 @@ def _noun(name: str, number: int) -> str:
     return noun if number == 1 else plural(noun)
 
 
-def prepared(draft: Draft, index: Index | None, policy: Policy) -> tuple[Update, dict[str, object]]:
+def prepared(
+    draft: Draft, index: Index | None, policy: Policy, *, preview: bool = False
+) -> tuple[Update, dict[str, object]]:
     """What to write over this version of the collection, and the report's fields that don't count changes."""
     if draft.kind != "graph":
         if draft.foreign_keys:
             raise InputError(f"Only a graph's tables have foreign keys, and these files hold {draft.kind}.")
-        new = revision(draft, index, policy)
+        new = revision(draft, index, policy, preview=preview)
         facts = _file_facts(draft, new.update.documents, len(new.update.examples), new.notes, new.skipped)
         own = {"removed": len(new.update.removed), "differences": new.differences, "cost_unit": new.cost_unit}
         return new.update, facts | own

@@ -99,7 +99,7 @@ class Importing:
         name = _target(draft, collection)
         if index := self._workspace.store.open(name):
             check_fit(index.collection, draft.kind, self._workspace.embedder)
-        (update, facts), digests = prepared(draft, index, policy), index.digests() if index else {}
+        (update, facts), digests = prepared(draft, index, policy, preview=True), index.digests() if index else {}
         same = [digests[d.id] == d.digest() for d in update.documents if d.id in digests]
         counts = {
             "added": len(update.documents) - len(same),

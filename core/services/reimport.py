@@ -20,6 +20,7 @@ from core.store.base import Document, Index
 
 LISTED = 1_000
 MAX_CHARS = 300
+SMALL_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -73,8 +74,8 @@ class Revision:
     skipped: list[Skipped]
 
 
-def revision(draft: Draft, index: Index | None, policy: Policy) -> Revision:
-    """For workflows or tools."""
+def revision(draft: Draft, index: Index | None, policy: Policy, *, preview: bool = False) -> Revision:
+    """For workflows or tools. A small change reads the rest of the collection only to preview or remove."""
     if policy.sync:
         _check_whole(draft)
     documents, unit, notes, skipped = draft.tools(), None, [], []
@@ -98,10 +99,12 @@ def revision(draft: Draft, index: Index | None, policy: Policy) -> Revision:
             # A file of a few fields leaves the other edits as they are, which is not the same as agreeing with them.
             kept += [name for name in edited_fields(old) if draft.partial and name not in changed]
             documents[at] = _keeping(old, new, kept, unit) if kept else new
-    missing = _missing(draft, index, documents) if policy.sync or (stored and not draft.partial) else []
+    thorough = preview or len(documents) >= SMALL_SHARE * index.collection.count
+    missing = _missing(draft, index, documents) if policy.sync or (thorough and stored and not draft.partial) else []
     removed = [one.id for one in missing] if policy.sync else []
     touched = {*removed, *(one.id for one in [*fields, *(edits if policy.overwrite_edits else ())])}
-    taught = [one for one in map(Example.from_document, index.examples() if touched else ()) if one.source != "field"]
+    held = index.examples() if touched and (thorough or policy.sync or policy.forget_examples) else ()
+    taught = [one for one in map(Example.from_document, held) if one.source != "field"]
     examples = [one.id for one in taught if touched.intersection(one.records)]
     update = draft.with_examples(Update(documents, removed), index)
     differences = Differences(

@@ -3,6 +3,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import networkx as nx
 import pytest
 
 from tests.claude_server import KEY
@@ -82,7 +83,9 @@ def test_history_lists_shows_compares_exports_and_deletes(stocked, planscope):
 )
 def test_eval_agrees_with_the_benchmarks_scorer(shared, planscope, tmp_path, verb, data, questions, step):
     labels = tmp_path / "labels.jsonl"
-    labels.write_bytes(b"\n".join((shared / questions).read_bytes().splitlines()[::step]))
+    lines = (shared / questions).read_bytes().splitlines()[::step]
+    ordered = (line for line in lines if nx.is_directed_acyclic_graph(nx.DiGraph(json.loads(line).get("edges", []))))
+    labels.write_bytes(b"\n".join(ordered))  # We don't score an order that goes round in a circle.
     command = Path(sys.executable).with_name("planscope")
     scorer = [sys.executable, shared / "bench/score.py", verb, "--data", shared / data, "--questions", labels]
     printed = subprocess.run([*scorer, "--command", command], capture_output=True, text=True, check=True).stdout

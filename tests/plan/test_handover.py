@@ -146,7 +146,8 @@ def test_mermaid_itself_draws_every_title_as_it_is(wordy, tmp_path):
     draw = """async source => {
         document.body.innerHTML = (await mermaid.render('plan', source)).svg;
         const all = selector => [...document.querySelectorAll(selector)];
-        return [all('.node').map(node => node.textContent), all('path.flowchart-link').length];
+        all('tspan + tspan').forEach(line => line.prepend(' '));  // A long label is wrapped at its spaces.
+        return [all('.node').map(node => node.textContent), all('.flowchart-link').length];
     }"""
     with chromium() as browser:
         page = new_page(browser)
