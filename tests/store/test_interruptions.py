@@ -16,7 +16,7 @@ from tests.store.writer import import_next_edition, whole_edition
 # Forking from a clean process is safe with SQLite, and far quicker than starting Python each time.
 PROCESSES = multiprocessing.get_context("forkserver")
 PROCESSES.set_forkserver_preload(
-    ["pytest", "core.retrieval.indexing", "core.services.backends", "core.store.elastic.store"]
+    ["pytest", "tests.store.writer", "core.store.embedded.store", "core.store.elastic.store"]
 )
 
 
