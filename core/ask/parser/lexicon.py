@@ -4,6 +4,7 @@ import itertools
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 
 from core.ask import units
 from core.ask.parser.english import Phrase, entries, is_a, is_glue, language, name_words, needed_words, root
@@ -47,6 +48,10 @@ class Lexicon:
         self.words = sorted(word for word in words | named | set(map(plural, nouns)) if word.isalpha())
         """What a typo may be corrected to. Values are not among them: a near name is only offered."""
         self._known = {*self.words, *self.in_names, *(word for key in self._exact for word in key)}
+
+    @cached_property
+    def value_spellings(self) -> dict[str, str]:
+        return {value: " ".join(phrase(value)) for value in self.values}
 
     def knows(self, word: str) -> bool:
         return word in self._known or singular(word) in self._known or (root(word),) in self._by_root

@@ -44,10 +44,9 @@ def link(mentions: Sequence[Mention], lexicon: Lexicon, embed: Embed | None, pic
 
 def near_values(text: str, lexicon: Lexicon) -> dict[str, Sense]:
     """Values that it may have been meant for. They are only offered: a near id is another thing."""
-    found = process.extract(
-        text, list(lexicon.values), scorer=fuzz.ratio, processor=lambda s: " ".join(phrase(s)), score_cutoff=72, limit=3
-    )
-    best = (name for name, score, _ in found if score >= found[0][1] - 5)
+    typed = " ".join(phrase(text))
+    found = process.extract(typed, lexicon.value_spellings, scorer=fuzz.ratio, score_cutoff=72, limit=3)
+    best = (name for _, score, name in found if score >= found[0][1] - 5)
     return {name: Sense((replace(lexicon.values[name].meanings[-1], values=(name,)),)) for name in best}
 
 
