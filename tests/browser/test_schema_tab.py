@@ -31,7 +31,7 @@ def test_a_foreign_key_is_chosen_in_the_preview_changed_later_and_seen_in_the_sq
     set_key("order.payer", "customer.customer_id")
     expect(arrows).to_have_count(2)
     click("Import into “customers”")
-    expect(page.get_by_text("Imported 3 customers")).to_be_visible()
+    expect(page.get_by_test_id("stToastText")).to_contain_text("Imported 3 customers")
     click("Schema", "tab")
     expect(arrows).to_have_count(2)
     set_key("order.customer_id", "(nothing)")
