@@ -1,6 +1,7 @@
 """The bundle, the runbook and the diagram."""
 
 import json
+import re
 import subprocess
 
 import jsonschema
@@ -146,14 +147,15 @@ def test_mermaid_itself_draws_every_title_as_it_is(wordy, tmp_path):
     draw = """async source => {
         document.body.innerHTML = (await mermaid.render('plan', source)).svg;
         const all = selector => [...document.querySelectorAll(selector)];
+        all('tspan + tspan').forEach(line => line.prepend('\\n'));
         return [all('.node').map(node => node.textContent), all('.flowchart-link').length];
     }"""
     with chromium() as browser:
         page = new_page(browser)
         page.add_script_tag(path=tmp_path / "node_modules" / "mermaid" / "dist" / "mermaid.min.js")
         labels, arrows = page.evaluate(draw, wordy.export_plan(titled(wordy), "mermaid"))
-
-    def unwrapped(texts):
-        return sorted(text.replace(" ", "") for text in texts)  # Lines break at spaces and at punctuation.
-
-    assert (unwrapped(labels), arrows) == (unwrapped([*TITLES, f"Left undone: {TITLES[0]}"]), 2)
+    titles = sorted([*TITLES, f"Left undone: {TITLES[0]}"])
+    for label, title in zip(sorted(labels), titles, strict=True):
+        # A line breaks at a space, which it drops, or at punctuation.
+        assert re.fullmatch(" ?".join(map(re.escape, label.split("\n"))), title)
+    assert arrows == 2
