@@ -43,7 +43,7 @@ def merged(files: Sequence[Contents], index: Index | None, unit: str | None = No
     by_id = {one.workflow_id: one for one in workflows}
     updated, unmatched = patched(patches, by_id, stored, unit and unit_named(unit))
     if unmatched and not (workflows or updated):
-        raise MissingColumn(_nothing_to_update(unmatched[0], index), "description")
+        raise _nothing_to_update(unmatched[0], index)
     by_id |= updated
     priced = [one for one in by_id.values() if one.priced]
     # Files with no prices at all, such as an API's, say nothing about them, even to a sync.
@@ -87,9 +87,11 @@ def _stored_if_same(workflow: Workflow, stored: Workflow | None) -> Workflow:
     )
 
 
-def _nothing_to_update(patch: Patch, index: Index | None) -> str:
+def _nothing_to_update(patch: Patch, index: Index | None) -> MissingColumn:
+    field = "description" if patch.by_title or "title" in patch.fields else "title"
     held = f"{index.collection.name!r} has no {patch.name[:60]!r}" if index else "this collection is new"
-    return (
-        f"{patch.where}: no description. A file without descriptions can only update workflows that are stored, "
-        f"and {held}. Choose their collection, or say which column holds the description."
+    return MissingColumn(
+        f"{patch.where}: no {field}. A file without {field}s can only update workflows that are stored, "
+        f"and {held}. Choose their collection, or say which column holds the {field}.",
+        field,
     )

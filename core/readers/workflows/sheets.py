@@ -231,6 +231,9 @@ def _join(earlier: _WorkflowRows, sheet: Sheet, row: Row, fields: dict[str, Any]
     )
     new_step = len(steps) == 1 and (sheet.one_row_per_step or all(step != steps[0] for _, step, _ in earlier.steps))
     if clash or not new_step:
+        if not fields.keys() & {"workflow_id", "title"}:
+            why = f"it has another {clash}" if clash else "it doesn't bring one new step"
+            raise InputError(f"{row.where}: no title. It is no further row of {id!r} either, as {why}.")
         differs = f", with another {clash}" if clash else ""
         raise InputError(f"{row.where}: duplicate id {id!r}{differs}. It is first used at {earlier.where}.")
     earlier.fields = fields | earlier.fields

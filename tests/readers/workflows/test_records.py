@@ -111,6 +111,20 @@ def test_a_sheet_with_unknown_columns_says_how_to_map_them():
         records("a.csv", "Wat,Hoe\nx,y\n", expected="workflows")
 
 
+@pytest.mark.parametrize(
+    ("text", "field"),
+    [
+        ("ID,Description\ncake,Bake a cake\n", "title"),
+        ("ID,Steps\ncake,Mix; Bake\n", "title"),
+        ("ID,Title,Price\ncake,Cake,4\n", "description"),
+        ("Title,Price\nCake,4\n", "description"),
+    ],
+)
+def test_a_sheet_with_nothing_to_update_asks_for_the_column_that_it_lacks(text, field):
+    with pytest.raises(InputError, match=f"line 2: no {field}.*which column holds the {field}"):
+        records("a.csv", text, expected="workflows")
+
+
 def test_unknown_keys_are_kept():
     record = flow("a", category="mine", name="other", usage={"runs": 3})
     assert records("a.json", [record]) == [record]
@@ -132,6 +146,8 @@ def test_unknown_keys_are_kept():
         ("a.csv", f"{HEAD}\na,b,c,-5,1,", r"line 2 \('a'\): download_cost: .*negative"),
         ("a.csv", f"{HEAD}\na,b,c,cheap,1,", "line 2, column 'Download cost': 'cheap' is not a number"),
         ("a.csv", f"{HEAD}\n,b,c,1,1,", "line 2: no workflow_id"),
+        ("a.csv", "Title,Steps\nTea,Boil; Pour\n,Mix; Bake\n", "line 3: no title.*'tea'.*one new step"),
+        ("a.csv", "Title,Description,Step\nTea,Hot,Boil\n,Sweet,Mix\n", "line 3: no title.*another description"),
         ("a.csv", "", "a.csv: the file is empty"),
         ("a.xlsx", b"PK\x03\x04 cut", "a.xlsx: damaged"),
         ("a.xls", b"\xd0\xcf\x11\xe0\0\0", "Save it as a plain .xlsx"),
