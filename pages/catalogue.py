@@ -4,7 +4,6 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from pages.widgets.catalogue import audit, browse, schema, sidebar, upload
-from pages.widgets.common import draw
 from pages.widgets.common.frame import errors_shown, page
 from pages.widgets.common.session import engine, visitor
 
@@ -12,8 +11,6 @@ with page("Catalogue", "What Planscope searches: your workflows, tools and graph
     st.html(browse.STYLE)
     with st.sidebar:
         collection = sidebar.picker(engine().collections())
-    if message := st.session_state.pop("catalogue_done", None):
-        st.toast(draw.plain(message), icon=":material/check_circle:")
     browse_tab: DeltaGenerator
     if visitor().trusted:
         if st.session_state.pop("catalogue_show_browse", False):

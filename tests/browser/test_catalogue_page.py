@@ -32,6 +32,7 @@ def test_a_sheet_is_previewed_mapped_imported_edited_exported_and_deleted(dashbo
     page.get_by_role("textbox", name="Title").fill("Onboard a bistro")
     click("Save")
     expect(page.locator("p.ps-headline")).to_have_text("Onboard a bistro")
+    expect(page.get_by_text("Saved “Onboard a bistro”.")).to_be_visible()
 
     page.get_by_role("button", name="Export").click()
     with page.expect_download() as download:

@@ -9,7 +9,7 @@ from core.records.workflow import Workflow
 from core.report.markup import note, tag
 from core.services.editing import edited, free_form_yaml, step_rows
 from core.services.merging import EditConflict
-from pages.widgets.common import draw
+from pages.widgets.common import actions, draw
 from pages.widgets.common.frame import errors_shown
 from pages.widgets.common.session import engine, page_state
 
@@ -69,7 +69,7 @@ def _save(collection: str, opened: Workflow, fields: dict[str, Any], overwrite: 
     except EditConflict as conflict:
         page_state()["conflict"] = str(conflict)
     else:
-        st.session_state["catalogue_done"] = f"Saved “{saved.title}”."
+        actions.announce(f"Saved “{saved.title}”.")
         del st.session_state["catalogue_editing"]
     st.rerun()
 

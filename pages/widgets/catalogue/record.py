@@ -15,7 +15,7 @@ from core.records.workflow import Node, Workflow
 from core.report.markup import Html, badge, free_form, headline, join, note, paragraph, row, stat, stats, table, tag
 from core.services.browsing import Branch
 from core.store.base import Collection
-from pages.widgets.common import draw
+from pages.widgets.common import actions, draw
 from pages.widgets.common.frame import errors_shown
 from pages.widgets.common.session import engine, visitor
 
@@ -51,7 +51,7 @@ def _heading(collection: Collection, id: str) -> None:
     def remove() -> None:
         with errors_shown():
             engine().catalogue.remove(collection.name, [id])
-            st.session_state["catalogue_done"] = f"Removed {id}."
+            actions.announce(f"Removed {id}.")
             open_record()
 
     with st.container(horizontal=True, vertical_alignment="center"):

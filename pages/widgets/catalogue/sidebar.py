@@ -7,7 +7,7 @@ import streamlit as st
 from core.charts.words import count
 from core.services.exporting import FORMATS
 from core.store.base import Collection
-from pages.widgets.common import draw
+from pages.widgets.common import actions, draw
 from pages.widgets.common.frame import errors_shown
 from pages.widgets.common.session import engine, visitor
 
@@ -71,7 +71,7 @@ def _delete(collection: Collection) -> None:
     def delete() -> None:
         with errors_shown():
             engine().catalogue.delete(collection.name)
-            st.session_state["catalogue_done"] = f"Deleted “{collection.name}”."
+            actions.announce(f"Deleted “{collection.name}”.")
             open_collection(collection.name)
 
     with st.popover("Delete", icon=":material/delete:", key=f"deleting_{collection.version}"):

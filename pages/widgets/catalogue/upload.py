@@ -145,7 +145,7 @@ def _review(draft: Draft, name: str, key: str) -> None:
     if st.button(label, key="import", type="primary", icon=":material/upload:"):
         with draw.progress() as progress:
             done = catalogue.store(draft, name, policy, progress=progress)
-            st.session_state["catalogue_done"] = done.summary
+            actions.announce(done.summary)
             st.session_state["catalogue_round"] += 1
             st.session_state["catalogue_show_browse"] = True
             open_collection(done.collection)
